@@ -1,0 +1,28 @@
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text to judge, or the reason why it could not be read."""
+
+    id: str | int
+    text: str = ""
+    author: str | None = None
+    reason: str | None = None
+    fields: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """The other columns of a table's row, by lower-case name."""
+
+
+def as_documents(texts: Iterable[str | Document] | str | Document) -> Iterator[Document]:
+    """Bare strings are numbered from 1."""
+    if isinstance(texts, str | Document):
+        texts = [texts]
+    for number, text in enumerate(texts, start=1):
+        if isinstance(text, Document):
+            yield text
+        elif isinstance(text, str):
+            yield Document(str(number), text)
+        else:
+            yield Document(str(number), reason=f"Expected text, but got {type(text).__name__}.")

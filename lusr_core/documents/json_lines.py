@@ -1,0 +1,36 @@
+"""JSON Lines: one object a line, with `text` and optionally `id` and `author`."""
+
+import json
+from collections.abc import Iterator
+
+from .document import Document
+from .records import field_name, record_document, text_fields
+
+
+def looks_like_json_lines(text: str) -> bool:
+    return any(isinstance(_parse(line), dict) for line in text.lstrip().split("\n", 5)[:5])
+
+
+def read_json_lines(text: str, name: str, text_column: str | None) -> Iterator[Document]:
+    """A file that is one JSON object, or one array of them, is read too."""
+    whole = _parse(text)
+    if isinstance(whole, list | dict):
+        rows = list(enumerate(whole if isinstance(whole, list) else [whole], start=1))
+    else:
+        # Only "\n" ends a row: splitlines would also cut at separators inside a JSON string.
+        rows = [(number, _parse(line)) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
+    for number, row in rows:
+        if not isinstance(row, dict):
+            yield Document(f"{name}:{number}", reason=f"Line {number} is not a valid JSON object.")
+            continue
+        record = {field_name(key): value for key, value in row.items()}
+        fields = text_fields(record, text_column)
+        text_field = fields[0] if len(fields) == 1 else field_name(text_column or "text")
+        yield record_document(record, text_field, f"{name}:{number}")
+
+
+def _parse(text: str) -> object:
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return None

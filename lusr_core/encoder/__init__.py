@@ -1,0 +1,1 @@
+"""The style encoder: weights, hardware and batching."""

@@ -1,0 +1,40 @@
+"""Choose the device and the precision."""
+
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import torch
+
+from ..errors import InputError
+
+Precision = Literal["fp32", "bf16", "fp16"]
+
+DTYPES: dict[str, torch.dtype] = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+
+
+def pick_device(requested: str | None = None) -> torch.device:
+    available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    if requested is None:
+        return torch.device(next(name for name, present in available.items() if present))
+    if not available.get(requested.partition(":")[0]):
+        choices = ", ".join(name for name, present in available.items() if present)
+        raise InputError(f"The device {requested!r} is not available. This computer has: {choices}.")
+    return torch.device(requested)
+
+
+def pick_precision(device: torch.device) -> Precision:
+    """Half precision only where the hardware has it: emulated bf16 is slower than fp32."""
+    if device.type == "cuda":
+        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
+    if device.type == "cpu" and _cpu_flags() & {"avx512_bf16", "amx_bf16"}:
+        return "bf16"
+    return "fp32"
+
+
+@cache
+def _cpu_flags() -> frozenset[str]:
+    try:
+        return frozenset(Path("/proc/cpuinfo").read_text().split())
+    except OSError:
+        return frozenset()

@@ -1,0 +1,45 @@
+"""Find a model on disk, and go to the Hugging Face Hub only when it is not there."""
+
+import sys
+from pathlib import Path
+
+from huggingface_hub import snapshot_download
+
+from ..errors import WeightsError
+
+_WANTED = ["*.json", "*.safetensors", "*.txt", "*.model"]
+_UNWANTED = ["onnx/*", "openvino/*"]
+
+
+def locate(name_or_folder: str | Path) -> Path:
+    """The folder that holds a model. A cached copy is used without asking the network."""
+    if Path(name_or_folder).is_dir():
+        return Path(name_or_folder)
+    name = str(name_or_folder)
+    if isinstance(name_or_folder, Path) or name.startswith((".", "/", "~")) or Path(name).exists():
+        raise WeightsError(f"There is no folder of weights at {name}.")
+    return _cached(name) or _download(name)
+
+
+def _cached(name: str) -> Path | None:
+    try:
+        folder = Path(snapshot_download(name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED, local_files_only=True))
+    except (OSError, ValueError):
+        return None
+    # An interrupted download leaves the small files without the weights.
+    return folder if any(folder.glob("*.safetensors")) else None
+
+
+def _download(name: str) -> Path:
+    print(f"Downloading {name} from huggingface.co. This happens once.", file=sys.stderr)
+    try:
+        folder = Path(snapshot_download(name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED))
+    # The hub client passes on the errors of whichever HTTP library it uses.
+    except Exception as error:
+        raise WeightsError(
+            f"The model {name} is not on this computer, and could not be downloaded from huggingface.co "
+            f"({type(error).__name__}). Check the name and the network, and run again: later runs need no network."
+        ) from error
+    if not any(folder.glob("*.safetensors")):
+        raise WeightsError(f"The copy of {name} has no safetensors weights. LUSR does not load pickled weights.")
+    return folder

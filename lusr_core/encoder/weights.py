@@ -1,0 +1,116 @@
+"""Read, write and identify an encoder's weights."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from pydantic import BaseModel, ConfigDict, PositiveInt
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers.utils import logging as transformers_logging
+
+from ..errors import WeightsError
+from ..storage import StoredModel
+
+ENCODER_FILE = "encoder.json"
+ADAPTER_FILE = "adapter.safetensors"
+BACKBONE_FOLDER = "backbone"
+
+_SAMPLED_VALUES = 4096
+
+
+class AdapterConfig(BaseModel):
+    """A LoRA adapter on every linear layer of the backbone."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    rank: PositiveInt
+    alpha: PositiveInt
+
+
+class EncoderConfig(StoredModel):
+    FORMAT = "lusr-encoder"
+    ERROR = WeightsError
+
+    backbone: str
+    """A hub name or a folder. A `backbone` folder beside this file, from full fine-tuning, comes first."""
+    backbone_digest: str
+    adapter: AdapterConfig | None = None
+
+
+@contextmanager
+def _quiet_loading() -> Iterator[None]:
+    """Hide the report of unused language-model weights, and then give the caller's settings back."""
+    verbosity, bars = transformers_logging.get_verbosity(), transformers_logging.is_progress_bar_enabled()
+    transformers_logging.set_verbosity_error()
+    transformers_logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        transformers_logging.set_verbosity(verbosity)
+        if bars:
+            transformers_logging.enable_progress_bar()
+
+
+@_quiet_loading()
+def load_backbone(folder: Path, dropout: float | None = None) -> tuple[Any, Any]:
+    """The model in fp32, and its tokenizer."""
+    if not (folder / "config.json").is_file():
+        raise WeightsError(f"{folder} holds no model: it has neither {ENCODER_FILE} nor config.json.")
+    try:
+        config = AutoConfig.from_pretrained(folder)
+        if dropout is not None:
+            config.update({key: dropout for key, value in vars(config).items() if "dropout" in key and value})
+        model, report = AutoModel.from_pretrained(
+            folder, config=config, dtype=torch.float32, use_safetensors=True, output_loading_info=True
+        )
+        tokenizer = AutoTokenizer.from_pretrained(folder)
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        raise WeightsError(f"The model in {folder} cannot be loaded: {error}") from error
+    # transformers fills both of these gaps silently.
+    if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
+        raise WeightsError(f"The model in {folder} lacks {len(missing)} weights, such as {missing[0]}.")
+    if len(tokenizer) <= len(tokenizer.all_special_tokens):
+        raise WeightsError(f"The model in {folder} has no tokenizer files.")
+    if hasattr(model, "pooler"):
+        model.pooler = None
+    return model, tokenizer
+
+
+def save_backbone(folder: Path, config: Any, tensors: dict[str, torch.Tensor]) -> None:
+    config.save_pretrained(folder)
+    write_tensors(folder / "model.safetensors", tensors)
+
+
+def digest(tensors: Iterable[torch.Tensor]) -> str:
+    """A hash of evenly spaced values of each tensor: quick, and the same whatever their names and order."""
+    parts = []
+    for tensor in tensors:
+        values = tensor.detach().flatten()
+        sample = values[:: max(1, len(values) // _SAMPLED_VALUES) | 1].float().cpu()
+        parts.append(hashlib.sha256(sample.numpy().tobytes()).digest())
+    return hashlib.sha256(b"".join(sorted(parts))).hexdigest()[:16]
+
+
+def read_tensors(path: Path, expected: dict[str, torch.Tensor] | None = None) -> dict[str, torch.Tensor]:
+    """The file's tensors, which must have the names and shapes of `expected` if that is given."""
+    try:
+        tensors = load_file(path)
+    except (OSError, SafetensorError) as error:
+        raise WeightsError(f"The weights in {path} are missing or damaged: {error}") from error
+    if expected is not None and _shapes(tensors) != _shapes(expected):
+        raise WeightsError(f"The weights in {path} do not fit this model.")
+    return tensors
+
+
+def write_tensors(path: Path, tensors: dict[str, torch.Tensor]) -> None:
+    save_file({name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}, path)
+    path.chmod(0o644)  # safetensors makes its files private to their owner
+
+
+def _shapes(tensors: dict[str, torch.Tensor]) -> dict[str, torch.Size]:
+    return {name: tensor.shape for name, tensor in tensors.items()}

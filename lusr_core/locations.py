@@ -1,0 +1,10 @@
+"""Where the shipped files lie: inside the package in a wheel, beside it in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_ROOT = _PACKAGE if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
+
+ASSETS = _ROOT / "assets"
+PAGES_PACKAGE = "lusr_core.pages" if _ROOT == _PACKAGE else "pages"
+DETECTOR_WEIGHTS = ASSETS / "weights" / "detector"

@@ -1,0 +1,59 @@
+"""Versioned JSON files, the envelope of everything that LUSR stores."""
+
+import json
+from pathlib import Path
+from typing import ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from .errors import InputError, LusrError
+
+
+def describe_invalid(error: ValidationError) -> str:
+    """Pydantic's findings on one line, each with the field that it concerns."""
+    findings = []
+    for finding in error.errors()[:5]:
+        field = ".".join(map(str, finding["loc"]))
+        message = finding["msg"].removeprefix("Value error, ")
+        findings.append(f"{field}: {message}" if field else message)
+    return "; ".join(findings)
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """Write so that an interruption leaves the previous file whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(path.name + ".partial")
+    partial.write_text(text, encoding="utf-8")
+    partial.replace(path)
+
+
+class StoredModel(BaseModel):
+    """A record saved with its format's name and version."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    FORMAT: ClassVar[str]
+    VERSION: ClassVar[int] = 1
+    ERROR: ClassVar[type[LusrError]] = InputError
+
+    def save(self, path: str | Path) -> None:
+        envelope = {"format": self.FORMAT, "format_version": self.VERSION}
+        write_atomically(Path(path), json.dumps(envelope | self.model_dump(mode="json"), indent=1) + "\n")
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        try:
+            content = json.loads(Path(path).read_bytes())
+        except OSError as error:
+            raise cls.ERROR(f"Cannot read {path}: {error.strerror}.") from error
+        except (ValueError, RecursionError) as error:
+            raise cls.ERROR(f"{path} is not valid JSON, so it is no {cls.FORMAT} file.") from error
+        if not isinstance(content, dict) or content.pop("format", None) != cls.FORMAT:
+            raise cls.ERROR(f"{path} is not a {cls.FORMAT} file.")
+        version = content.pop("format_version", None)
+        if version != cls.VERSION:
+            raise cls.ERROR(f"{path} has format version {version}; this LUSR reads {cls.VERSION}. Upgrade LUSR.")
+        try:
+            return cls.model_validate(content)
+        except ValidationError as error:
+            raise cls.ERROR(f"{path} is damaged: {describe_invalid(error)}.") from error

@@ -1,0 +1,1 @@
+"""From raw characters to the windows that the encoder reads."""

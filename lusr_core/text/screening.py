@@ -1,0 +1,90 @@
+"""Decide whether a text is English prose. A detector trained on prose has no opinion worth hearing on anything else."""
+
+import re
+import unicodedata
+
+import py3langid
+
+MIN_WORDS = 50
+EMPTY = "The text is empty."
+
+_FUNCTION_WORDS = frozenset(
+    re.findall(
+        r"\S+",
+        """a about after all also an and any are as at be because been before between but by can could did do does
+        don't each for from had has have he her him his how i i'm if in into is it it's its may me more most my no
+        not of on one only or other our out over she should so some such than that the their them then there these
+        they this those through to up us very was we were what when which while who will with would you your""",
+    )
+)
+_LETTER_RUN = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
+_PROSE_WORD = re.compile(r"\W{0,3}[^\W\d_]+(?:[-'\u2013\u2014/.,\u2026]{1,3}[^\W\d_]+)*[^\w=(\[{]{0,4}")
+_CODE_SYMBOLS = frozenset("{}[]<>=_\\|#^~`")
+_CODE_TOKEN = re.compile(r"[a-z]{2}\((?!s\))|[a-z]_[a-z]|_[a-z]{3}|==|^(?:def|elif|#\w+|/\*|//)$", re.IGNORECASE)
+
+_LANGUAGE_SAMPLE = 5000
+# Shares of the words. English prose is about 45% function words, and other languages hit this list under 15%.
+_FUNCTION_WORDS_IN_PROSE = 0.12
+_FUNCTION_WORDS_SURELY_ENGLISH = 0.25
+_PROSE_WORDS = 0.65
+_MAX_CODE_SYMBOLS = 0.03
+_MAX_CODE_TOKENS = 0.05
+_MIN_DISTINCT_PHRASES = 0.4
+_PHRASE_WORDS = 5
+
+_NOT_PROSE = "The text does not read as prose: it looks like code, a table or a list."
+
+
+def reason_not_scored(text: str, min_words: int = MIN_WORDS) -> str | None:
+    """Why a normalised text cannot be judged, or None if it can."""
+    tokens = text.split()
+    if not tokens:
+        return EMPTY
+    if _is_other_script(text):
+        return _not_english(_language(text))
+    if len(tokens) < min_words:
+        return f"The text is too short: it has {len(tokens)} of the {min_words} words needed."
+    if _is_code_or_data(text, tokens):
+        return _NOT_PROSE
+    words = _LETTER_RUN.findall(text.lower())
+    function_share = sum(word in _FUNCTION_WORDS for word in words) / len(words)
+    # Language identification alone mistakes some learners' English for another language.
+    if function_share < _FUNCTION_WORDS_SURELY_ENGLISH and (language := _language(text)) != "en":
+        return _not_english(language)
+    if function_share < _FUNCTION_WORDS_IN_PROSE:
+        return _NOT_PROSE
+    if _is_repetitive(words):
+        return "The text mostly repeats itself."
+    return None
+
+
+def _not_english(language: str) -> str:
+    return f"The text does not appear to be English (its language code looks like '{language}'). Only English is read."
+
+
+def _language(text: str) -> str:
+    spread = text.split()[:: len(text) // _LANGUAGE_SAMPLE + 1]
+    return str(py3langid.classify(" ".join(spread).lower()[:_LANGUAGE_SAMPLE])[0])
+
+
+def _is_other_script(text: str) -> bool:
+    """Checked before length, since Chinese and Thai have few spaces to count words by."""
+    letters = [character for character in text if character.isalpha()]
+    other = sum(not letter.isascii() and "LATIN" not in unicodedata.name(letter, "") for letter in letters)
+    return other > len(letters) / 2
+
+
+def _is_code_or_data(text: str, tokens: list[str]) -> bool:
+    wordy = [token for token in tokens if any(map(str.isalnum, token))]
+    prose_words = sum(_PROSE_WORD.fullmatch(token) is not None for token in wordy)
+    if len(wordy) < len(tokens) / 2 or prose_words < _PROSE_WORDS * len(wordy):
+        return True
+    # Well-commented code is mostly English words, so it takes its calls and names to tell.
+    if sum(_CODE_TOKEN.search(token) is not None for token in tokens) > _MAX_CODE_TOKENS * len(tokens):
+        return True
+    return sum(character in _CODE_SYMBOLS for character in text) > _MAX_CODE_SYMBOLS * len(text)
+
+
+def _is_repetitive(words: list[str]) -> bool:
+    phrases = [tuple(words[start : start + _PHRASE_WORDS]) for start in range(len(words) - _PHRASE_WORDS + 1)]
+    return len(set(phrases)) < _MIN_DISTINCT_PHRASES * len(phrases)

@@ -1,0 +1,59 @@
+"""Cut normalised text into windows of whole sentences."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from .sentences import split_sentences
+
+WINDOW_WORDS = 90
+
+_WORD = re.compile(r"\S+")
+
+
+@dataclass(frozen=True)
+class Window:
+    start: int
+    end: int
+    words: int
+    text: str
+    """What the encoder reads: the span, with line breaks as spaces."""
+
+
+def count_words(text: str) -> int:
+    return len(text.split())
+
+
+def cut_windows(text: str, target_words: int = WINDOW_WORDS) -> list[Window]:
+    """Windows of about equal length that hold every word exactly once."""
+    units = _units(text, target_words)
+    if not units:
+        return []
+    words_before = [0, *accumulate(words for _, _, words in units)]
+    total = words_before[-1]
+    count = max(1, round(total / target_words))
+    cuts = sorted({_nearest(words_before, total * share / count) for share in range(count + 1)})
+    windows = []
+    for first, stop in pairwise(cuts):
+        start, end = units[first][0], units[stop - 1][1]
+        words = words_before[stop] - words_before[first]
+        windows.append(Window(start, end, words, text[start:end].replace("\n", " ")))
+    return windows
+
+
+def _units(text: str, target_words: int) -> list[tuple[int, int, int]]:
+    """`(start, end, words)` of each sentence, or of each word of a sentence too long for a window."""
+    units = []
+    for start, end in split_sentences(text):
+        words = count_words(text[start:end])
+        if words <= target_words:
+            units.append((start, end, words))
+        else:
+            units += [(*word.span(), 1) for word in _WORD.finditer(text, start, end)]
+    return units
+
+
+def _nearest(ascending: list[int], value: float) -> int:
+    above = min(bisect_left(ascending, value), len(ascending) - 1)
+    return min((max(above - 1, 0), above), key=lambda index: abs(ascending[index] - value))

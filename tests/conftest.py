@@ -1,0 +1,108 @@
+import json
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import torch
+from accelerate.state import AcceleratorState
+from hypothesis import settings
+from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
+from transformers import PreTrainedTokenizerFast, RobertaConfig, RobertaModel
+
+from lusr_core import ZeroShotDetector
+from lusr_core.cli.main import main
+from lusr_core.training.deepsvdd import train_detector
+from lusr_core.training.recipe import read_recipe
+from tests.synthetic import ESSAY, prose, recipe_text, rows, write_json_lines
+
+settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _fresh_accelerator():
+    """accelerate keeps one state a process, and refuses a second precision."""
+    AcceleratorState._reset_state(reset_partial_state=True)
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the corpora in ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_backbone(tmp_path_factory):
+    """A random two-layer RoBERTa that reads at most 128 tokens."""
+    folder = tmp_path_factory.mktemp("backbone")
+    tokenizer = Tokenizer(models.BPE())
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel()
+    trainer = trainers.BpeTrainer(
+        vocab_size=700, special_tokens=["<s>", "<pad>", "</s>"], initial_alphabet=pre_tokenizers.ByteLevel.alphabet()
+    )
+    tokenizer.train_from_iterator([ESSAY, *(row["text"] for row in rows(20))], trainer)
+    tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
+    PreTrainedTokenizerFast(
+        tokenizer_object=tokenizer, bos_token="<s>", pad_token="<pad>", eos_token="</s>"
+    ).save_pretrained(folder)
+    torch.manual_seed(0)
+    config = RobertaConfig(
+        vocab_size=700,
+        hidden_size=16,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=32,
+        max_position_embeddings=130,
+    )
+    model = RobertaModel(config)
+    model.embeddings.word_embeddings.weight.data *= 20  # words must outweigh positions for a few steps to learn them
+    model.save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpus")
+    write_json_lines(folder / "train.jsonl", rows(40))
+    write_json_lines(folder / "validation.jsonl", rows(10, first_seed=100))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_weights(tmp_path_factory, tiny_backbone, corpus):
+    """A trained and calibrated detector on the tiny backbone."""
+    run = tmp_path_factory.mktemp("run")
+    (run / "recipe.toml").write_text(recipe_text(tiny_backbone, steps=80, validate_every=40))
+    AcceleratorState._reset_state(reset_partial_state=True)
+    train_detector(read_recipe(run / "recipe.toml"), corpus, run, device="cpu")
+    detector = ZeroShotDetector.from_pretrained(run / "weights", device="cpu", precision="fp32")
+    detector.calibrate([prose("human", seed) for seed in range(200, 400)], [prose("machine", 1)])
+    detector.save_pretrained(run / "weights")
+    return run / "weights"
+
+
+@pytest.fixture
+def tiny_detector(tiny_weights):
+    return ZeroShotDetector.from_pretrained(tiny_weights, device="cpu", precision="fp32")
+
+
+@pytest.fixture(scope="session")
+def shipped_detector():
+    return ZeroShotDetector.from_pretrained()
+
+
+@pytest.fixture
+def lusr(capsys):
+    """Run the command in this process."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        printed = [json.loads(line) for line in out.splitlines()] if "--json" in arguments else None
+        return SimpleNamespace(code=ended.value.code, out=out, err=err, rows=printed)
+
+    return run

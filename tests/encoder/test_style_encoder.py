@@ -1,0 +1,109 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from lusr_core import LusrError, StyleEncoder
+from lusr_core.encoder import hardware, hub
+from lusr_core.encoder.batching import length_sorted_batches
+from tests.synthetic import prose
+
+
+def load(folder):
+    return StyleEncoder.from_pretrained(folder, device="cpu", precision="fp32")
+
+
+def test_a_short_text_is_the_normalised_mean_of_all_its_tokens(tiny_backbone):
+    text = "The old dog found a boat."
+    inputs = AutoTokenizer.from_pretrained(tiny_backbone)(text, return_tensors="pt")
+    mean = AutoModel.from_pretrained(tiny_backbone)(**inputs).last_hidden_state[0].mean(dim=0).detach().numpy()
+    np.testing.assert_allclose(load(tiny_backbone).encode(text), mean / np.linalg.norm(mean), atol=1e-6)
+
+
+def test_a_vector_does_not_depend_on_its_batch(tiny_weights):
+    encoder, texts = load(tiny_weights), ["Hi.", prose("human", 0, 30), prose("machine", 0, 2)]
+    np.testing.assert_allclose(encoder.encode(texts), [encoder.encode(text) for text in texts], atol=1e-5)
+
+
+@pytest.mark.parametrize("opening", [prose("human", 0, 60), "\u4f60" * 200], ids=["many windows", "one huge word"])
+def test_the_end_of_a_long_text_is_read(tiny_backbone, opening):
+    first, second = load(tiny_backbone).encode([f"{opening} dog", f"{opening} framework"])
+    assert np.abs(first - second).max() > 1e-5
+
+
+def test_batches_are_sorted_and_within_budget():
+    assert length_sorted_batches([2, 9, 5, 30, 4, 5], token_budget=18) == [[3], [1, 2], [5, 4, 0]]
+
+
+def test_saved_weights_load_the_same(tiny_weights, tiny_backbone, tmp_path):
+    encoder = load(tiny_weights)
+    encoder.save_pretrained(tmp_path)
+    assert load(tmp_path).weights_hash == encoder.weights_hash != load(tiny_backbone).weights_hash
+    np.testing.assert_array_equal(load(tmp_path).encode("A dog."), encoder.encode("A dog."))
+
+
+def edit(path, **changes):
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda folder: (folder / "adapter.safetensors").unlink(), "missing or damaged"),
+        (lambda folder: (folder / "adapter.safetensors").write_text("a pointer"), "missing or damaged"),
+        (lambda folder: edit(folder / "encoder.json", adapter={"rank": 3, "alpha": 4}), "do not fit"),
+        (lambda folder: edit(folder / "encoder.json", backbone_digest="0"), "another backbone"),
+        (lambda folder: edit(folder / "encoder.json", format_version=99), "version 99"),
+        (lambda folder: (folder / "encoder.json").unlink(), "holds no model"),
+        (shutil.rmtree, "no folder"),
+    ],
+)
+def test_damaged_weights_are_an_error(tiny_weights, tmp_path, damage, cause):
+    folder = shutil.copytree(tiny_weights, tmp_path / "weights")
+    damage(folder)
+    with pytest.raises(LusrError, match=cause):
+        load(folder)
+
+
+def test_a_backbone_with_gaps_is_an_error(tiny_backbone, tmp_path):
+    folder = shutil.copytree(tiny_backbone, tmp_path / "backbone")
+    for file in folder.glob("tokenizer*"):
+        file.unlink()
+    with pytest.raises(LusrError, match="tokenizer"):
+        load(folder)
+    edit(folder / "config.json", num_hidden_layers=3)
+    with pytest.raises(LusrError, match="lacks"):
+        load(folder)
+
+
+def test_without_a_network_a_missing_model_is_named_and_a_cached_one_loads(monkeypatch, tiny_backbone):
+    def offline(name, local_files_only=False, **_):
+        if local_files_only and name == "team/cached":
+            return tiny_backbone
+        raise ConnectionError
+
+    monkeypatch.setattr(hub, "snapshot_download", offline)
+    assert load("team/cached").dimensions == 16
+    with pytest.raises(LusrError, match="team/absent is not on this computer"):
+        load("team/absent")
+
+
+@pytest.mark.parametrize(("flags", "expected"), [({"avx2"}, "fp32"), ({"avx512_bf16"}, "bf16"), ({"amx_bf16"}, "bf16")])
+def test_precision_follows_the_cpu(monkeypatch, flags, expected):
+    monkeypatch.setattr(hardware, "_cpu_flags", lambda: flags)
+    assert hardware.pick_precision(torch.device("cpu")) == expected
+
+
+def test_bf16_is_used_and_stays_close_to_fp32(tiny_weights):
+    half = StyleEncoder.from_pretrained(tiny_weights, device="cpu", precision="bf16").encode(prose("human", 0))
+    assert 0 < np.abs(half - load(tiny_weights).encode(prose("human", 0))).max() < 0.02
+
+
+def test_bad_arguments_name_their_cause(tiny_backbone):
+    with pytest.raises(LusrError, match="not available"):
+        StyleEncoder.from_pretrained(tiny_backbone, device="abacus")
+    with pytest.raises(LusrError, match="Text 2 is empty"):
+        load(tiny_backbone).encode(["A dog.", " "])

@@ -1,0 +1,65 @@
+"""Fixtures made by a program. Their "human" and "machine" labels name two word lists, not writers."""
+
+import json
+import random
+
+from lusr_core.locations import ASSETS
+
+ESSAY = (ASSETS / "examples" / "essay.txt").read_text(encoding="utf-8")
+
+_WORDS = {
+    "human": ("dog boat aunt kettle shed crow road coat", "kicked lost found painted dropped", "muddy old loud wet"),
+    "machine": (
+        "framework strategy outcome community initiative process approach system",
+        "enhances supports ensures promotes reflects",
+        "essential robust significant diverse",
+    ),
+}
+
+
+def prose(label, seed, sentences=6):
+    """Sentences of exactly eleven words."""
+    generator = random.Random(f"{label}{seed}")
+    nouns, verbs, adjectives = (words.split() for words in _WORDS[label])
+    pick = generator.choice
+    return " ".join(
+        f"The {pick(adjectives)} {pick(nouns)} {pick(verbs)} a {pick(adjectives)} {pick(nouns)} "
+        f"{pick(['with', 'for', 'by'])} the {pick(adjectives)} {pick(nouns)}."
+        for _ in range(sentences)
+    )
+
+
+def rows(count, first_seed=0, sentences=6):
+    return [
+        {"id": f"{label}-{seed}", "text": prose(label, seed, sentences), "label": label, "source": f"s{seed % 2}"}
+        for seed in range(first_seed, first_seed + count)
+        for label in _WORDS
+    ]
+
+
+def write_json_lines(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+    return path
+
+
+def recipe_text(backbone, adapter=True, dropout=0.0, **training):
+    settings = {
+        "steps": 6,
+        "batch_size": 8,
+        "learning_rate": 0.003,
+        "centre_windows": 16,
+        "validation_batches": 2,
+        "validate_every": 3,
+        "precision": "fp32",
+    } | training
+    lines = [
+        'method = "deepsvdd"',
+        "[model]",
+        f"encoder = {json.dumps(str(backbone))}",
+        "adapter = { rank = 2, alpha = 4 }" if adapter else "",
+        f"projection = 8\ndropout = {dropout}",
+        '[data]\ntrain = "train"\nvalidation = "validation"\nwindow_words = [20, 35]',
+        "[training]",
+        *(f"{name} = {json.dumps(value)}" for name, value in settings.items()),
+    ]
+    return "\n".join(lines)

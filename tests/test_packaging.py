@@ -1,0 +1,44 @@
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+import tomllib
+import venv
+import zipfile
+
+from gradio_client import Client
+
+from tests.server import serving
+from tests.synthetic import ESSAY
+
+
+def test_requirements_match_the_project(pytestconfig):
+    project = tomllib.loads((pytestconfig.rootpath / "pyproject.toml").read_text())["project"]
+    assert (pytestconfig.rootpath / "requirements.txt").read_text().split() == project["dependencies"]
+
+
+def test_the_wheel_works_outside_the_checkout(pytestconfig, tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path]
+    subprocess.run(build, cwd=pytestconfig.rootpath, check=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    assert {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist() if "dist-info" not in name} == {
+        "lusr_core"
+    }
+
+    # The new environment borrows the installed libraries by path, which leaves out the checkout's editable install.
+    venv.create(tmp_path / "env")
+    python = tmp_path / "env/bin/python"
+    install = [sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-index", wheel]
+    subprocess.run(install, check=True)
+    (packages,) = (tmp_path / "env").glob("lib/*/site-packages")
+    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": "", "HF_HUB_OFFLINE": "1"}}
+    assert subprocess.run([python, "-c", "import pages"], capture_output=True, **outside).returncode == 1
+
+    lusr = tmp_path / "env/bin/lusr"
+    printed = subprocess.check_output([lusr, "score", "-", "--json"], input=ESSAY, text=True, **outside)
+    assert json.loads(printed)["verdict"] == "likely_machine"
+    with serving([lusr], **outside) as url:
+        client = Client(url, verbose=False, analytics_enabled=False)
+        assert client.predict(ESSAY, api_name="/score")["verdict"] == "likely_machine"
