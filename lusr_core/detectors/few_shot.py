@@ -1,0 +1,139 @@
+"""Few-shot detection: cosine to the centroid of each support set (LUSR paper, section 3.2)."""
+
+import textwrap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from ..documents.document import Document
+from ..encoder.hardware import Precision
+from ..encoder.style_encoder import StyleEncoder
+from ..errors import InputError
+from .calibration import SCORE_DECIMALS
+from .intake import Texts, screened_groups
+from .results import Match, Neighbour
+from .support import SupportSet, SupportText, pack_vectors
+
+MIN_MATCH_WORDS = 10
+ENCODER_NOTICE = (
+    "Comparison uses the zero-shot detector's encoder, which was trained to tell machines from people. "
+    "It is weak at telling one person, or one model, from another."
+)
+
+_CLOSEST_TEXTS = 3
+_EXCERPT_CHARACTERS = 280
+
+Support = Sequence[SupportSet] | SupportSet | Mapping[str, Texts]
+
+
+class FewShotDetector:
+    """Holds no support sets itself, so that one instance can serve many people."""
+
+    def __init__(self, encoder: StyleEncoder) -> None:
+        self.encoder = encoder
+
+    @classmethod
+    def from_pretrained(
+        cls, name_or_folder: str | Path | None = None, *, device: str | None = None, precision: Precision | None = None
+    ) -> Self:
+        return cls(StyleEncoder.from_pretrained(name_or_folder, device=device, precision=precision))
+
+    @cached_property
+    def weights_hash(self) -> str:
+        return self.encoder.weights_hash
+
+    def build_support(
+        self,
+        name: str,
+        texts: Texts = (),
+        *,
+        saved: Sequence[SupportSet] = (),
+        on_skip: Callable[[Document], None] | None = None,
+        on_batch: Callable[[float], None] | None = None,
+    ) -> SupportSet:
+        """Embed known texts, and join them to any `saved` sets.
+
+        A text that cannot be used goes to `on_skip`, or is an error without it.
+        """
+        if not name.strip():
+            raise InputError("A support set needs a name.")
+        kept = [known for each in saved for known in each.texts]
+        vectors = [vector for each in saved for vector in self.refresh(each).vectors]
+        for document, vector in self._embed(texts, on_batch):
+            if vector is not None:
+                kept.append(SupportText(id=document.id, text=document.text))
+                vectors.append(vector)
+            elif on_skip:
+                on_skip(document)
+            else:
+                raise InputError(f"Text {document.id} of the set '{name}' cannot be used. {document.reason}")
+        if not kept:
+            raise InputError(f"The set '{name}' needs at least one English text of {MIN_MATCH_WORDS} words or more.")
+        packed = pack_vectors(np.stack(vectors))
+        return SupportSet(name=name.strip(), weights_hash=self.weights_hash, texts=kept, packed_vectors=packed)
+
+    def load_support(self, path: str | Path) -> SupportSet:
+        return self.refresh(SupportSet.load(path))
+
+    def refresh(self, support: SupportSet) -> SupportSet:
+        """The set as these weights see it: all its texts are embedded again if other weights made it."""
+        if support.weights_hash == self.weights_hash and support.vectors.shape[1] == self.encoder.dimensions:
+            return support
+        packed = pack_vectors(self.encoder.encode([known.text for known in support.texts]))
+        return support.model_copy(update={"weights_hash": self.weights_hash, "packed_vectors": packed})
+
+    def match(self, text: str | Document, support: Support) -> Match:
+        return next(self.match_many([text], support))
+
+    def match_many(
+        self, texts: Texts, support: Support, *, on_batch: Callable[[float], None] | None = None
+    ) -> Iterator[Match]:
+        """One result a text, in order. `support` is support sets, or a mapping from names to texts."""
+        if isinstance(support, Mapping):
+            sets = [self.build_support(name, known) for name, known in support.items()]
+        else:
+            sets = [self.refresh(each) for each in ([support] if isinstance(support, SupportSet) else support)]
+        prototypes = _Prototypes(sets)
+        return (prototypes.compare(document, vector) for document, vector in self._embed(texts, on_batch))
+
+    def _embed(
+        self, texts: Texts, on_batch: Callable[[float], None] | None
+    ) -> Iterator[tuple[Document, np.ndarray | None]]:
+        for group in screened_groups(texts, self.encoder, MIN_MATCH_WORDS):
+            vectors = iter(self.encoder.encode([each.text for each in group if not each.reason], on_batch))
+            for document in group:
+                yield document, None if document.reason else next(vectors)
+
+
+class _Prototypes:
+    def __init__(self, sets: Sequence[SupportSet]) -> None:
+        self.names = [each.name for each in sets]
+        if not sets:
+            raise InputError("Matching needs at least one support set of known texts.")
+        if len(set(self.names)) < len(sets):
+            raise InputError(f"Each support set needs its own name; these are: {', '.join(self.names)}.")
+        means = np.stack([each.vectors.mean(axis=0) for each in sets])
+        self.centroids = means / np.linalg.norm(means, axis=1, keepdims=True)
+        self.vectors = np.concatenate([each.vectors for each in sets])
+        self.members = [(each.name, known) for each in sets for known in each.texts]
+
+    def compare(self, document: Document, vector: np.ndarray | None) -> Match:
+        result = Match(id=document.id, author=document.author, reason=document.reason, text=document.text)
+        if vector is None:
+            return result
+        similarities = dict(zip(self.names, _cosines(self.centroids, vector), strict=True))
+        nearest = max(similarities, key=similarities.__getitem__)
+        ranked = sorted(zip(_cosines(self.vectors, vector), self.members, strict=True), key=lambda pair: -pair[0])
+        closest = tuple(
+            Neighbour(name, known.id, cosine, textwrap.shorten(known.text, _EXCERPT_CHARACTERS, placeholder="\u2026"))
+            for cosine, (name, known) in ranked[:_CLOSEST_TEXTS]
+        )
+        return replace(result, score=similarities[nearest], nearest=nearest, similarities=similarities, closest=closest)
+
+
+def _cosines(rows: np.ndarray, vector: np.ndarray) -> list[float]:
+    return [round(cosine, SCORE_DECIMALS) for cosine in np.clip(rows @ vector, -1, 1).tolist()]

@@ -1,0 +1,70 @@
+"""What the detectors return."""
+
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from typing import Any
+
+
+class Verdict(StrEnum):
+    LIKELY_MACHINE = "likely_machine"
+    MIXED = "mixed"
+    INCONCLUSIVE = "inconclusive"
+    NO_EVIDENCE = "no_evidence"
+    NOT_SCORED = "not_scored"
+
+    @property
+    def is_flag(self) -> bool:
+        return self in (Verdict.LIKELY_MACHINE, Verdict.MIXED)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    id: str | int
+    author: str | None = None
+    reason: str | None = None
+    """Why the document was not scored."""
+    score: float | None = None
+    text: str = field(default="", repr=False)
+    """The text as it was read."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON row, which leaves out the whole text."""
+        return {name: value for name, value in asdict(self).items() if name != "text"}
+
+
+@dataclass(frozen=True)
+class Passage:
+    start: int
+    end: int
+    text: str = field(repr=False)
+    words: int
+    score: float
+    machine_like: bool = False
+    """Above 95% of short human reference texts. It is no verdict: about 1 human passage in 20 is."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Detection(Result):
+    verdict: Verdict = Verdict.NOT_SCORED
+    words: int = 0
+    threshold: float | None = None
+    false_alarm_rate: float | None = None
+    reference_humans: int | None = None
+    """How many human reference texts of this length the score was compared with."""
+    reference_humans_as_high: int | None = None
+    passages: tuple[Passage, ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    set: str
+    id: str | int
+    similarity: float
+    excerpt: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match(Result):
+    nearest: str | None = None
+    similarities: dict[str, float] = field(default_factory=dict)
+    closest: tuple[Neighbour, ...] = field(default=(), repr=False)

@@ -1,0 +1,1 @@
+"""Labelled corpora, metrics and protocols."""

@@ -1,0 +1,1 @@
+"""Recipes, samplers, losses and one trainer a method."""

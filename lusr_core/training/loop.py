@@ -1,0 +1,139 @@
+"""The optimisation loop that every method shares: accumulation, early stopping, exact resume."""
+
+import math
+import platform
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Protocol
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import set_seed
+from tqdm.auto import tqdm
+from transformers import get_linear_schedule_with_warmup
+
+from ..encoder.hardware import pick_device, pick_precision
+from ..errors import LusrError
+from .recipe import TrainingSettings
+from .run_folder import Progress, RunFolder
+
+
+class Method(Protocol):
+    """What the loop needs from a training method."""
+
+    model: torch.nn.Module
+
+    def initialise(self) -> None:
+        """Work done once, before the first step of a new run."""
+
+    def loss(self, model: torch.nn.Module, key: tuple[int, int]) -> torch.Tensor:
+        """The loss on the batch that `(step, pass)` names. `model` is `self.model`, wrapped for this hardware."""
+
+    def validate(self) -> dict[str, float]:
+        """Held-out figures, the same in every process. `validation_loss` decides early stopping."""
+
+    def export(self, folder: Path) -> None:
+        """Save the weights for inference."""
+
+
+def start_accelerator(settings: TrainingSettings, seed: int, device: str | None) -> Accelerator:
+    target = pick_device(device)
+    precision = pick_precision(target) if settings.precision == "auto" else settings.precision
+    accelerator = Accelerator(
+        cpu=target.type == "cpu",
+        mixed_precision="no" if precision == "fp32" else precision,
+        step_scheduler_with_optimizer=False,
+    )
+    set_seed(seed)
+    return accelerator
+
+
+def describe_hardware(accelerator: Accelerator) -> str:
+    device = accelerator.device
+    if device.type == "cuda":
+        unit = torch.cuda.get_device_name(device)
+    else:
+        unit = f"{device.type.upper()} ({platform.machine()}, {torch.get_num_threads()} threads)"
+    precision = "fp32" if accelerator.mixed_precision == "no" else accelerator.mixed_precision
+    return f"{accelerator.num_processes} x {unit}, {precision}"
+
+
+def gather_with_gradient(accelerator: Accelerator, local: torch.Tensor) -> torch.Tensor:
+    """All processes' rows, for a loss that compares rows with each other.
+
+    `Accelerator.gather` drops gradients, so this process's own rows are put back in. Each process then holds
+    its share of the gradient, and averaging would shrink the sum: scaling by the number of processes undoes that.
+    """
+    processes = accelerator.num_processes
+    parts = list(accelerator.gather(local.detach()).chunk(processes))
+    parts[accelerator.process_index] = local.detach() + processes * (local - local.detach())
+    return torch.cat(parts)
+
+
+class TrainingLoop:
+    def __init__(
+        self, method: Method, settings: TrainingSettings, accelerator: Accelerator, run: RunFolder, epoch_steps: int
+    ) -> None:
+        self.method, self.settings, self.accelerator, self.run = method, settings, accelerator, run
+        self.steps = settings.steps or (settings.epochs or 1) * epoch_steps
+        self.validate_every = settings.validate_every or epoch_steps
+        trainable = [parameter for parameter in method.model.parameters() if parameter.requires_grad]
+        optimizer = torch.optim.AdamW(trainable, lr=settings.learning_rate, weight_decay=settings.weight_decay)
+        schedule = get_linear_schedule_with_warmup(optimizer, settings.warmup_steps, self.steps)
+        self.model, self.optimizer, self.schedule = accelerator.prepare(method.model, optimizer, schedule)
+
+    def fit(self, stop_at: int | None = None) -> Progress:
+        """Train to the end, to early stopping, or to step `stop_at`, from the last checkpoint if there is one."""
+        progress = self.run.restore()
+        if progress.step == 0:
+            self.method.initialise()
+            set_seed(torch.initial_seed(), device_specific=True)  # each process draws its own dropout
+        last = min(self.steps, stop_at or self.steps)
+        hidden = not self.accelerator.is_main_process
+        with tqdm(total=self.steps, initial=progress.step, unit="step", disable=hidden, mininterval=2) as bar:
+            while progress.step < last and not progress.finished:
+                figures = self._step(progress.step)
+                progress.step += 1
+                validating = progress.step % self.validate_every == 0 or progress.step == self.steps
+                if validating:
+                    figures |= self._validate(progress)
+                progress.finished = progress.step == self.steps or progress.stale >= self.settings.patience
+                progress.log.append({"step": progress.step, **figures})
+                if validating or progress.step == last or progress.step % self.settings.checkpoint_every == 0:
+                    self.run.checkpoint(progress)
+                bar.set_postfix(loss=f"{figures['loss']:.3f}", best=progress.best_loss, refresh=False)
+                bar.update()
+        return progress
+
+    def _step(self, step: int) -> dict[str, float]:
+        self.model.train()
+        passes = self.settings.accumulation
+        total = 0.0
+        for index in range(passes):
+            with self.accelerator.no_sync(self.model) if index < passes - 1 else nullcontext():
+                loss = self.method.loss(self.model, (step, index)) / passes
+                self.accelerator.backward(loss)
+            total += loss.item()
+        if not math.isfinite(total):
+            raise LusrError(f"The loss is {total} at step {step + 1}. Lower the learning rate or raise the precision.")
+        norm = float(self.accelerator.clip_grad_norm_(self.model.parameters(), self.settings.max_gradient_norm))
+        learning_rate = self.schedule.get_last_lr()[0]
+        self.optimizer.step()
+        self.schedule.step()
+        self.optimizer.zero_grad()
+        # fp16's loss scaling overflows now and then by design, and skips that step.
+        return {"loss": total, "learning_rate": learning_rate} | (
+            {"gradient_norm": norm} if math.isfinite(norm) else {}
+        )
+
+    def _validate(self, progress: Progress) -> dict[str, float]:
+        self.model.eval()
+        with torch.no_grad():
+            figures = self.method.validate()
+        if progress.best_loss is None or figures["validation_loss"] < progress.best_loss:
+            progress.best_loss, progress.best_step, progress.stale = figures["validation_loss"], progress.step, 0
+            if self.accelerator.is_main_process:
+                self.method.export(self.run.weights)
+        else:
+            progress.stale += 1
+        return figures
