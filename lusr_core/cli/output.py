@@ -1,0 +1,72 @@
+"""Results go to standard output; progress and warnings go to standard error."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+from tqdm import tqdm
+
+from ..detectors.results import Result
+
+Item = TypeVar("Item")
+SomeResult = TypeVar("SomeResult", bound=Result)
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_PIPED_WIDTH = 400
+
+
+def warn(message: str) -> None:
+    tqdm.write(_printable(message), file=sys.stderr)
+
+
+def with_progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
+    """A bar that appears once the work has taken a moment, and seldom redraws in a log file."""
+    interval = 0.2 if sys.stderr.isatty() else 20
+    yield from tqdm(
+        items, description, total, unit="text", delay=2, leave=False, mininterval=interval, maxinterval=interval
+    )
+
+
+def print_json(row: Mapping[str, Any]) -> None:
+    print(json.dumps(row), flush=True)
+
+
+def print_table(rows: Sequence[Mapping[str, object]]) -> None:
+    if not rows:
+        return
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for name in rows[0]:
+        table.add_column(Text(_printable(name)), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(_cell(value)) for value in row.values()))
+    Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH).print(table)
+
+
+def print_results(
+    results: Iterable[SomeResult], as_json: bool, to_rows: Callable[[list[SomeResult]], Sequence[Mapping[str, object]]]
+) -> list[SomeResult]:
+    """JSON rows are printed as they come and not kept; a table's results are returned."""
+    if as_json:
+        for result in results:
+            print_json(result.to_dict())
+        return []
+    collected = list(results)
+    print_table(to_rows(collected))
+    return collected
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    return "" if value is None else _printable(str(value))
+
+
+def _printable(text: str) -> str:
+    """A name in a file must not be able to send commands to the terminal."""
+    return _CONTROL.sub("\ufffd", text)

@@ -1,0 +1,36 @@
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .options import Device
+from .output import warn
+
+
+def train(
+    recipe: Annotated[Path, typer.Argument(help="A TOML recipe, such as trainers/cpu/detector.toml.")],
+    data: Annotated[Path, typer.Option(help="The folder that the recipe's corpus paths start from.")] = Path(),
+    out: Annotated[Path | None, typer.Option(help="The run's folder. By default runs/<recipe name>.")] = None,
+    model: Annotated[str | None, typer.Option(help="A folder or hub name, in place of the recipe's encoder.")] = None,
+    stop_at: Annotated[int | None, typer.Option(min=1, help="Pause after this step.")] = None,
+    device: Device = None,
+) -> None:
+    """Train a detector. Running the same command again resumes from the last checkpoint."""
+    from ..report.model_card import write_model_card
+    from ..training.deepsvdd import train_detector
+    from ..training.recipe import read_recipe
+
+    settings = read_recipe(recipe)
+    if model:
+        settings = settings.model_copy(update={"model": settings.model.model_copy(update={"encoder": model})})
+    out = out or Path("runs") / recipe.stem
+    progress = train_detector(settings, data, out, device=device, stop_at=stop_at)
+    if os.environ.get("RANK", "0") != "0":
+        return
+    if progress.best_step:
+        write_model_card(out / "weights")
+    if progress.finished:
+        warn(f"Kept step {progress.best_step} of {progress.step} in {out / 'weights'}. Next, run `lusr calibrate`.")
+    else:
+        warn(f"Paused after step {progress.step}. Run the command again, without --stop-at, to go on.")

@@ -1,0 +1,50 @@
+"""A detector's model card and the app's About page, both from the records beside its weights."""
+
+import json
+from pathlib import Path
+
+from ..detectors.calibration import CALIBRATION_FILE, Calibration
+from ..encoder.weights import ENCODER_FILE, EncoderConfig
+from ..evaluation.zero_shot import Evaluation
+from ..storage import write_atomically
+from ..training.record import TRAINING_FILE, TrainingRecord
+from .tables import evaluation_rows
+from .templates import render
+
+EVALUATIONS_FOLDER = "evaluations"
+
+
+def write_model_card(folder: Path) -> None:
+    calibration = Calibration.load(folder / CALIBRATION_FILE) if (folder / CALIBRATION_FILE).is_file() else None
+    training = TrainingRecord.load(folder / TRAINING_FILE) if (folder / TRAINING_FILE).is_file() else None
+    card = render(
+        "model_card.md",
+        encoder=EncoderConfig.load(folder / ENCODER_FILE),
+        training=training,
+        settings=_settings(training) if training else [],
+        calibration=calibration,
+        evaluations=_evaluations(folder, calibration),
+        rows=evaluation_rows,
+    )
+    write_atomically(folder / "README.md", card)
+
+
+def about_html(folder: Path, calibration: Calibration) -> str:
+    evaluations = _evaluations(folder, calibration)
+    return render("about.html", calibration=calibration, evaluations=evaluations, rows=evaluation_rows)
+
+
+def _evaluations(folder: Path, calibration: Calibration | None) -> dict[str, Evaluation]:
+    """Only those measured with this calibration: any other would state error rates that no longer hold."""
+    records = {path.stem: Evaluation.load(path) for path in sorted((folder / EVALUATIONS_FOLDER).glob("*.json"))}
+    return {name: each for name, each in records.items() if calibration and each.calibration_hash == calibration.hash}
+
+
+def _settings(training: TrainingRecord) -> list[tuple[str, str]]:
+    return [
+        (f"{section}.{name}", json.dumps(value))
+        for section, values in training.recipe.items()
+        if isinstance(values, dict)
+        for name, value in values.items()
+        if value is not None and name != "terms"
+    ]

@@ -1,0 +1,20 @@
+"""The Jinja environment. HTML templates escape everything that they are given."""
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+
+from ..locations import ASSETS
+from .wording import percent
+
+_ENVIRONMENT = Environment(
+    loader=FileSystemLoader(ASSETS / "templates"),
+    autoescape=select_autoescape(["html"]),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_ENVIRONMENT.filters["percent"] = percent
+
+
+def render(template: str, /, **values: object) -> str:
+    return _ENVIRONMENT.get_template(template).render(**values)

@@ -1,0 +1,1 @@
+"""The app: one module a tab, with layout and wiring only."""

@@ -1,0 +1,72 @@
+"""Assemble the tabs and start the server."""
+
+import os
+from pathlib import Path
+
+import gradio as gr
+
+from lusr_core.detectors.few_shot import FewShotDetector
+from lusr_core.detectors.zero_shot import ZeroShotDetector
+from lusr_core.encoder.hub import locate
+from lusr_core.errors import InputError
+from lusr_core.locations import ASSETS, DETECTOR_WEIGHTS
+from lusr_core.report.templates import render
+
+from . import about, api, compare, detect
+
+_CACHE_SECONDS = 3600
+
+# System fonts: Gradio's default would be fetched from another site.
+_THEME = gr.themes.Base(
+    primary_hue="indigo",
+    neutral_hue="slate",
+    radius_size="lg",
+    font=["system-ui", "sans-serif"],
+    font_mono=["ui-monospace", "monospace"],
+).set(
+    button_primary_background_fill="*primary_600",
+    input_border_width="1px",
+    block_info_text_color="*neutral_500",
+    block_title_text_weight="600",
+)
+
+
+def build_app(detector: ZeroShotDetector, weights: Path) -> gr.Blocks:
+    matcher = FewShotDetector(detector.encoder)
+    with gr.Blocks(title="LUSR", analytics_enabled=False, delete_cache=(_CACHE_SECONDS // 4, _CACHE_SECONDS)) as app:
+        gr.HTML(render("header.html", on_a_space="SPACE_ID" in os.environ))
+        with gr.Tab("Detect"):
+            detect.build(detector)
+        with gr.Tab("Compare"):
+            compare.build(matcher)
+        with gr.Tab("About"):
+            about.build(detector, weights)
+        api.build(detector, matcher)
+    return app
+
+
+def serve(
+    host: str | None = None,
+    port: int | None = None,
+    model: str | None = None,
+    calibration: Path | None = None,
+    device: str | None = None,
+) -> None:
+    """Without a host, Gradio listens on loopback, or where a Space tells it to."""
+    detector = ZeroShotDetector.from_pretrained(model, calibration=calibration, device=device)
+    app = build_app(detector, locate(model or DETECTOR_WEIGHTS))
+    try:
+        app.launch(
+            server_name=host,
+            server_port=port,
+            share=False,
+            theme=_THEME,
+            css_paths=ASSETS / "style.css",
+            max_file_size="50mb",
+            run_history=False,
+            enable_monitoring=False,
+            footer_links=["api"],
+            ssr_mode=False,
+        )
+    except OSError as error:
+        raise InputError(f"Cannot listen on {host or 'loopback'}, port {port or 'any'}. Try another --port.") from error

@@ -1,0 +1,126 @@
+import io
+import json
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from lusr_core import Calibration
+from tests.synthetic import prose, rows, write_json_lines
+
+
+@pytest.fixture(autouse=True)
+def _files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for label in ("human", "machine"):
+        (tmp_path / f"{label}.txt").write_text(prose(label, 700))
+    (tmp_path / "broken.txt").write_bytes(bytes(100))
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["score", "--help"], ["extract", "human.txt"]])
+def test_light_commands_import_no_model_library(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "lusr_core", *arguments]
+    imported = {
+        line.split("|")[-1].strip()
+        for line in subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    }
+    assert "typer" in imported
+    assert not imported & {"torch", "transformers", "gradio"}
+
+
+def test_score_gives_every_input_its_row_in_order(lusr, tiny_weights, monkeypatch):
+    piped = json.dumps({"id": "piped", "author": "A", "text": prose("machine", 701)})
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(piped.encode())))
+    run = lusr("score", "broken.txt", "machine.txt", "absent.txt", "-", "--json", "--model", tiny_weights)
+    assert run.code == 0
+    assert [(row["id"], row["author"], row["verdict"]) for row in run.rows] == [
+        ("broken.txt", None, "not_scored"),
+        ("machine.txt", None, "likely_machine"),
+        ("absent.txt", None, "not_scored"),
+        ("piped", "A", "likely_machine"),
+    ]
+    assert all((row["score"] is None) == (row["reason"] is not None) == (not row["passages"]) for row in run.rows)
+
+
+def test_the_table_shows_names_as_text(lusr, tiny_weights, tmp_path):
+    write_json_lines(tmp_path / "a.jsonl", [{"id": "[/bold]\x1b[2J", "text": prose("machine", 0)}])
+    run = lusr("score", "a.jsonl", "--model", tiny_weights)
+    assert "[/bold]\ufffd[2J" in run.out
+    assert "Likely machine-written" in run.out
+    assert "not proof" in run.err
+
+
+def test_extract(lusr, tmp_path):
+    (tmp_path / "a.md").write_text("# Owls\n\nThey **hunt**.")
+    first, second = lusr("extract", "a.md", "broken.txt", "--json").rows
+    assert first == {"id": "a.md", "author": None, "reason": None, "text": "Owls\nThey hunt."}
+    assert "binary" in second["reason"]
+
+
+def test_embed_writes_the_vectors_that_match_compares(lusr, tiny_weights, tmp_path):
+    (tmp_path / "word.txt").write_text("Hi")
+    lusr("embed", "human.txt", "broken.txt", "machine.txt", "word.txt", "--out", "x.npy", "--model", tiny_weights)
+    vectors = np.load("x.npy")
+    assert np.isnan(vectors).all(axis=1).tolist() == [False, True, False, False]
+    (row,) = lusr("match", "human.txt", "--support", "m=machine.txt", "--json", "--model", tiny_weights).rows
+    assert row["score"] == pytest.approx(vectors[0] @ vectors[2], abs=1e-5)
+
+
+def test_match_with_saved_sets(lusr, tiny_weights):
+    common = ["human.txt", "broken.txt", "--json", "--model", tiny_weights]
+    support = ["--support", "h=human.txt", "--support", "m=machine.txt", "--support", "m=broken.txt"]
+    first = lusr("match", *common, *support, "--save-support", "sets")
+    assert [row["nearest"] for row in first.rows] == ["h", None]
+    assert "Left out of 'm': broken.txt" in first.err
+    again = lusr("match", *common, "--support", "h=sets/h.support.json", "--support", "m=sets/m.support.json")
+    assert again.rows == first.rows
+
+
+def test_calibrate_uses_only_distinct_human_rows(lusr, tiny_weights, tmp_path):
+    write_json_lines(tmp_path / "school.jsonl", rows(30, 500) * 2)
+    common = ["calibrate", "school.jsonl", "--out", "school.json", "--model", tiny_weights]
+    assert "at least 99 usable human texts; got 30" in lusr(*common).err
+    assert lusr(*common, "--false-alarm-rate", 0.05).code == 0
+    references = Calibration.load("school.json").bands[0].human
+    (row,) = lusr("score", "human.txt", "--json", "--model", tiny_weights, "--calibration", "school.json").rows
+    assert (row["threshold"], row["false_alarm_rate"], row["reference_humans"]) == (max(references), 0.05, 30)
+
+
+def test_calibrate_makes_a_detector_of_a_plain_encoder(lusr, tiny_backbone, tmp_path):
+    write_json_lines(tmp_path / "both.jsonl", rows(40, 500))
+    common = ["calibrate", "both.jsonl", "--out", "made", "--model", tiny_backbone, "--false-alarm-rate", 0.05]
+    assert "give --machine" in lusr(*common).err
+    assert lusr(*common, "--machine", "both.jsonl").code == 0
+    (row,) = lusr("score", "machine.txt", "--json", "--model", "made").rows
+    assert (row["verdict"], row["reference_humans"]) == ("likely_machine", 30)
+
+
+def test_recorded_figures_leave_the_card_with_their_calibration(lusr, tiny_weights, tmp_path):
+    shutil.copytree(tiny_weights, "weights")
+    write_json_lines(tmp_path / "test.jsonl", rows(20, 600))
+    (figures,) = lusr("evaluate", "test.jsonl", "--model", "weights", "--limit", 8, "--record", "new", "--json").rows
+    assert [(group["name"], group["human"], group["auroc"][0]) for group in figures["groups"]] == [
+        ("s0", 8, 100),
+        ("s1", 8, 100),
+    ]
+    assert "| s0 | 8 | 8 |" in (tmp_path / "weights/README.md").read_text()
+    lusr("calibrate", "test.jsonl", "--model", "weights", "--out", "weights", "--false-alarm-rate", 0.1)
+    assert "None have been recorded" in (tmp_path / "weights/README.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["match", "human.txt", "--support", "known"], "NAME=PATH"),
+        (["score", "human.txt", "--model", "./absent"], "no folder of weights"),
+        (["score", "human.txt", "--calibration", "human.txt"], "not valid JSON"),
+        (["evaluate", "human.txt"], "line 1"),
+        (["train", "absent.toml"], "Cannot read the recipe"),
+    ],
+)
+def test_errors_name_their_cause(lusr, arguments, cause):
+    run = lusr(*arguments)
+    assert (run.code, run.out) == (1, "")
+    assert cause in run.err

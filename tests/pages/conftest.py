@@ -1,0 +1,40 @@
+import shutil
+import sys
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.server import serving
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="session")
+def app_url():
+    """The app as users start it, with the shipped weights."""
+    with serving([sys.executable, "-m", "lusr_core"]) as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def browser():
+    installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=installed)
+
+
+@pytest.fixture
+def page(browser, app_url):
+    """A new visitor. The test fails if the page asks another site for anything."""
+    outside = []
+
+    def refuse(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    with browser.new_context(viewport={"width": 1300, "height": 1100}) as context:
+        context.route(lambda url: not url.startswith(app_url), refuse)
+        visitor = context.new_page()
+        visitor.goto(app_url)
+        yield visitor
+    assert outside == []

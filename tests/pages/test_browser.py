@@ -1,0 +1,137 @@
+import csv
+import random
+import re
+
+from playwright.sync_api import expect
+
+from lusr_core import SupportSet
+from lusr_core.locations import ASSETS
+from tests.synthetic import ESSAY, prose
+
+MARKUP = "<img src=x id=injected> ${7*7} {{x}}"
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def upload(page, label, files):
+    area = page.locator(".block:visible", has=page.get_by_text(label)).last
+    payload = [{"name": name, "mimeType": "text/plain", "buffer": content} for name, content in files.items()]
+    area.locator("input[type=file]").first.set_input_files(payload)
+    expect(area.locator(".file-preview tr")).to_have_count(len(files))
+
+
+def download(page, name, folder):
+    with page.expect_download() as started:
+        press(page, name)
+    path = folder / started.value.suggested_filename
+    started.value.save_as(path)
+    return path
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def test_the_detect_example_works_in_one_click(page):
+    press(page, "Check text")
+    expect(page.locator(".verdict")).to_contain_text("Likely machine-written")
+    expect(page.locator(".js-plotly-plot")).to_contain_text("This text")
+    assert " ".join(page.locator(".passage").all_inner_texts()).split() == ESSAY.split()
+
+
+def test_pasted_text_stays_text_and_a_refusal_clears_the_last_result(page):
+    page.get_by_label("Text to check").fill(f"{MARKUP} {ESSAY}")
+    press(page, "Check text")
+    expect(page.locator(".passages")).to_contain_text(MARKUP)
+    expect(page.locator("#injected")).to_have_count(0)
+    page.get_by_label("Text to check").fill("Too short.")
+    press(page, "Check text")
+    expect(page.locator(".verdict")).to_contain_text("2 of the 50 words")
+    expect(page.locator(".passages, .js-plotly-plot:visible")).to_have_count(0)
+
+
+def test_many_texts_give_a_sortable_table_and_a_csv(page, tmp_path):
+    table = f"id,text\n{MARKUP},{prose('human', 0)}\n=A1,Hi\n"
+    upload(page, "Or upload files", {"z.txt": ESSAY.encode(), "scan.pdf": b"%PDF-1.4", "class.csv": table.encode()})
+    press(page, "Check text")
+    results = page.locator("#detect-results")
+    expect(results.locator(".notice")).to_contain_text(re.compile(r"4 texts: \d flagged, 2 not scored"))
+    expect(results.locator(".results-table")).to_contain_text(MARKUP)
+    expect(page.locator("#injected")).to_have_count(0)
+
+    heading = results.locator("th:visible", has_text="Document").last
+    heading.hover()
+    heading.locator(".cell-menu-button").click()
+    page.get_by_role("menuitem", name="Sort descending").click()
+    second = results.locator("[data-row='1'][data-col='1']")
+    expect(second).to_contain_text("scan.pdf")
+    second.click()
+    expect(page.locator(".verdict")).to_contain_text("This is a PDF")
+
+    saved = list(csv.DictReader(download(page, "Download CSV", tmp_path).read_text(encoding="utf-8-sig").splitlines()))
+    assert [row["Document"] for row in saved] == ["z.txt", "scan.pdf", MARKUP, "'=A1"]
+
+
+def test_cancelling_stops_inside_a_long_text_and_keeps_what_was_ready(page):
+    thesis = " ".join(random.Random(0).choices(ESSAY.split(), k=150_000))
+    upload(page, "Or upload files", {"a.txt": ESSAY.encode(), "thesis.txt": thesis.encode()})
+    press(page, "Check text")
+    expect(page.get_by_text("Reading text 2 of 2")).to_be_visible()
+    press(page, "Cancel")
+    expect(page.locator(".notice")).to_contain_text("Cancelled after 1 of 2 texts.")
+    expect(page.locator(".verdict")).to_contain_text("a.txt")
+    expect(page.get_by_role("button", name="Check text")).to_be_enabled()
+
+
+def test_the_compare_example_works_in_one_click(page):
+    open_tab(page, "Compare")
+    press(page, "Compare texts")
+    results = page.locator("#compare-results")
+    expect(results.locator(".verdict")).to_contain_text("Nearest set: Formal assistant")
+    expect(results.locator(".js-plotly-plot")).to_contain_text("Chatty assistant")
+    expect(results.locator("blockquote")).to_have_count(3)
+    expect(results).to_contain_text("zero-shot detector's encoder")
+
+
+def test_own_sets_are_added_saved_reloaded_and_private(page, app_url, tmp_path):
+    chatty = {path.name: path.read_bytes() for path in (ASSETS / "examples/chatty").iterdir()}
+    sets = page.locator("#support-sets")
+    open_tab(page, "Compare")
+    page.get_by_text("Add your own known texts").click()
+    for name, files in (("Essay", {"essay.txt": ESSAY.encode()}), (MARKUP, chatty | {"bad.txt": bytes(9)})):
+        page.get_by_label("Name of the set").fill(name)
+        upload(page, "Known texts, or a saved set", files)
+        press(page, "Add set")
+        expect(sets).to_contain_text(f"{name}: ")
+    expect(sets).to_contain_text("Left out bad.txt")
+    saved = download(page, "Save set", tmp_path)
+    assert len(SupportSet.load(saved).texts) == 3
+    press(page, "Remove set")
+    expect(sets.locator("li")).to_have_count(1)
+    upload(page, "Known texts, or a saved set", {saved.name: saved.read_bytes()})
+    press(page, "Add set")
+    expect(sets).to_contain_text(f"{MARKUP}: 3 texts")
+
+    upload(page, "Or upload files", {"same.txt": ESSAY.encode(), "sleep.txt": chatty["sleep.txt"]})
+    press(page, "Compare texts")
+    expect(page.locator(".verdict")).to_contain_text("Similarity 1.000")
+    page.locator("#compare-results [data-row='1'][data-col='1']").click()
+    expect(page.locator(".verdict")).to_contain_text(f"Nearest set: {MARKUP}")
+    expect(page.locator("#injected")).to_have_count(0)
+
+    other = page.context.new_page()
+    other.goto(app_url)
+    open_tab(other, "Compare")
+    press(other, "Compare texts")
+    expect(other.locator(".verdict")).to_contain_text("Formal assistant")
+
+
+def test_about_states_the_measured_rates(page):
+    open_tab(page, "About")
+    about = page.locator(".about")
+    expect(about).to_contain_text("What a flag does not prove")
+    expect(about.locator(".figures").first).to_contain_text(re.compile(r"\d\.\d% false alarms"))
+    about.get_by_text("Figures by source").first.click()
+    expect(about.get_by_role("cell", name="herbold").first).to_be_visible()
