@@ -42,6 +42,8 @@ def calibrate(
     from ..locations import DETECTOR_WEIGHTS
 
     needed = texts_needed(false_alarm_rate)
+    if out.is_dir() and any(out.iterdir()) and not (out / HEAD_CONFIG_FILE).is_file():
+        raise InputError(f"{out} holds other files. Give a new folder, or a .json file, as --out.")
     humans = sample_corpus(read_references(human, "human", text_column, warn), limit)
     machines = sample_corpus(read_references(machine or [], "machine", text_column, warn), machine_limit or limit)
     if len(humans) < needed:
@@ -94,6 +96,8 @@ def _save_detector(detector: "ZeroShotDetector", source: Path, out: Path) -> Non
     from ..training.record import TRAINING_FILE
 
     detector.save_pretrained(out)
-    if (source / TRAINING_FILE).is_file() and not source.samefile(out):
+    if not (source / TRAINING_FILE).is_file():
+        (out / TRAINING_FILE).unlink(missing_ok=True)
+    elif not source.samefile(out):
         shutil.copyfile(source / TRAINING_FILE, out / TRAINING_FILE)
     write_model_card(out)

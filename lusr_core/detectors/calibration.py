@@ -95,6 +95,14 @@ class Calibration(StoredModel):
         calibration.band(0)
         return calibration
 
+    def with_machine_scores_of(self, earlier: "Calibration") -> Self:
+        """A school has only human texts; the chart can keep the machine scores of the same weights."""
+        if self.bands[0].machine or earlier.weights_hash != self.weights_hash:
+            return self
+        machine = {band.min_words: band.machine for band in earlier.bands}
+        bands = [band.model_copy(update={"machine": machine.get(band.min_words, [])}) for band in self.bands]
+        return self.model_copy(update={"bands": bands})
+
     @property
     def hash(self) -> str:
         """Identifies the weights and their thresholds, for the error rates that were measured with them."""

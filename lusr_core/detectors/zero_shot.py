@@ -104,7 +104,8 @@ class ZeroShotDetector:
 
         populations = human if isinstance(human, Mapping) else {"human": human}
         scored = {name: passages(texts) for name, texts in populations.items()}
-        self.calibration = Calibration.fit(self.weights_hash, scored, passages(machine), false_alarm_rate)
+        fitted = Calibration.fit(self.weights_hash, scored, passages(machine), false_alarm_rate)
+        self.calibration = fitted.with_machine_scores_of(self.calibration) if self.calibration else fitted
         return self.calibration
 
     def checked_calibration(self, false_alarm_rate: float | None = None) -> Calibration:
@@ -135,7 +136,7 @@ class ZeroShotDetector:
                 if all(math.isfinite(passage.score) for passage in passages):
                     yield document, passages
                 else:
-                    yield replace(document, reason="The model gave no valid score. Try precision fp32."), []
+                    yield replace(document, reason="The model gave no valid score for this text."), []
 
 
 def _judge(document: Document, passages: Sequence[Passage], calibration: Calibration, rate: float) -> Detection:

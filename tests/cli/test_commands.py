@@ -83,7 +83,9 @@ def test_calibrate_uses_only_distinct_human_rows(lusr, tiny_weights, tmp_path):
     common = ["calibrate", "school.jsonl", "--out", "school.json", "--model", tiny_weights]
     assert "at least 99 usable human texts; got 30" in lusr(*common).err
     assert lusr(*common, "--false-alarm-rate", 0.05).code == 0
-    references = Calibration.load("school.json").bands[0].human
+    band = Calibration.load("school.json").bands[0]
+    references = band.human
+    assert band.machine == Calibration.load(tiny_weights / "calibration.json").bands[0].machine != []
     (row,) = lusr("score", "human.txt", "--json", "--model", tiny_weights, "--calibration", "school.json").rows
     assert (row["threshold"], row["false_alarm_rate"], row["reference_humans"]) == (max(references), 0.05, 30)
 
@@ -117,6 +119,7 @@ def test_recorded_figures_leave_the_card_with_their_calibration(lusr, tiny_weigh
         (["score", "human.txt", "--model", "./absent"], "no folder of weights"),
         (["score", "human.txt", "--calibration", "human.txt"], "not valid JSON"),
         (["evaluate", "human.txt"], "line 1"),
+        (["calibrate", "human.txt", "--out", "."], "holds other files"),
         (["train", "absent.toml"], "Cannot read the recipe"),
     ],
 )

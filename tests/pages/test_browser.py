@@ -65,7 +65,7 @@ def test_many_texts_give_a_sortable_table_and_a_csv(page, tmp_path):
     heading.hover()
     heading.locator(".cell-menu-button").click()
     page.get_by_role("menuitem", name="Sort descending").click()
-    second = results.locator("[data-row='1'][data-col='1']")
+    second = results.locator("[data-col='1']").nth(1)
     expect(second).to_contain_text("scan.pdf")
     second.click()
     expect(page.locator(".verdict")).to_contain_text("This is a PDF")

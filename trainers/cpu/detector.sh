@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Train, calibrate and measure the shipped detector. Usage: trainers/cpu/detector.sh DATA_FOLDER
+# The seeded limits keep it near two hours on two cores.
+set -euo pipefail
+data=$(realpath "${1:?Give the folder that holds detect/}")
+cd "$(dirname "$0")/../.."
+PATH=$PWD/.venv/bin:$PATH
+
+lusr train trainers/cpu/detector.toml --data "$data" --out runs/detector
+lusr calibrate "$data/detect/calibration" --limit 600 --machine "$data/detect/validation" --machine-limit 20 \
+    --model runs/detector/weights --out assets/weights/detector
+lusr evaluate "$data/detect/unseen" --limit 200 --record unseen-sources
+lusr evaluate "$data/detect/test" --limit 25 --record familiar-sources
