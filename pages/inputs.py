@@ -39,7 +39,7 @@ class TextInputs:
             autoscroll=False,
         )
         # No `file_types`: one refused file would fail the whole upload.
-        uploads = gr.File(label="Or upload files: txt, md, CSV, JSON Lines", file_count="multiple", height=150)
+        uploads = gr.File(label="Or upload files: Word, PDF, text, tables, zip", file_count="multiple", height=150)
         uploads.upload(lambda text: "" if text == example else gr.skip(), pasted, pasted, **INSTANT)
         return cls(example, pasted, uploads)
 

@@ -7,6 +7,7 @@ import gradio as gr
 
 from lusr_core.detectors.few_shot import FewShotDetector
 from lusr_core.detectors.zero_shot import ZeroShotDetector
+from lusr_core.documents.limits import MAX_FILE_BYTES
 from lusr_core.encoder.hub import locate
 from lusr_core.errors import InputError
 from lusr_core.locations import ASSETS, DETECTOR_WEIGHTS
@@ -62,7 +63,7 @@ def serve(
             share=False,
             theme=_THEME,
             css_paths=ASSETS / "style.css",
-            max_file_size="50mb",
+            max_file_size=MAX_FILE_BYTES,
             run_history=False,
             enable_monitoring=False,
             footer_links=["api"],

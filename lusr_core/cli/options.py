@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-INPUT_HELP = "Text, Markdown, CSV or JSON Lines files, folders, or - for standard input."
+INPUT_HELP = "Documents, tables, JSON Lines files, zips, folders, or - for standard input."
 
 Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help=INPUT_HELP, show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a document instead of a table.")]

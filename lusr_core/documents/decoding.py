@@ -1,32 +1,12 @@
-"""Bytes to text, going by the bytes and not by the file's name."""
+"""Bytes to text, in whichever common encoding they are."""
 
 import codecs
-import gzip
-import io
 import re
-import zlib
 
 from charset_normalizer import from_bytes
 
 from ..errors import InputError
 
-MAX_BYTES = 200 * 2**20
-
-_SAVE_AS_TEXT = "which LUSR does not read. Save it as plain text (.txt), or paste its text."
-_UNREADABLE = [
-    (re.compile(rb"%PDF-"), f"This is a PDF, {_SAVE_AS_TEXT}"),
-    (
-        re.compile(rb"PK\x03\x04.*(?:\[Content_Types|mimetype|word/|xl/)", re.DOTALL),
-        f"This is an office file, {_SAVE_AS_TEXT}",
-    ),
-    (re.compile(rb"PK(?:\x03\x04|\x05\x06)"), "This is a zip archive. Unpack it, and give the files inside."),
-    (re.compile(rb"\xd0\xcf\x11\xe0"), f"This is an old Word or Excel file, {_SAVE_AS_TEXT}"),
-    (re.compile(rb"\{\\rtf"), f"This is a Rich Text file, {_SAVE_AS_TEXT}"),
-    (
-        re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", re.IGNORECASE),
-        f"This is a web page, {_SAVE_AS_TEXT}",
-    ),
-]
 _BYTE_ORDER_MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -40,24 +20,10 @@ _BINARY = "This is binary data, not text."
 
 
 def decode(data: bytes) -> str:
-    if data.startswith(b"\x1f\x8b"):
-        data = _gunzip(data)
-    if len(data) > MAX_BYTES:
-        raise InputError(f"The file holds more than {MAX_BYTES // 2**20} MB. Split it into smaller files.")
-    for signature, reason in _UNREADABLE:
-        if signature.match(data[:_HEAD]):
-            raise InputError(reason)
     text = data.decode(_encoding(data), errors="replace")
     if len(_CONTROL.findall(text[:_HEAD])) > 0.02 * len(text[:_HEAD]):
         raise InputError(_BINARY)
     return text
-
-
-def _gunzip(data: bytes) -> bytes:
-    try:
-        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"The gzip file is damaged: {error}.") from error
 
 
 def _encoding(data: bytes) -> str:

@@ -1,6 +1,7 @@
 """JSON Lines: one object a line, with `text` and optionally `id` and `author`."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from .document import Document
@@ -17,8 +18,10 @@ def read_json_lines(text: str, name: str, text_column: str | None) -> Iterator[D
     if isinstance(whole, list | dict):
         rows = list(enumerate(whole if isinstance(whole, list) else [whole], start=1))
     else:
-        # Only "\n" ends a row: splitlines would also cut at separators inside a JSON string.
-        rows = [(number, _parse(line)) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
+        # Not splitlines, which would also cut at separators inside a JSON string.
+        rows = [
+            (number, _parse(line)) for number, line in enumerate(re.split("\r\n?|\n", text), start=1) if line.strip()
+        ]
     for number, row in rows:
         if not isinstance(row, dict):
             yield Document(f"{name}:{number}", reason=f"Line {number} is not a valid JSON object.")

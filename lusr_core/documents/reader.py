@@ -2,32 +2,36 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from ..errors import InputError
-from .decoding import MAX_BYTES, decode
+from . import archives, limits
+from .decoding import decode
 from .document import Document
-from .json_lines import looks_like_json_lines, read_json_lines
+from .formats import binary_format, text_format
+from .isolation import parse_apart
+from .json_lines import read_json_lines
+from .submissions import as_submission, with_classroom_names
 from .tables import read_table
 
 STANDARD_INPUT = "-"
 
-_CLUTTER_PREFIXES = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
-
 
 def read_document(path: str | Path) -> Document:
     """The one document in a file. Raises `InputError` if it cannot be read, or holds several."""
-    first, *others = read_documents([path])
-    if others:
-        raise InputError(f"{path} holds {len(others) + 1} documents. Use read_documents.")
+    documents = list(read_documents([path]))
+    if len(documents) != 1:
+        raise InputError(f"{path} holds {len(documents)} documents. Use read_documents.")
+    (first,) = documents
     if first.reason:
         raise InputError(f"{path}: {first.reason}")
     return first
 
 
 def read_documents(inputs: Iterable[str | Path] | str | Path, *, text_column: str | None = None) -> Iterator[Document]:
-    """Every document in the files, folders or `-`, in order. One that cannot be read has a `reason`."""
+    """Every document in the files, folders, zips or `-`, in order. One that cannot be read has a `reason`."""
     for given in [inputs] if isinstance(inputs, str | Path) else inputs:
         if str(given) != STANDARD_INPUT and os.path.isdir(given):
             yield from _read_folder(Path(given), text_column)
@@ -36,20 +40,14 @@ def read_documents(inputs: Iterable[str | Path] | str | Path, *, text_column: st
 
 
 def read_file(path: str | Path, name: str | None = None, *, text_column: str | None = None) -> list[Document]:
-    """The file's documents: always at least one. `name` replaces the path in their ids."""
+    """The file's documents. `name` replaces the path in their ids."""
     name = (name or str(path)).encode(errors="replace").decode()
-    try:
-        documents = list(_parse(decode(_read_bytes(path)), name, text_column))
-    except InputError as error:
-        return [Document(name, reason=str(error))]
-    except OSError as error:
-        return [Document(name, reason=f"The file cannot be opened: {error.strerror}.")]
-    return documents or [Document(name, reason="The file has no rows.")]
+    return _FileReader(text_column).read(name, partial(_read_bytes, path))
 
 
 def _read_folder(folder: Path, text_column: str | None) -> Iterator[Document]:
     try:
-        entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith(_CLUTTER_PREFIXES))
+        entries = sorted(entry for entry in folder.iterdir() if not archives.is_clutter(entry.name))
     except OSError as error:
         yield Document(str(folder), reason=f"The folder cannot be opened: {error.strerror}.")
         return
@@ -66,15 +64,66 @@ def _read_folder(folder: Path, text_column: str | None) -> Iterator[Document]:
 
 def _read_bytes(path: str | Path) -> bytes:
     if str(path) == STANDARD_INPUT:
-        return sys.stdin.buffer.read(MAX_BYTES + 1)
+        return sys.stdin.buffer.read(limits.MAX_FILE_BYTES + 1)
     with open(path, "rb") as file:
-        return file.read(MAX_BYTES + 1)
+        return file.read(limits.MAX_FILE_BYTES + 1)
 
 
-def _parse(text: str, name: str, text_column: str | None) -> Iterable[Document]:
-    suffix = Path(name.lower().removesuffix(".gz")).suffix
-    if text.strip() and suffix in (".csv", ".tsv"):
-        return read_table(text, name, text_column)
-    if suffix in (".jsonl", ".ndjson", ".json") or (not suffix and looks_like_json_lines(text)):
-        return read_json_lines(text, name, text_column)
-    return [Document(name, text)]
+class _FileReader:
+    """Reads one input file, and all that is packed in it."""
+
+    def __init__(self, text_column: str | None) -> None:
+        self._text_column = text_column
+        self._budget = limits.UnpackBudget()
+
+    def read(self, name: str, load: Callable[[], bytes], depth: int = 0) -> list[Document]:
+        try:
+            data = load()
+            limits.check_file_size(len(data))
+            if data.startswith(b"\x1f\x8b"):
+                data = archives.gunzip(data, self._budget)
+            kind = binary_format(data)
+            if kind == "zip":
+                return self._read_zip(name, data, depth)
+            documents = list(self._parse(name, data, kind)) or [Document(name, reason="The file has no rows.")]
+        except InputError as error:
+            documents = [Document(name, reason=str(error))]
+        except OSError as error:
+            documents = [Document(name, reason=f"The file cannot be opened: {error.strerror}.")]
+        return list(filter(None, (as_submission(document, name) for document in documents)))
+
+    def _read_zip(self, name: str, data: bytes, depth: int) -> list[Document]:
+        if depth >= limits.MAX_NESTING:
+            raise InputError(f"Archives are nested more than {limits.MAX_NESTING} deep here. Unpack this one first.")
+        archive = archives.open_zip(data)
+        members = archives.members(archive, self._budget)
+        if not members:
+            raise InputError("The archive is empty.")
+        documents = []
+        for path, entry in members.items():
+            documents += self.read(f"{name}/{path}", partial(archives.unpack, archive, entry), depth + 1)
+        return with_classroom_names(documents)
+
+    def _parse(self, name: str, data: bytes, kind: str | None) -> Iterable[Document]:
+        if kind == "xlsx":
+            return self._read_sheets(name, parse_apart(kind, data))
+        if kind:
+            return [Document(name, parse_apart(kind, data)[0])]
+        text = decode(data)
+        match text_format(text, name):
+            case "html":
+                return [Document(name, parse_apart("html", text.encode())[0])]
+            case "table":
+                return read_table(text, name, self._text_column)
+            case "json":
+                return read_json_lines(text, name, self._text_column)
+        return [Document(name, text)]
+
+    def _read_sheets(self, name: str, sheets: list[str]) -> Iterator[Document]:
+        filled = [(number, sheet) for number, sheet in enumerate(sheets, start=1) if sheet.strip('",\r\n')]
+        for number, sheet in filled:
+            place = f"{name}:sheet {number}" if len(filled) > 1 else name
+            try:
+                yield from read_table(sheet, place, self._text_column)
+            except InputError as error:
+                yield Document(place, reason=str(error))

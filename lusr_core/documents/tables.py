@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ..errors import InputError
-from .decoding import MAX_BYTES
 from .document import Document
+from .limits import MAX_FILE_BYTES
 from .records import CHOOSE_COLUMN, field_name, record_document, text_fields
 
 _SEPARATORS = ",;\t|"
@@ -16,7 +16,7 @@ _LONGEST_NAME = 60
 
 
 def read_table(text: str, name: str, text_column: str | None) -> Iterator[Document]:
-    csv.field_size_limit(MAX_BYTES)
+    csv.field_size_limit(MAX_FILE_BYTES)
     separator, header_number, header = _find_header(text, text_column)
     candidates = text_fields(header, text_column)
     if len(candidates) > 1:

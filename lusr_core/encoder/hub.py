@@ -6,6 +6,7 @@ from pathlib import Path
 from huggingface_hub import snapshot_download
 
 from ..errors import WeightsError
+from .weights import ENCODER_FILE
 
 _WANTED = ["*.json", "*.safetensors", "*.txt", "*.model"]
 _UNWANTED = ["onnx/*", "openvino/*"]
@@ -26,8 +27,11 @@ def _cached(name: str) -> Path | None:
         folder = Path(snapshot_download(name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED, local_files_only=True))
     except (OSError, ValueError):
         return None
-    # An interrupted download leaves the small files without the weights.
-    return folder if any(folder.glob("*.safetensors")) else None
+    # An interrupted download leaves some files without the others.
+    needs = [["*.safetensors"]]
+    if not (folder / ENCODER_FILE).is_file():
+        needs += [["config.json"], ["tokenizer.json", "vocab.*", "*.model"]]
+    return folder if all(any(any(folder.glob(pattern)) for pattern in need) for need in needs) else None
 
 
 def _download(name: str) -> Path:

@@ -6,20 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lusr_core import LusrError, read_document, read_documents
-from lusr_core.documents import decoding
+from lusr_core.documents import limits
 
 TEXT = "The caf\u00e9 said \u201cno\u201d, and we walked home along the river; it rained all the way there."
-
-
-@pytest.fixture
-def read(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(name, content, **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_documents(name, **options))
-
-    return run
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
@@ -34,21 +23,21 @@ def test_one_bad_byte_leaves_the_rest_as_utf8(read):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"%PDF-1.7 text", "PDF"),
-        (b"PK\x03\x04..[Content_Types].xml", "office"),
-        (b"PK\x03\x04..a.txt", "zip"),
+        (b"%PDF-1.7 text", "pdf file is damaged"),
+        (b"PK\x03\x04..a.txt", "cut short"),
+        (b"\xd0\xcf\x11\xe0....", "old Word"),
         (b"\x1f\x8bnot gzip", "damaged"),
         (random.Random(0).randbytes(4000), "binary"),
         (bytes(500), "binary"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_other_formats_are_named_by_their_bytes(read, content, cause):
+def test_unreadable_files_are_named_by_their_bytes(read, content, cause):
     assert cause in read("essay.txt", content)[0].reason
 
 
 def test_the_size_limit_applies_after_unpacking(read, monkeypatch):
-    monkeypatch.setattr(decoding, "MAX_BYTES", 1000)
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 1000)
     assert "more than" in read("a.txt.gz", gzip.compress(b"a " * 1000))[0].reason
 
 

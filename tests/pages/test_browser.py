@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from lusr_core import SupportSet
 from lusr_core.locations import ASSETS
+from tests.documents.builders import pdf_of
 from tests.synthetic import ESSAY, prose
 
 MARKUP = "<img src=x id=injected> ${7*7} {{x}}"
@@ -54,7 +55,7 @@ def test_pasted_text_stays_text_and_a_refusal_clears_the_last_result(page):
 
 def test_many_texts_give_a_sortable_table_and_a_csv(page, tmp_path):
     table = f"id,text\n{MARKUP},{prose('human', 0)}\n=A1,Hi\n"
-    upload(page, "Or upload files", {"z.txt": ESSAY.encode(), "scan.pdf": b"%PDF-1.4", "class.csv": table.encode()})
+    upload(page, "Or upload files", {"z.txt": ESSAY.encode(), "scan.pdf": pdf_of([[]]), "class.csv": table.encode()})
     press(page, "Check text")
     results = page.locator("#detect-results")
     expect(results.locator(".notice")).to_contain_text(re.compile(r"4 texts: \d flagged, 2 not scored"))
@@ -68,7 +69,7 @@ def test_many_texts_give_a_sortable_table_and_a_csv(page, tmp_path):
     second = results.locator("[data-col='1']").nth(1)
     expect(second).to_contain_text("scan.pdf")
     second.click()
-    expect(page.locator(".verdict")).to_contain_text("This is a PDF")
+    expect(page.locator(".verdict")).to_contain_text("The PDF is a scan")
 
     saved = list(csv.DictReader(download(page, "Download CSV", tmp_path).read_text(encoding="utf-8-sig").splitlines()))
     assert [row["Document"] for row in saved] == ["z.txt", "scan.pdf", MARKUP, "'=A1"]
