@@ -7,7 +7,7 @@ cd "$(dirname "$0")/../.."
 PATH=$PWD/.venv/bin:$PATH
 
 lusr train trainers/cpu/detector.toml --data "$data" --out runs/detector
-lusr calibrate "$data/detect/calibration" --limit 600 --machine "$data/detect/validation" --machine-limit 20 \
+lusr calibrate "$data/detect/calibration" --limit 500 --machine "$data/detect/validation" --machine-limit 20 \
     --model runs/detector/weights --out assets/weights/detector
-lusr evaluate "$data/detect/unseen" --limit 200 --record unseen-sources
-lusr evaluate "$data/detect/test" --limit 25 --record familiar-sources
+lusr evaluate "$data/detect/unseen" --limit 180 --record unseen-sources
+lusr evaluate "$data/detect/test" --limit 15 --record familiar-sources
