@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Train, calibrate and measure the shipped detector. Usage: trainers/cpu/detector.sh DATA_FOLDER
-# The seeded limits keep it near two hours on two cores.
+# The seeded limits keep it under three hours on two cores.
 set -euo pipefail
 data=$(realpath "${1:?Give the folder that holds detect/}")
 cd "$(dirname "$0")/../.."
