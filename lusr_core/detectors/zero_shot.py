@@ -54,6 +54,7 @@ class ZeroShotDetector:
             calibration = folder / CALIBRATION_FILE
         references = None if calibration is None else Calibration.load(calibration)
         encoder = StyleEncoder.from_pretrained(folder, device=device, precision=precision)
+        encoder.inference_model()  # built now, so that the first text does not wait for it
         return cls(encoder, SphereHead.load(folder, encoder.dimensions, encoder.weights_hash), references)
 
     @classmethod

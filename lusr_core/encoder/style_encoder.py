@@ -18,6 +18,7 @@ from . import weights
 from .batching import length_sorted_batches
 from .hardware import DTYPES, Precision, pick_device, pick_precision
 from .hub import locate
+from .merging import merged_copy
 
 _MAX_TOKENS = 512
 # Two cores are saturated by a few hundred tokens, so larger batches would only add padding.
@@ -36,6 +37,7 @@ class StyleEncoder(torch.nn.Module):
         self.adapter: weights.AdapterConfig | None = None
         self.precision: Precision = "fp32"
         self._saves_backbone = False
+        self._merged: tuple[object, Any] = (None, None)
         self._tokenizer_lock = threading.Lock()
 
     @classmethod
@@ -118,6 +120,18 @@ class StyleEncoder(torch.nn.Module):
 
     def forward(self, windows: Sequence[str], on_batch: Callable[[float], None] | None = None) -> torch.Tensor:
         """The mean of the last layer over all of each window's tokens, special ones too."""
+        return self._pool(self.model, windows, on_batch)
+
+    def inference_model(self) -> Any:
+        """The model with its adapter merged, built again whenever the weights have changed or moved."""
+        if not self.adapter:
+            return self.model
+        state = (self.device, [parameter._version for parameter in self.model.parameters()])
+        if self._merged[0] != state:
+            self._merged = (state, merged_copy(self.model))
+        return self._merged[1]
+
+    def _pool(self, model: Any, windows: Sequence[str], on_batch: Callable[[float], None] | None) -> torch.Tensor:
         pieces, owners = self._tokenise(windows)
         sums = torch.zeros(len(windows), self.dimensions, device=self.device)
         counts = torch.zeros(len(windows), device=self.device)
@@ -127,7 +141,7 @@ class StyleEncoder(torch.nn.Module):
             rows = [torch.tensor(pieces[index]) for index in batch]
             ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.pad_token_id or 0).to(self.device)
             mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True).to(self.device)
-            hidden = self.model(input_ids=ids, attention_mask=mask).last_hidden_state.float()
+            hidden = model(input_ids=ids, attention_mask=mask).last_hidden_state.float()
             owner = torch.tensor([owners[index] for index in batch], device=self.device)
             sums = sums.index_add(0, owner, (hidden * mask[..., None]).sum(dim=1))
             counts = counts.index_add(0, owner, mask.sum(dim=1).float())
@@ -138,8 +152,9 @@ class StyleEncoder(torch.nn.Module):
     def encode_windows(self, windows: Sequence[str], on_batch: Callable[[float], None] | None = None) -> torch.Tensor:
         """`forward` for inference, in the chosen precision. `on_batch` gets the share done."""
         half = self.precision != "fp32"
+        model = self.inference_model()  # outside autocast, so that the merge is exact
         with torch.no_grad(), torch.autocast(self.device.type, DTYPES[self.precision] if half else None, half):
-            return self.forward(windows, on_batch).cpu()
+            return self._pool(model, windows, on_batch).cpu()
 
     def encode(self, texts: str | Sequence[str], on_batch: Callable[[float], None] | None = None) -> np.ndarray:
         """A unit vector for a text, or one a row for several: the mean of its windows, weighted by words."""

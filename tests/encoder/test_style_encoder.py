@@ -34,6 +34,19 @@ def test_the_end_of_a_long_text_is_read(tiny_backbone, opening):
     assert np.abs(first - second).max() > 1e-5
 
 
+def test_the_merged_model_follows_the_adapter_and_leaves_it_alone(tiny_weights):
+    encoder, windows = load(tiny_weights), [prose("human", 0)]
+    loaded_hash, before = encoder.weights_hash, encoder.encode_windows(windows)
+    assert encoder.weights_hash == loaded_hash
+    with torch.no_grad():
+        torch.testing.assert_close(before, encoder(windows), atol=1e-5, rtol=0)
+        for name, parameter in encoder.named_parameters():
+            if "lora_B" in name:
+                parameter.mul_(3)
+        torch.testing.assert_close(encoder.encode_windows(windows), encoder(windows), atol=1e-5, rtol=0)
+    assert not torch.allclose(encoder.encode_windows(windows), before, atol=1e-4)
+
+
 def test_batches_are_sorted_and_within_budget():
     assert length_sorted_batches([2, 9, 5, 30, 4, 5], token_budget=18) == [[3], [1, 2], [5, 4, 0]]
 
