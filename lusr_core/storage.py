@@ -34,6 +34,7 @@ class StoredModel(BaseModel):
 
     FORMAT: ClassVar[str]
     VERSION: ClassVar[int] = 1
+    """Every earlier version opens too: a new field's default must mean what its absence did."""
     ERROR: ClassVar[type[LusrError]] = InputError
 
     def save(self, path: str | Path) -> None:
@@ -51,7 +52,7 @@ class StoredModel(BaseModel):
         if not isinstance(content, dict) or content.pop("format", None) != cls.FORMAT:
             raise cls.ERROR(f"{path} is not a {cls.FORMAT} file.")
         version = content.pop("format_version", None)
-        if version != cls.VERSION:
+        if version not in range(1, cls.VERSION + 1):
             raise cls.ERROR(f"{path} has format version {version}; this LUSR reads {cls.VERSION}. Upgrade LUSR.")
         try:
             return cls.model_validate(content)

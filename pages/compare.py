@@ -34,7 +34,8 @@ def build(matcher: FewShotDetector) -> None:
             nearest = gr.HTML()
             chart = gr.Plot(show_label=False, visible=False)
             closest = gr.HTML()
-            gr.HTML(render("small_print.html", text=ENCODER_NOTICE))
+            if matcher.reference:
+                gr.HTML(render("small_print.html", text=ENCODER_NOTICE))
 
     def show(result: Match | None) -> dict[Any, Any]:
         figure = similarity_chart(result) if result else None

@@ -13,7 +13,7 @@ from lusr_core.errors import InputError
 from lusr_core.locations import ASSETS, DETECTOR_WEIGHTS
 from lusr_core.report.templates import render
 
-from . import about, api, compare, detect
+from . import about, api, benchmarks, compare, detect
 
 _CACHE_SECONDS = 3600
 
@@ -32,14 +32,16 @@ _THEME = gr.themes.Base(
 )
 
 
-def build_app(detector: ZeroShotDetector, weights: Path) -> gr.Blocks:
-    matcher = FewShotDetector(detector.encoder)
+def build_app(detector: ZeroShotDetector, weights: Path, matcher: FewShotDetector | None = None) -> gr.Blocks:
+    matcher = matcher or FewShotDetector(detector.encoder)
     with gr.Blocks(title="LUSR", analytics_enabled=False, delete_cache=(_CACHE_SECONDS // 4, _CACHE_SECONDS)) as app:
         gr.HTML(render("header.html", on_a_space="SPACE_ID" in os.environ))
         with gr.Tab("Detect"):
             detect.build(detector)
         with gr.Tab("Compare"):
             compare.build(matcher)
+        with gr.Tab("Benchmarks") as tab:
+            benchmarks.build(tab)
         with gr.Tab("About"):
             about.build(detector, weights)
         api.build(detector, matcher)
@@ -52,10 +54,13 @@ def serve(
     model: str | None = None,
     calibration: Path | None = None,
     device: str | None = None,
+    style_model: str | None = None,
 ) -> None:
     """Without a host, Gradio listens on loopback, or where a Space tells it to."""
     detector = ZeroShotDetector.from_pretrained(model, calibration=calibration, device=device)
-    app = build_app(detector, locate(model or DETECTOR_WEIGHTS))
+    # A detector of the user's own compares with its own encoder, as `lusr match --model` does.
+    matcher = None if model and not style_model else FewShotDetector.from_pretrained(style_model, device=device)
+    app = build_app(detector, locate(model or DETECTOR_WEIGHTS), matcher)
     try:
         app.launch(
             server_name=host,

@@ -13,7 +13,8 @@ from lusr_core import ZeroShotDetector
 from lusr_core.cli.main import main
 from lusr_core.training.deepsvdd import train_detector
 from lusr_core.training.recipe import read_recipe
-from tests.synthetic import ESSAY, prose, recipe_text, rows, write_json_lines
+from tests import stand_ins
+from tests.synthetic import ESSAY, pairs, prose, recipe_text, rows, write_json_lines
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -63,10 +64,27 @@ def tiny_backbone(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_llama(tmp_path_factory, tiny_backbone):
+    return stand_ins.llama(tiny_backbone, tmp_path_factory.mktemp("llama"))
+
+
+@pytest.fixture(scope="session")
+def tiny_t5(tmp_path_factory, tiny_backbone):
+    return stand_ins.t5(tiny_backbone, tmp_path_factory.mktemp("t5"))
+
+
+@pytest.fixture(scope="session")
+def tiny_sbert(tmp_path_factory, tiny_backbone):
+    return stand_ins.sentence_encoder(tiny_backbone, tmp_path_factory.mktemp("sbert"))
+
+
+@pytest.fixture(scope="session")
 def corpus(tmp_path_factory):
     folder = tmp_path_factory.mktemp("corpus")
     write_json_lines(folder / "train.jsonl", rows(40))
     write_json_lines(folder / "validation.jsonl", rows(10, first_seed=100))
+    write_json_lines(folder / "pairs.jsonl", pairs(200))
+    write_json_lines(folder / "held_out_pairs.jsonl", pairs(60, first_seed=1000))
     return folder
 
 

@@ -32,6 +32,16 @@ def prose(label, seed, sentences=6):
 def rows(count, first_seed=0, sentences=6):
     return [
         {"id": f"{label}-{seed}", "text": prose(label, seed, sentences), "label": label, "source": f"s{seed % 2}"}
+        | ({"generator": f"g{seed % 2}"} if label == "machine" else {})
+        for seed in range(first_seed, first_seed + count)
+        for label in _WORDS
+    ]
+
+
+def pairs(count, first_seed=0):
+    """A text takes its words from either list, and its "paraphrase" does not say which: only a style vector can."""
+    return [
+        {"text": prose(label, seed, 1), "paraphrase": "Something happened.", "paraphraser": f"p{seed % 2}"}
         for seed in range(first_seed, first_seed + count)
         for label in _WORDS
     ]

@@ -1,5 +1,4 @@
 import random
-import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -93,11 +92,8 @@ def _split_off(rows: list["LabelledText"], spare: int) -> tuple[list[str], list[
 
 def _save_detector(detector: "ZeroShotDetector", source: Path, out: Path) -> None:
     from ..report.model_card import write_model_card
-    from ..training.record import TRAINING_FILE
+    from ..training.record import copy_training_record
 
     detector.save_pretrained(out)
-    if not (source / TRAINING_FILE).is_file():
-        (out / TRAINING_FILE).unlink(missing_ok=True)
-    elif not source.samefile(out):
-        shutil.copyfile(source / TRAINING_FILE, out / TRAINING_FILE)
+    copy_training_record(source, out)
     write_model_card(out)

@@ -5,7 +5,7 @@ import typer
 
 from .. import __version__
 from ..errors import LusrError
-from . import calibrate, embed, evaluate, extract, match, score, serve, train
+from . import calibrate, embed, evaluate, extract, match, paraphrase, sample_authors, score, serve, train, whiten
 from .output import warn
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -18,7 +18,10 @@ for command in (
     extract.extract,
     train.train,
     calibrate.calibrate,
+    whiten.whiten,
     evaluate.evaluate,
+    sample_authors.sample_authors,
+    paraphrase.paraphrase,
 ):
     app.command()(command)
 

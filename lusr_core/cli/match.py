@@ -34,7 +34,7 @@ def match(
     from ..report.tables import match_rows
 
     detector = FewShotDetector.from_pretrained(model, device=device)
-    if model is None:
+    if inputs and detector.reference:
         warn(ENCODER_NOTICE)
     sets = [_support_set(detector, name, paths, text_column) for name, paths in named.items()]
     if save_support:

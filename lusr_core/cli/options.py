@@ -6,6 +6,11 @@ from typing import Annotated
 import typer
 
 INPUT_HELP = "Documents, tables, JSON Lines files, zips, folders, or - for standard input."
+DETECTOR_HELP = (
+    "entropy, rank, logrank, lrr, npr, fast-detectgpt, binoculars, dna-gpt, revise-detect, longformer, radar, "
+    "remodetect, classifier, lusr; or an encoder: encoder, sbert, luar, cisr, msr, styledistance, protonet. "
+    "NAME:MODEL,MODEL replaces its default models."
+)
 
 Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help=INPUT_HELP, show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a document instead of a table.")]

@@ -3,7 +3,8 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from rich import box
@@ -26,11 +27,21 @@ def warn(message: str) -> None:
 
 
 def with_progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
-    """A bar that appears once the work has taken a moment, and seldom redraws in a log file."""
+    yield from tqdm(items, description, total, unit="text", **_bar_options())
+
+
+@contextmanager
+def share_bar(description: str) -> Iterator[Callable[[float], None]]:
+    """A bar for work that reports the share done."""
+    layout = "{l_bar}{bar}| {elapsed}<{remaining}"
+    with tqdm(desc=description, total=100, bar_format=layout, **_bar_options()) as bar:
+        yield lambda share: bar.update(round(100 * share) - bar.n)
+
+
+def _bar_options() -> dict[str, Any]:
+    """A bar appears once the work has taken a moment, and seldom redraws in a log file."""
     interval = 0.2 if sys.stderr.isatty() else 20
-    yield from tqdm(
-        items, description, total, unit="text", delay=2, leave=False, mininterval=interval, maxinterval=interval
-    )
+    return {"delay": 2, "leave": False, "mininterval": interval, "maxinterval": interval}
 
 
 def print_json(row: Mapping[str, Any]) -> None:

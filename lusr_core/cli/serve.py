@@ -18,7 +18,10 @@ def serve(
     model: Model = None,
     calibration: CalibrationFile = None,
     device: Device = None,
+    style_model: Annotated[
+        str | None, typer.Option(help="The weights behind Compare. By default --model, or else the shipped ones.")
+    ] = None,
 ) -> None:
     """Start the app."""
     warn("Starting LUSR...")
-    import_module(f"{PAGES_PACKAGE}.server").serve(host, port, model, calibration, device)
+    import_module(f"{PAGES_PACKAGE}.server").serve(host, port, model, calibration, device, style_model)

@@ -7,6 +7,13 @@ import typer
 from .options import Device
 from .output import warn
 
+_NEXT = {
+    "deepsvdd": "Next, run `lusr calibrate`.",
+    "inversion": "Next, run `lusr whiten`.",
+    "classifier": "Use it with --detector classifier:FOLDER.",
+    "protonet": "Use it with --model.",
+}
+
 
 def train(
     recipe: Annotated[Path, typer.Argument(help="A TOML recipe, such as trainers/cpu/detector.toml.")],
@@ -16,21 +23,21 @@ def train(
     stop_at: Annotated[int | None, typer.Option(min=1, help="Pause after this step.")] = None,
     device: Device = None,
 ) -> None:
-    """Train a detector. Running the same command again resumes from the last checkpoint."""
+    """Train a detector, a style encoder or a baseline. The same command resumes from the last checkpoint."""
     from ..report.model_card import write_model_card
-    from ..training.deepsvdd import train_detector
+    from ..training.methods import train_recipe
     from ..training.recipe import read_recipe
 
     settings = read_recipe(recipe)
     if model:
         settings = settings.model_copy(update={"model": settings.model.model_copy(update={"encoder": model})})
     out = out or Path("runs") / recipe.stem
-    progress = train_detector(settings, data, out, device=device, stop_at=stop_at)
+    progress = train_recipe(settings, data, out, device=device, stop_at=stop_at)
     if os.environ.get("RANK", "0") != "0":
         return
-    if progress.best_step:
+    if progress.best_step and settings.method == "deepsvdd":
         write_model_card(out / "weights")
     if progress.finished:
-        warn(f"Kept step {progress.best_step} of {progress.step} in {out / 'weights'}. Next, run `lusr calibrate`.")
+        warn(f"Kept step {progress.best_step} of {progress.step} in {out / 'weights'}. {_NEXT[settings.method]}")
     else:
         warn(f"Paused after step {progress.step}. Run the command again, without --stop-at, to go on.")

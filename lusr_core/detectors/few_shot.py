@@ -11,17 +11,20 @@ import numpy as np
 
 from ..documents.document import Document
 from ..encoder.hardware import Precision
+from ..encoder.hub import locate
 from ..encoder.style_encoder import StyleEncoder
 from ..errors import InputError
+from ..locations import STYLE_WEIGHTS
 from .calibration import SCORE_DECIMALS
 from .intake import Texts, screened_groups
+from .reference_humans import REFERENCE_FILE, ReferenceHumans
 from .results import Match, Neighbour
 from .support import SupportSet, SupportText, pack_vectors
 
 MIN_MATCH_WORDS = 10
 ENCODER_NOTICE = (
-    "Comparison uses the zero-shot detector's encoder, which was trained to tell machines from people. "
-    "It is weak at telling one person, or one model, from another."
+    "The reference texts are of many genres, and texts of one genre or subject resemble each other. "
+    "To judge a similarity, also compare other people's texts of the same kind."
 )
 
 _CLOSEST_TEXTS = 3
@@ -33,14 +36,19 @@ Support = Sequence[SupportSet] | SupportSet | Mapping[str, Texts]
 class FewShotDetector:
     """Holds no support sets itself, so that one instance can serve many people."""
 
-    def __init__(self, encoder: StyleEncoder) -> None:
+    def __init__(self, encoder: StyleEncoder, reference: ReferenceHumans | None = None) -> None:
         self.encoder = encoder
+        self.reference = reference
 
     @classmethod
     def from_pretrained(
         cls, name_or_folder: str | Path | None = None, *, device: str | None = None, precision: Precision | None = None
     ) -> Self:
-        return cls(StyleEncoder.from_pretrained(name_or_folder, device=device, precision=precision))
+        source = STYLE_WEIGHTS if name_or_folder is None else name_or_folder
+        encoder, folder = StyleEncoder.from_pretrained(source, device=device, precision=precision), locate(source)
+        if not (folder / REFERENCE_FILE).is_file():
+            return cls(encoder)
+        return cls(encoder, ReferenceHumans.load(folder, encoder.dimensions, encoder.weights_hash))
 
     @cached_property
     def weights_hash(self) -> str:
@@ -97,7 +105,7 @@ class FewShotDetector:
             sets = [self.build_support(name, known) for name, known in support.items()]
         else:
             sets = [self.refresh(each) for each in ([support] if isinstance(support, SupportSet) else support)]
-        prototypes = _Prototypes(sets)
+        prototypes = _Prototypes(sets, self.reference)
         return (prototypes.compare(document, vector) for document, vector in self._embed(texts, on_batch))
 
     def _embed(
@@ -110,7 +118,7 @@ class FewShotDetector:
 
 
 class _Prototypes:
-    def __init__(self, sets: Sequence[SupportSet]) -> None:
+    def __init__(self, sets: Sequence[SupportSet], reference: ReferenceHumans | None) -> None:
         self.names = [each.name for each in sets]
         if not sets:
             raise InputError("Matching needs at least one support set of known texts.")
@@ -120,6 +128,7 @@ class _Prototypes:
         self.centroids = means / np.linalg.norm(means, axis=1, keepdims=True)
         self.vectors = np.concatenate([each.vectors for each in sets])
         self.members = [(each.name, known) for each in sets for known in each.texts]
+        self.human_cosines = self.centroids @ reference.vectors.T if reference else None
 
     def compare(self, document: Document, vector: np.ndarray | None) -> Match:
         result = Match(id=document.id, author=document.author, reason=document.reason, text=document.text)
@@ -132,6 +141,11 @@ class _Prototypes:
             Neighbour(name, known.id, cosine, textwrap.shorten(known.text, _EXCERPT_CHARACTERS, placeholder="\u2026"))
             for cosine, (name, known) in ranked[:_CLOSEST_TEXTS]
         )
+        if self.human_cosines is not None:
+            counts = (self.human_cosines >= (self.centroids @ vector)[:, None]).sum(axis=1).tolist()
+            as_similar = dict(zip(self.names, counts, strict=True))
+            total = self.human_cosines.shape[1]
+            result = replace(result, reference_humans=total, reference_humans_as_similar=as_similar)
         return replace(result, score=similarities[nearest], nearest=nearest, similarities=similarities, closest=closest)
 
 

@@ -47,13 +47,15 @@ class SphereHead(torch.nn.Module):
             return normalize(self.project((pooled.float() - self.offset) / self.scale), dim=1)
 
     @torch.no_grad()
-    def place_centre(self, pooled: torch.Tensor, is_machine: torch.Tensor) -> None:
-        """Fix the standardisation on all the vectors, and the centre on the machine ones.
-
-        A pretrained encoder's vectors all point nearly the same way; standardising spreads them over the sphere.
-        """
+    def standardise(self, pooled: torch.Tensor) -> None:
+        """A pretrained encoder's vectors all point nearly the same way; this spreads them over the sphere."""
         self.offset.copy_(pooled.mean(dim=0))
         self.scale.copy_(pooled.std(dim=0).clamp_min(1e-4))
+
+    @torch.no_grad()
+    def place_centre(self, pooled: torch.Tensor, is_machine: torch.Tensor) -> None:
+        """Fix the standardisation on all the vectors, and the centre on the machine ones."""
+        self.standardise(pooled)
         self.centre.copy_(normalize(self(pooled[is_machine]).mean(dim=0), dim=0))
 
     def closeness(self, projected: torch.Tensor) -> torch.Tensor:

@@ -92,6 +92,10 @@ class ZeroShotDetector:
         rate = calibration.rate(false_alarm_rate)
         return (_judge(*measured, calibration, rate) for measured in self._measure(texts, on_batch))
 
+    def raw_scores(self, texts: Sequence[str]) -> list[float]:
+        """Scores of normalised texts, however short, with no screening and no verdict: for benchmarks."""
+        return [document_score(passages) for passages in self._passages(texts)]
+
     def calibrate(
         self,
         human: Mapping[str, Texts] | Texts,
@@ -125,19 +129,25 @@ class ZeroShotDetector:
         self, texts: Texts, on_batch: Callable[[float], None] | None = None
     ) -> Iterator[tuple[Document, list[Passage]]]:
         for group in screened_groups(texts, self.encoder, MIN_WORDS):
-            cuts = [[] if document.reason else cut_windows(document.text) for document in group]
-            pooled = self.encoder.encode_windows([window.text for windows in cuts for window in windows], on_batch)
-            with torch.no_grad():
-                scores = iter(self.head.closeness(self.head(pooled)).tolist())
-            for document, windows in zip(group, cuts, strict=True):
-                passages = [
-                    Passage(w.start, w.end, document.text[w.start : w.end], w.words, round(score, SCORE_DECIMALS))
-                    for w, score in zip(windows, islice(scores, len(windows)), strict=True)
-                ]
+            scorable = ["" if document.reason else document.text for document in group]
+            for document, passages in zip(group, self._passages(scorable, on_batch), strict=True):
                 if all(math.isfinite(passage.score) for passage in passages):
                     yield document, passages
                 else:
                     yield replace(document, reason="The model gave no valid score for this text."), []
+
+    def _passages(
+        self, texts: Sequence[str], on_batch: Callable[[float], None] | None = None
+    ) -> Iterator[list[Passage]]:
+        cuts = [cut_windows(text) for text in texts]
+        pooled = self.encoder.encode_windows([window.text for windows in cuts for window in windows], on_batch)
+        with torch.no_grad():
+            scores = iter(self.head.closeness(self.head(pooled)).tolist())
+        for text, windows in zip(texts, cuts, strict=True):
+            yield [
+                Passage(w.start, w.end, text[w.start : w.end], w.words, round(score, SCORE_DECIMALS))
+                for w, score in zip(windows, islice(scores, len(windows)), strict=True)
+            ]
 
 
 def _judge(document: Document, passages: Sequence[Passage], calibration: Calibration, rate: float) -> Detection:

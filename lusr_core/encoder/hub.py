@@ -8,8 +8,8 @@ from huggingface_hub import snapshot_download
 from ..errors import WeightsError
 from .weights import ENCODER_FILE
 
-_WANTED = ["*.json", "*.safetensors", "*.txt", "*.model"]
-_UNWANTED = ["onnx/*", "openvino/*"]
+_WANTED = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
+_UNWANTED = ["onnx/*", "openvino/*", "original/*", "consolidated*"]  # the same weights in other forms
 
 
 def locate(name_or_folder: str | Path) -> Path:

@@ -1,4 +1,4 @@
-"""A hub backbone, an optional LoRA adapter and mean pooling."""
+"""A hub backbone, an optional LoRA adapter, mean pooling and optional whitening."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -7,18 +7,19 @@ from typing import Any, Self
 
 import numpy as np
 import torch
-from peft import LoraConfig, get_peft_model_state_dict, inject_adapter_in_model, set_peft_model_state_dict
+from peft import get_peft_model_state_dict, set_peft_model_state_dict
 from torch.nn.utils.rnn import pad_sequence
 
 from ..errors import InputError, WeightsError
-from ..locations import DETECTOR_WEIGHTS
+from ..locations import STYLE_WEIGHTS
 from ..text.normalise import normalise
 from ..text.windows import cut_windows
 from . import weights
+from .adapters import add_lora, merged_copy
 from .batching import length_sorted_batches
 from .hardware import DTYPES, Precision, pick_device, pick_precision
 from .hub import locate
-from .merging import merged_copy
+from .whitening import Whitening
 
 _MAX_TOKENS = 512
 # Two cores are saturated by a few hundred tokens, so larger batches would only add padding.
@@ -35,6 +36,8 @@ class StyleEncoder(torch.nn.Module):
         self.tokenizer = tokenizer
         self.backbone = backbone
         self.adapter: weights.AdapterConfig | None = None
+        self.layers: weights.Layers | None = None
+        self.whitening: Whitening | None = None
         self.precision: Precision = "fp32"
         self._saves_backbone = False
         self._merged: tuple[object, Any] = (None, None)
@@ -48,21 +51,27 @@ class StyleEncoder(torch.nn.Module):
         device: str | None = None,
         precision: Precision | None = None,
         dropout: float | None = None,
+        layers: Sequence[int] | None = None,
     ) -> Self:
-        """Load LUSR weights (by default the shipped detector's encoder), or any hub encoder or local folder.
+        """Load LUSR weights (by default the shipped style weights), or any hub encoder or local folder.
 
         `dropout` replaces the backbone's own rates, and matters only in training.
+        `layers` says which layers to pool, counted from 1; changing them drops any whitening.
         """
-        source = DETECTOR_WEIGHTS if name_or_folder is None else name_or_folder
+        source = STYLE_WEIGHTS if name_or_folder is None else name_or_folder
         target = pick_device(device)
         if precision not in (None, *DTYPES):
             raise InputError(f"The precision must be one of {', '.join(DTYPES)}, not {precision!r}.")
         folder = locate(source)
+        wanted = tuple(layers) if layers else None
         if (folder / weights.ENCODER_FILE).is_file():
             encoder = cls._from_lusr_folder(folder, dropout)
+            if wanted and wanted != encoder.layers:
+                encoder._pool_other_layers(wanted)
         else:
             name = str(folder.resolve()) if Path(source).is_dir() else str(source)
-            encoder = cls(*weights.load_backbone(folder, dropout), backbone=name)
+            encoder = cls(*weights.load_backbone(folder, dropout, wanted), backbone=name)
+            encoder.layers = wanted
         encoder.precision = precision or pick_precision(target)
         return encoder.to(target).eval()
 
@@ -71,7 +80,8 @@ class StyleEncoder(torch.nn.Module):
         config = weights.EncoderConfig.load(folder / weights.ENCODER_FILE)
         own_backbone = folder / weights.BACKBONE_FOLDER
         backbone_folder = own_backbone if own_backbone.is_dir() else locate(config.backbone)
-        encoder = cls(*weights.load_backbone(backbone_folder, dropout), backbone=config.backbone)
+        encoder = cls(*weights.load_backbone(backbone_folder, dropout, config.layers), backbone=config.backbone)
+        encoder.layers = config.layers
         encoder._saves_backbone = own_backbone.is_dir()
         if encoder._backbone_digest() != config.backbone_digest:
             raise WeightsError(f"The weights in {folder} were made for another backbone than {backbone_folder}.")
@@ -79,14 +89,30 @@ class StyleEncoder(torch.nn.Module):
             encoder.add_adapter(config.adapter)
             tensors = weights.read_tensors(folder / weights.ADAPTER_FILE, expected=encoder._adapter_tensors())
             set_peft_model_state_dict(encoder.model, tensors)
+        if config.whitened:
+            encoder.whitening = Whitening.load(folder, encoder.dimensions)
         return encoder
+
+    def _pool_other_layers(self, layers: weights.Layers) -> None:
+        self.layers, self.whitening = layers, None
+        whole, self.model = self.model, weights.empty_copy(self.model, layers)
+        if self.adapter:
+            self.add_adapter(self.adapter)
+        tensors = whole.state_dict()
+        self.model.load_state_dict({name: tensors[name] for name in self.model.state_dict()})
 
     def save_pretrained(self, folder: str | Path) -> None:
         folder = Path(folder)
         config = weights.EncoderConfig(
-            backbone=self.backbone, backbone_digest=self._backbone_digest(), adapter=self.adapter
+            backbone=self.backbone,
+            backbone_digest=self._backbone_digest(),
+            adapter=self.adapter,
+            layers=self.layers,
+            whitened=self.whitening is not None,
         )
         config.save(folder / weights.ENCODER_FILE)
+        if self.whitening:
+            self.whitening.save(folder)
         if self.adapter:
             weights.write_tensors(folder / weights.ADAPTER_FILE, self._adapter_tensors())
         if self._saves_backbone:
@@ -95,8 +121,7 @@ class StyleEncoder(torch.nn.Module):
 
     def add_adapter(self, adapter: weights.AdapterConfig) -> None:
         """Freeze the backbone and add a new LoRA adapter."""
-        lora = LoraConfig(r=adapter.rank, lora_alpha=adapter.alpha, target_modules="all-linear")
-        inject_adapter_in_model(lora, self.model)
+        add_lora(self.model, adapter)
         self.adapter = adapter
 
     def unfreeze(self) -> None:
@@ -116,10 +141,12 @@ class StyleEncoder(torch.nn.Module):
     @property
     def weights_hash(self) -> str:
         """Identifies these weights, for the calibrations and support sets that are bound to them."""
-        return weights.digest(self.model.parameters())
+        pooling = [torch.tensor(self.layers)] if self.layers else []
+        whitening = [self.whitening.mean, self.whitening.matrix] if self.whitening else []
+        return weights.digest([*self.model.parameters(), *pooling, *whitening])
 
     def forward(self, windows: Sequence[str], on_batch: Callable[[float], None] | None = None) -> torch.Tensor:
-        """The mean of the last layer over all of each window's tokens, special ones too."""
+        """The mean of the pooled layers over all of each window's tokens, special ones too."""
         return self._pool(self.model, windows, on_batch)
 
     def inference_model(self) -> Any:
@@ -141,7 +168,9 @@ class StyleEncoder(torch.nn.Module):
             rows = [torch.tensor(pieces[index]) for index in batch]
             ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.pad_token_id or 0).to(self.device)
             mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True).to(self.device)
-            hidden = model(input_ids=ids, attention_mask=mask).last_hidden_state.float()
+            output = model(input_ids=ids, attention_mask=mask, output_hidden_states=self.layers is not None)
+            states = [output.hidden_states[layer] for layer in self.layers or ()] or [output.last_hidden_state]
+            hidden = torch.stack(states).float().mean(dim=0)
             owner = torch.tensor([owners[index] for index in batch], device=self.device)
             sums = sums.index_add(0, owner, (hidden * mask[..., None]).sum(dim=1))
             counts = counts.index_add(0, owner, mask.sum(dim=1).float())
@@ -157,20 +186,23 @@ class StyleEncoder(torch.nn.Module):
             return self._pool(model, windows, on_batch).cpu()
 
     def encode(self, texts: str | Sequence[str], on_batch: Callable[[float], None] | None = None) -> np.ndarray:
-        """A unit vector for a text, or one a row for several: the mean of its windows, weighted by words."""
+        """A unit vector for a text, or one a row for several: `pool_documents`, whitened if these weights are."""
         if isinstance(texts, str):
             return self.encode([texts], on_batch)[0]
+        pooled = self.pool_documents(texts, on_batch)
+        return torch.nn.functional.normalize(self.whitening(pooled) if self.whitening else pooled, dim=1).numpy()
+
+    def pool_documents(self, texts: Sequence[str], on_batch: Callable[[float], None] | None = None) -> torch.Tensor:
+        """The mean of each text's windows, weighted by words."""
         documents = [cut_windows(normalise(text)) for text in texts]
         if not all(documents):
             raise InputError(f"Text {documents.index([]) + 1} is empty, so it has no style vector.")
         if not documents:
-            return np.zeros((0, self.dimensions), dtype=np.float32)
+            return torch.zeros(0, self.dimensions)
         pooled = self.encode_windows([window.text for windows in documents for window in windows], on_batch)
-        totals = [
-            torch.tensor([float(window.words) for window in windows]) @ rows
-            for windows, rows in zip(documents, pooled.split([len(windows) for windows in documents]), strict=True)
-        ]
-        return torch.nn.functional.normalize(torch.stack(totals), dim=1).numpy()
+        words = [torch.tensor([float(window.words) for window in windows]) for windows in documents]
+        parts = pooled.split([len(windows) for windows in documents])
+        return torch.stack([counts @ rows / counts.sum() for counts, rows in zip(words, parts, strict=True)])
 
     def _tokenise(self, windows: Sequence[str]) -> tuple[list[list[int]], list[int]]:
         """Token ids, and the window that each row came from: a window past the model's limit takes several rows."""

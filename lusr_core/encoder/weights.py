@@ -1,19 +1,20 @@
 """Read, write and identify an encoder's weights."""
 
+import copy
 import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import torch
-from pydantic import BaseModel, ConfigDict, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
-from ..errors import WeightsError
+from ..errors import InputError, WeightsError
 from ..storage import StoredModel
 
 ENCODER_FILE = "encoder.json"
@@ -21,6 +22,8 @@ ADAPTER_FILE = "adapter.safetensors"
 BACKBONE_FOLDER = "backbone"
 
 _SAMPLED_VALUES = 4096
+
+Layers = Annotated[tuple[PositiveInt, ...], Field(min_length=1)]
 
 
 class AdapterConfig(BaseModel):
@@ -34,16 +37,20 @@ class AdapterConfig(BaseModel):
 
 class EncoderConfig(StoredModel):
     FORMAT = "lusr-encoder"
+    VERSION = 2
     ERROR = WeightsError
 
     backbone: str
     """A hub name or a folder. A `backbone` folder beside this file, from full fine-tuning, comes first."""
     backbone_digest: str
     adapter: AdapterConfig | None = None
+    layers: Layers | None = None
+    """The layers whose mean is pooled; those above them are not loaded. By default, the last."""
+    whitened: bool = False
 
 
 @contextmanager
-def _quiet_loading() -> Iterator[None]:
+def quiet_loading() -> Iterator[None]:
     """Hide the report of unused language-model weights, and then give the caller's settings back."""
     verbosity, bars = transformers_logging.get_verbosity(), transformers_logging.is_progress_bar_enabled()
     transformers_logging.set_verbosity_error()
@@ -56,15 +63,16 @@ def _quiet_loading() -> Iterator[None]:
             transformers_logging.enable_progress_bar()
 
 
-@_quiet_loading()
-def load_backbone(folder: Path, dropout: float | None = None) -> tuple[Any, Any]:
-    """The model in fp32, and its tokenizer."""
+@quiet_loading()
+def load_backbone(folder: Path, dropout: float | None = None, layers: Layers | None = None) -> tuple[Any, Any]:
+    """The model in fp32, up to the highest of `layers`, and its tokenizer."""
     if not (folder / "config.json").is_file():
         raise WeightsError(f"{folder} holds no model: it has neither {ENCODER_FILE} nor config.json.")
     try:
         config = AutoConfig.from_pretrained(folder)
-        if dropout is not None:
-            config.update({key: dropout for key, value in vars(config).items() if "dropout" in key and value})
+        set_dropout(config, dropout)
+        if layers:
+            _end_at(config, layers)
         model, report = AutoModel.from_pretrained(
             folder, config=config, dtype=torch.float32, use_safetensors=True, output_loading_info=True
         )
@@ -76,9 +84,32 @@ def load_backbone(folder: Path, dropout: float | None = None) -> tuple[Any, Any]
         raise WeightsError(f"The model in {folder} lacks {len(missing)} weights, such as {missing[0]}.")
     if len(tokenizer) <= len(tokenizer.all_special_tokens):
         raise WeightsError(f"The model in {folder} has no tokenizer files.")
+    return _without_pooler(model), tokenizer
+
+
+def empty_copy(model: Any, layers: Layers) -> Any:
+    """The same architecture, up to the highest of `layers`, with weights still to be filled in."""
+    config = copy.deepcopy(model.config)
+    _end_at(config, layers)
+    return _without_pooler(AutoModel.from_config(config, dtype=torch.float32))
+
+
+def _end_at(config: Any, layers: Layers) -> None:
+    if min(layers) < 1 or max(layers) > config.num_hidden_layers:
+        raise InputError(f"This encoder's layers are 1 to {config.num_hidden_layers}, not {list(layers)}.")
+    config.num_hidden_layers = max(layers)
+
+
+def _without_pooler(model: Any) -> Any:
     if hasattr(model, "pooler"):
         model.pooler = None
-    return model, tokenizer
+    return model
+
+
+def set_dropout(config: Any, dropout: float | None) -> None:
+    if dropout is not None:
+        rates = [key for key, value in vars(config).items() if ("dropout" in key or "pdrop" in key) and value]
+        config.update(dict.fromkeys(rates, dropout))
 
 
 def save_backbone(folder: Path, config: Any, tensors: dict[str, torch.Tensor]) -> None:

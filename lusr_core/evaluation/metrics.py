@@ -1,19 +1,26 @@
 """Detection metrics in percent, with 95% intervals."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
 _RESAMPLES = 500
+_RESAMPLES_FOR_A_SPREAD = 200
 
 
 class Estimate(NamedTuple):
     value: float
     low: float
     high: float
+
+    @classmethod
+    def around(cls, value: float, replicates: Sequence[float]) -> "Estimate":
+        """A normal interval from the spread of bootstrap replicates."""
+        margin = 1.96 * float(np.nanstd(replicates, ddof=1))
+        return cls(value, max(0.0, value - margin), min(100.0, value + margin))
 
     def __str__(self) -> str:
         return f"{self.value:.1f} ({self.low:.1f}\u2013{self.high:.1f})"
@@ -35,6 +42,33 @@ def auroc_estimate(human: Sequence[float], machine: Sequence[float], max_fpr: fl
     draws = [auroc(resample(human), resample(machine), max_fpr) for _ in range(_RESAMPLES)]
     low, high = np.percentile(draws, [2.5, 97.5])
     return Estimate(auroc(human, machine, max_fpr), float(low), float(high))
+
+
+def auroc_1_by_row(human: np.ndarray, machine: np.ndarray) -> np.ndarray:
+    """AUROC(1) for each row of scores, far faster than `auroc`. NaN machine scores are left out; a tie counts half."""
+    false_alarms = 0.01 * human.shape[1]
+    widths = np.clip(false_alarms - np.arange(int(false_alarms) + 1), 0, 1) / false_alarms
+    thresholds = -np.sort(-human, axis=1)[:, None, : len(widths)]
+    caught = (machine[:, :, None] > thresholds).sum(axis=1) + (machine[:, :, None] == thresholds).sum(axis=1) / 2
+    counts = np.isfinite(machine).sum(axis=1)
+    mean_catch = caught @ widths / np.where(counts, counts, np.nan)
+    by_chance = 0.01 / 2
+    return 50 + 50 * (mean_catch - by_chance) / (1 - by_chance)
+
+
+def bootstrap_mean(cells: Sequence[tuple[np.ndarray, ...]], statistic: Callable[..., Any]) -> Estimate:
+    """The mean of a statistic over cells, each of whose arrays is resampled apart."""
+    generator = np.random.default_rng(0)
+
+    def mean(draw: Callable[[np.ndarray], np.ndarray]) -> float:
+        return float(np.mean([statistic(*map(draw, cell)) for cell in cells]))
+
+    replicates = [mean(lambda values: generator.choice(values, len(values))) for _ in range(_RESAMPLES_FOR_A_SPREAD)]
+    return Estimate.around(mean(lambda values: values), replicates)
+
+
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 def rate_estimate(hits: int, total: int) -> Estimate:

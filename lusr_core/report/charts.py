@@ -19,7 +19,7 @@ def reference_chart(result: Detection, calibration: Calibration) -> go.Figure | 
         return None
     band = calibration.band(result.words, result.false_alarm_rate)
     edges = np.histogram_bin_edges([*band.human, *band.machine, result.score], bins=_BINS)
-    figure = _figure(height=320)
+    figure = blank_figure(height=320)
     for name, scores, colour, pattern in (("Human", band.human, _HUMAN, ""), ("Machine", band.machine, _MACHINE, "/")):
         if scores:
             figure.add_bar(
@@ -49,7 +49,7 @@ def similarity_chart(result: Match) -> go.Figure | None:
         return None
     names = sorted(result.similarities, key=result.similarities.__getitem__)
     values = [result.similarities[name] for name in names]
-    figure = _figure(height=110 + 44 * len(names))
+    figure = blank_figure(height=110 + 44 * len(names))
     figure.add_bar(
         x=values,
         orientation="h",
@@ -64,7 +64,7 @@ def similarity_chart(result: Match) -> go.Figure | None:
     return figure
 
 
-def _figure(height: int) -> go.Figure:
+def blank_figure(height: int) -> go.Figure:
     axis = {
         "gridcolor": "rgba(139,147,161,0.2)",
         "zeroline": False,

@@ -1,17 +1,20 @@
-"""A detector's model card and the app's About page, both from the records beside its weights."""
+"""Model cards and the app's About page, from the records beside the weights."""
 
 import json
 from pathlib import Path
 
 from ..detectors.calibration import CALIBRATION_FILE, Calibration
+from ..detectors.reference_humans import REFERENCE_FILE, ReferenceRecord
 from ..encoder.weights import ENCODER_FILE, EncoderConfig
 from ..evaluation.zero_shot import Evaluation
 from ..storage import write_atomically
-from ..training.record import TRAINING_FILE, TrainingRecord
-from .tables import evaluation_rows
+from ..training.record import TRAINING_FILE, WHITENING_RECORD_FILE, TrainingRecord, WhiteningRecord
+from .results import recorded_sections
+from .tables import evaluation_rows, shuffle_row
 from .templates import render
 
 EVALUATIONS_FOLDER = "evaluations"
+_HEADLINE_COLUMNS = ("k=1", "k=5", "k=5, pooled", "Mean")
 
 
 def write_model_card(folder: Path) -> None:
@@ -25,6 +28,33 @@ def write_model_card(folder: Path) -> None:
         calibration=calibration,
         evaluations=_evaluations(folder, calibration),
         rows=evaluation_rows,
+    )
+    write_atomically(folder / "README.md", card)
+
+
+def write_style_card(folder: Path, weights_hash: str) -> None:
+    """With the recorded figures of these very weights, if there are any."""
+    training = TrainingRecord.load(folder / TRAINING_FILE) if (folder / TRAINING_FILE).is_file() else None
+    figures = [
+        {"Experiment": section.title, "Measure": f"{table}, {column}", "Figure": str(estimate)}
+        for section in recorded_sections()
+        if section.benchmark.protocol != "knn"
+        for entry in section.benchmark.entries
+        if entry.weights_hash == weights_hash
+        for table, columns in entry.figures.items()
+        for column, estimate in columns.items()
+        if column in _HEADLINE_COLUMNS
+    ]
+    card = render(
+        "style_card.md",
+        encoder=EncoderConfig.load(folder / ENCODER_FILE),
+        weights_hash=weights_hash,
+        whitening=WhiteningRecord.load(folder / WHITENING_RECORD_FILE),
+        reference=ReferenceRecord.load(folder / REFERENCE_FILE) if (folder / REFERENCE_FILE).is_file() else None,
+        training=training,
+        settings=_settings(training) if training else [],
+        shuffles=[shuffle_row(line) for line in training.validation if "shuffled_loss" in line] if training else [],
+        figures=figures,
     )
     write_atomically(folder / "README.md", card)
 

@@ -1,14 +1,15 @@
 """Results as rows, for the app, the terminal and CSV."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..detectors.results import Detection, Match
-from .wording import HEADLINES, evidence
+from .wording import HEADLINES, evidence, humans_as_similar
 
 if TYPE_CHECKING:
+    from ..evaluation.benchmark import Benchmark
     from ..evaluation.zero_shot import Evaluation
 
 Row = dict[str, str | float | None]
@@ -25,13 +26,22 @@ def detection_rows(results: Sequence[Detection]) -> list[Row]:
     ]
 
 
+def baseline_rows(results: Sequence[Detection]) -> list[Row]:
+    return [
+        identity | {"Score": _rounded(result.score), "Words": result.words, "Not scored because": result.reason or ""}
+        for identity, result in zip(_identities(results), results, strict=True)
+    ]
+
+
 def match_rows(results: Sequence[Match]) -> list[Row]:
     """With several support sets, each gets a column."""
     names = next((list(result.similarities) for result in results if len(result.similarities) > 1), [])
+    any_rate = any(result.reference_humans for result in results)
     any_reason = any(result.reason for result in results)
     return [
         identity
         | {"Nearest set": result.nearest or "", "Similarity": _rounded(result.score)}
+        | ({"Reference humans as similar": humans_as_similar(result)} if any_rate else {})
         | {f"To {name}": _rounded(result.similarities.get(name)) for name in names}
         | ({"Not scored because": result.reason or ""} if any_reason else {})
         for identity, result in zip(_identities(results), results, strict=True)
@@ -52,6 +62,29 @@ def evaluation_rows(evaluation: "Evaluation") -> list[Row]:
         }
         for group in [*evaluation.groups, evaluation.overall]
     ]
+
+
+def benchmark_tables(benchmark: "Benchmark") -> dict[str, list[Row]]:
+    """Each table's name heads its first column."""
+    tables: dict[str, list[Row]] = {}
+    for table in benchmark.tables:
+        figures = {entry.name: entry.figures[table] for entry in benchmark.entries if table in entry.figures}
+        columns = dict.fromkeys(column for own in figures.values() for column in own)
+        tables[table] = [
+            {table: name, **{column: str(own.get(column, "")) for column in columns}} for name, own in figures.items()
+        ]
+    return tables
+
+
+def shuffle_row(validation: Mapping[str, float]) -> Row:
+    """One validation of an inversion run."""
+    gap, margin = validation["shuffled_loss"] - validation["inversion_loss"], 1.96 * validation["shuffle_gap_error"]
+    return {
+        "Step": int(validation["step"]),
+        "True vectors": f"{validation['inversion_loss']:.3f}",
+        "Shuffled": f"{validation['shuffled_loss']:.3f}",
+        "Difference": f"{gap:.3f} \u00b1 {margin:.3f}",
+    }
 
 
 def write_csv(rows: Sequence[Row], path: Path) -> None:

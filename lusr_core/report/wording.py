@@ -1,6 +1,6 @@
 """Verdicts and evidence in plain words."""
 
-from ..detectors.results import Detection, Verdict
+from ..detectors.results import Detection, Match, Verdict
 
 HEADLINES = {
     Verdict.LIKELY_MACHINE: "Likely machine-written",
@@ -36,6 +36,13 @@ def evidence(result: Detection) -> str:
         return f"None of the {references} scores this high."
     verb = "scores" if result.reference_humans_as_high == 1 else "score"
     return f"{result.reference_humans_as_high:,} of the {references} {verb} this high or higher."
+
+
+def humans_as_similar(result: Match) -> str:
+    """How many reference humans are as similar to the nearest set, such as `3 of 400`."""
+    if not (result.reference_humans and result.nearest):
+        return ""
+    return f"{result.reference_humans_as_similar[result.nearest]:,} of {result.reference_humans:,}"
 
 
 def batch_summary(results: list[Detection]) -> str:

@@ -25,6 +25,22 @@ def count_words(text: str) -> int:
     return len(text.split())
 
 
+def first_words(text: str, count: int | None) -> str:
+    """On one line. None keeps them all."""
+    return " ".join(text.split()[:count])
+
+
+def opening(text: str, max_words: int) -> str:
+    """The first sentences that fit in `max_words`, or that many words if the first does not."""
+    end, words = 0, 0
+    for start, stop in split_sentences(text):
+        words += count_words(text[start:stop])
+        if words > max_words:
+            break
+        end = stop
+    return text[:end] or first_words(text, max_words)
+
+
 def cut_windows(text: str, target_words: int = WINDOW_WORDS) -> list[Window]:
     """Windows of about equal length that hold every word exactly once."""
     units = _units(text, target_words)

@@ -42,17 +42,22 @@ _REPAIRS = [
 
 def clean(row: LabelledText) -> str:
     """The row's own complete sentences, normalised, without preambles, headings or tokenised punctuation."""
-    text = _CHAT_OPENING.sub("", normalise(row.own_text.replace("\\n", "\n")))
-    text = _FIELD_LABEL.sub("", text)
-    for pattern, replacement in _REPAIRS:
-        text = pattern.sub(replacement, text)
-    text = " ".join(line for line in text.split("\n") if not _is_heading(line))
+    text = " ".join(line for line in repair(row.own_text).split("\n") if not _is_heading(line))
     sentences = [text[start:end] for start, end in split_sentences(text)]
     if sentences and (row.human_prefix_chars or sentences[0][0].islower()):
         sentences.pop(0)
     if sentences and not _COMPLETE.search(sentences[-1]):
         sentences.pop()
     return " ".join(sentence for sentence in sentences if not _BOILERPLATE.search(sentence))
+
+
+def repair(text: str) -> str:
+    """The part of `clean` that suits informal text too, where a fragment or a lower-case start is the writer's own."""
+    text = _CHAT_OPENING.sub("", normalise(text.replace("\\n", "\n")))
+    text = _FIELD_LABEL.sub("", text)
+    for pattern, replacement in _REPAIRS:
+        text = pattern.sub(replacement, text)
+    return text
 
 
 def has_placeholder(text: str) -> bool:

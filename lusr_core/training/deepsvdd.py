@@ -1,6 +1,5 @@
 """Train the zero-shot detector: DeepSVDD with InfoNCE (LUSR paper, section 3.3)."""
 
-from collections import Counter
 from pathlib import Path
 
 import torch
@@ -8,15 +7,13 @@ from accelerate import Accelerator
 
 from ..detectors.sphere import SphereHead
 from ..encoder.style_encoder import StyleEncoder
-from ..errors import InputError
-from ..evaluation.corpus import read_corpus
 from ..evaluation.metrics import auroc
-from .loop import TrainingLoop, describe_hardware, gather_with_gradient, start_accelerator
+from .loop import gather_with_gradient
 from .losses import info_nce_loss, sphere_loss
 from .recipe import DetectorRecipe
-from .record import TRAINING_FILE, TrainingRecord
-from .run_folder import Progress, RunFolder
-from .sampler import Batch, WindowSampler
+from .run import run_method, trainable_encoder
+from .run_folder import Progress
+from .sampler import Batch, labelled_samplers
 
 _CENTRE_BATCH = 32
 
@@ -33,14 +30,11 @@ class DetectorNetwork(torch.nn.Module):
 class DeepSvdd:
     def __init__(self, recipe: DetectorRecipe, data: Path, accelerator: Accelerator) -> None:
         self.recipe, self.accelerator = recipe, accelerator
-        self.rows = read_corpus([data / recipe.data.train])
-        named = recipe.data.human_weights.keys() | recipe.data.machine_weights.keys()
-        if unknown := named - {row.source for row in self.rows}:
-            raise InputError(f"The recipe weights sources that the corpus lacks: {', '.join(sorted(unknown))}.")
-        self.train_sampler = WindowSampler(self.rows, recipe.data, recipe.seed)
-        self.validation_sampler = WindowSampler(read_corpus([data / recipe.data.validation]), recipe.data, recipe.seed)
+        self.train_sampler, self.validation_sampler = labelled_samplers(data, recipe.data, recipe.seed)
+        self.sources = self.train_sampler.sources
+        self.examples = self.sources.total()
         self.batch_size = recipe.training.batch_size * accelerator.num_processes
-        self.encoder = _trainable_encoder(recipe, accelerator)
+        self.encoder = trainable_encoder(recipe.model, recipe.training, accelerator)
         self.head = SphereHead(self.encoder.dimensions, recipe.model.projection).to(accelerator.device)
         self.model: torch.nn.Module = DetectorNetwork(self.encoder, self.head)
 
@@ -88,38 +82,4 @@ def train_detector(
     recipe: DetectorRecipe, data: Path, out: Path, *, device: str | None = None, stop_at: int | None = None
 ) -> Progress:
     """Run or resume a recipe. The best weights so far are in `out/weights`."""
-    accelerator = start_accelerator(recipe.training, recipe.seed, device)
-    method = DeepSvdd(recipe, data, accelerator)
-    run = RunFolder(out, recipe.model_dump(mode="json"), accelerator)
-    epoch_steps = max(1, len(method.rows) // (method.batch_size * recipe.training.accumulation))
-    progress = TrainingLoop(method, recipe.training, accelerator, run, epoch_steps).fit(stop_at)
-    if accelerator.is_main_process and progress.best_step:
-        TrainingRecord(
-            recipe=progress.recipe,
-            hardware=describe_hardware(accelerator),
-            minutes=round(progress.seconds / 60, 1),
-            steps=progress.step,
-            best_step=progress.best_step,
-            validation=[line for line in progress.log if "validation_loss" in line],
-            sources=Counter(row.source for row in method.rows),
-        ).save(run.weights / TRAINING_FILE)
-    accelerator.end_training()
-    return progress
-
-
-def _trainable_encoder(recipe: DetectorRecipe, accelerator: Accelerator) -> StyleEncoder:
-    with accelerator.local_main_process_first():  # one download, not one a process
-        encoder = StyleEncoder.from_pretrained(
-            recipe.model.encoder, device="cpu", precision="fp32", dropout=recipe.model.dropout
-        )
-    if recipe.model.adapter is None:
-        encoder.unfreeze()
-    elif encoder.adapter is None:
-        encoder.add_adapter(recipe.model.adapter)
-    elif encoder.adapter != recipe.model.adapter:
-        raise InputError(
-            f"{recipe.model.encoder} already has an adapter ({encoder.adapter}); the recipe must match it."
-        )
-    if recipe.training.gradient_checkpointing:
-        encoder.model.activation_checkpointing_enable()
-    return encoder.to(accelerator.device)
+    return run_method(DeepSvdd, recipe, data, out, device=device, stop_at=stop_at)

@@ -2,6 +2,7 @@
 
 import math
 import platform
+from collections import Counter
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Protocol
@@ -22,6 +23,10 @@ class Method(Protocol):
     """What the loop needs from a training method."""
 
     model: torch.nn.Module
+    sources: Counter[str]
+    """The training rows by source, for the record."""
+    examples: int
+    """How many examples make an epoch."""
 
     def initialise(self) -> None:
         """Work done once, before the first step of a new run."""

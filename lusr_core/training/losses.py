@@ -1,7 +1,7 @@
-"""The two terms of the detector's loss (LUSR paper, section 3.3)."""
+"""Losses on unit vectors. The first two make the detector's (LUSR paper, section 3.3)."""
 
 import torch
-from torch.nn.functional import softplus
+from torch.nn.functional import cross_entropy, softplus
 
 
 def sphere_loss(projected: torch.Tensor, is_machine: torch.Tensor, centre: torch.Tensor) -> torch.Tensor:
@@ -17,3 +17,31 @@ def info_nce_loss(projected: torch.Tensor, is_machine: torch.Tensor, temperature
     distinct = ~torch.eye(len(machine), dtype=torch.bool, device=projected.device)
     # -log(e^p / (e^p + e^n)) = softplus(n - p)
     return softplus(negatives - positives)[distinct].mean()
+
+
+def supervised_contrastive_loss(vectors: torch.Tensor, labels: torch.Tensor, temperature: float) -> torch.Tensor:
+    """Khosla et al. 2020, equation 2. A row with no other of its label serves only as a negative."""
+    itself = torch.eye(len(vectors), dtype=torch.bool, device=vectors.device)
+    log_chances = (vectors @ vectors.T / temperature).masked_fill(itself, -torch.inf).log_softmax(dim=1)
+    positive = (labels[:, None] == labels) & ~itself
+    counts = positive.sum(dim=1)
+    return -(log_chances.masked_fill(~positive, 0).sum(dim=1)[counts > 0] / counts[counts > 0]).mean()
+
+
+def paraphrase_contrast_loss(texts: torch.Tensor, paraphrases: torch.Tensor, temperature: float) -> torch.Tensor:
+    """Style before content: a text should be nearer its partner than its own paraphrase, and a paraphrase likewise.
+
+    Rows 0 and 1 are partners, as are 2 and 3: they share a source, and not a subject.
+    """
+    partner = torch.arange(len(texts), device=texts.device) ^ 1
+    same_content = (texts * paraphrases).sum(dim=1)
+    same_style = torch.stack([(side * side[partner]).sum(dim=1) for side in (texts, paraphrases)])
+    return softplus((same_content - same_style) / temperature).mean()
+
+
+def prototype_loss(episode: torch.Tensor, shots: int, temperature: float) -> torch.Tensor:
+    """Snell et al. 2017, on ways x texts x dimensions: each way's first texts are its support, the rest queries."""
+    prototypes, queries = episode[:, :shots].mean(dim=1), episode[:, shots:]
+    distances = (queries.flatten(0, 1)[:, None] - prototypes).square().sum(dim=2)
+    ways = torch.arange(len(episode), device=episode.device).repeat_interleave(queries.shape[1])
+    return cross_entropy(-distances / temperature, ways)

@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -16,22 +16,37 @@ from pydantic import (
     model_validator,
 )
 
-from ..encoder.weights import AdapterConfig
+from ..encoder.weights import AdapterConfig, Layers
 from ..errors import InputError
 from ..storage import describe_invalid
+
+_UNSTATED_TERMS = "See the terms of the training corpora."
 
 
 class _Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class ModelSettings(_Section):
+class EncoderSettings(_Section):
     encoder: str
     """A hub name or a folder, LUSR weights included."""
     adapter: AdapterConfig | None = None
     """Without one, the whole encoder above its embedding layer is fine-tuned."""
-    projection: PositiveInt = 128
+    layers: Layers | None = None
+    """The layers to pool. By default the last, or those of the LUSR weights that the run starts from."""
     dropout: float | None = Field(None, ge=0, lt=1)
+
+
+class ModelSettings(EncoderSettings):
+    projection: PositiveInt = 128
+
+
+class InversionModels(EncoderSettings):
+    semantic: Literal["frozen", "trainable", "none"] = "frozen"
+    semantic_encoder: str
+    """A sentence-transformers model. If trainable, it is tuned as the style encoder is: by an adapter or in full."""
+    decoder: str
+    decoder_adapter: AdapterConfig
 
 
 class DataSettings(_Section):
@@ -47,7 +62,7 @@ class DataSettings(_Section):
     """Multipliers on the sources' shares."""
     variant_weights: dict[str, NonNegativeFloat] = {}
     """Multipliers on kinds of machine text. 0 leaves a kind out."""
-    terms: str = "See the terms of the training corpora."
+    terms: str = _UNSTATED_TERMS
     """The terms of use that the data passes on to the weights, for the model card."""
 
     @model_validator(mode="after")
@@ -55,6 +70,51 @@ class DataSettings(_Section):
         if self.window_words[0] > self.window_words[1]:
             raise ValueError("window_words must be [shortest, longest]")
         return self
+
+
+class PairSettings(_Section):
+    train: Path
+    validation: Path
+    paraphrasers: list[str] = []
+    """Keep only the pairs by these paraphrasers; `*` is a wildcard. By default, all."""
+    max_words: PositiveInt = 128
+    """A longer text is cut at a sentence's end, and its paraphrase at the same share."""
+    repair: bool = True
+    """Remove chat preambles and tokenised punctuation from both sides."""
+    size_exponent: float = Field(1.0, ge=0, le=1)
+    terms: str = _UNSTATED_TERMS
+
+
+class VoiceSettings(_Section):
+    """Contrast between passages: those of one document, author or generator belong together."""
+
+    train: list[Path] = Field(min_length=1)
+    validation: list[Path] = Field(min_length=1)
+    """Labelled corpora."""
+    authors: list[Path] = []
+    """Author corpora, which are split by a hash of each author's id."""
+    cells: PositiveInt = 4
+    """Cells in a batch. A cell is four voices from one source and domain, with two passages each."""
+    passage_words: tuple[PositiveInt, PositiveInt] = (20, 80)
+    size_exponent: float = Field(0.4, ge=0, le=1)
+    source_weights: dict[str, NonNegativeFloat] = {}
+
+
+class InversionLoss(_Section):
+    """The paper's loss is the first term alone."""
+
+    inversion_weight: NonNegativeFloat = 1.0
+    paraphrase_weight: NonNegativeFloat = 0.0
+    voice_weight: NonNegativeFloat = 0.0
+    machine_weight: NonNegativeFloat = 0.0
+    temperature: PositiveFloat = 0.1
+
+
+class EpisodeSettings(_Section):
+    ways: int = Field(default=4, ge=2)
+    """Generators in an episode, with people as one of them."""
+    shots: PositiveInt = 2
+    temperature: PositiveFloat = 0.1
 
 
 class LossSettings(_Section):
@@ -67,7 +127,7 @@ class TrainingSettings(_Section):
     steps: PositiveInt | None = None
     epochs: PositiveInt | None = None
     batch_size: int = Field(ge=4, multiple_of=2)
-    """Windows for each process in each pass; half are human."""
+    """Windows or pairs for each process in each pass."""
     accumulation: PositiveInt = 1
     learning_rate: PositiveFloat
     warmup_steps: NonNegativeInt = 0
@@ -90,7 +150,16 @@ class TrainingSettings(_Section):
         return self
 
 
-class DetectorRecipe(_Section):
+class _Recipe(_Section):
+    def as_record(self) -> dict[str, Any]:
+        """Without unset `layers`, so that checkpoints from before that setting still match their recipes."""
+        record = self.model_dump(mode="json")
+        if record["model"]["layers"] is None:
+            del record["model"]["layers"]
+        return record
+
+
+class DetectorRecipe(_Recipe):
     method: Literal["deepsvdd"]
     seed: NonNegativeInt = 0
     model: ModelSettings
@@ -99,12 +168,79 @@ class DetectorRecipe(_Section):
     training: TrainingSettings
 
 
-def read_recipe(path: Path) -> DetectorRecipe:
+class InversionRecipe(_Recipe):
+    method: Literal["inversion"]
+    seed: NonNegativeInt = 0
+    model: InversionModels
+    data: PairSettings
+    voices: VoiceSettings | None = None
+    loss: InversionLoss = InversionLoss()
+    training: TrainingSettings
+
+    @model_validator(mode="after")
+    def _voices_match_their_terms(self) -> Self:
+        if (self.voices is not None) != bool(self.loss.voice_weight or self.loss.machine_weight):
+            raise ValueError("a [voices] section and a voice_weight or machine_weight need each other")
+        return self
+
+
+class ClassifierRecipe(_Recipe):
+    method: Literal["classifier"]
+    seed: NonNegativeInt = 0
+    model: EncoderSettings
+    data: DataSettings
+    training: TrainingSettings
+
+
+class ProtoNetRecipe(_Recipe):
+    method: Literal["protonet"]
+    seed: NonNegativeInt = 0
+    model: EncoderSettings
+    data: DataSettings
+    episodes: EpisodeSettings = EpisodeSettings()
+    training: TrainingSettings
+
+    @model_validator(mode="after")
+    def _episode_has_queries(self) -> Self:
+        if self.training.batch_size // self.episodes.ways <= self.episodes.shots:
+            raise ValueError("batch_size must be at least ways x (shots + 1), so that each way has a query")
+        return self
+
+
+Recipe = DetectorRecipe | InversionRecipe | ClassifierRecipe | ProtoNetRecipe
+
+_RECIPES: dict[str, type[Recipe]] = {
+    "deepsvdd": DetectorRecipe,
+    "inversion": InversionRecipe,
+    "classifier": ClassifierRecipe,
+    "protonet": ProtoNetRecipe,
+}
+
+
+def read_recipe(path: Path) -> Recipe:
+    content = read_toml(path)
+    if str(content.get("method")) not in _RECIPES:
+        raise InputError(f"The recipe {path} is not valid: method: it must be one of {', '.join(_RECIPES)}.")
     try:
-        return DetectorRecipe.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except OSError as error:
-        raise InputError(f"Cannot read the recipe {path}: {error.strerror}.") from error
+        return _RECIPES[content["method"]].model_validate(content)
     except ValidationError as error:
         raise InputError(f"The recipe {path} is not valid: {describe_invalid(error)}.") from error
+
+
+def read_toml(path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """The file's settings, laid over those of the file that its `extends` names."""
+    if path.resolve() in extended_by:
+        raise InputError(f"The recipe {path} extends itself.")
+    try:
+        content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"Cannot read the recipe {path}: {error.strerror}.") from error
     except ValueError as error:
         raise InputError(f"The recipe {path} is not valid TOML: {error}.") from error
+    if "extends" not in content:
+        return content
+    merged = read_toml(path.parent / str(content.pop("extends")), (*extended_by, path.resolve()))
+    for name, value in content.items():
+        both_sections = isinstance(value, dict) and isinstance(merged.get(name), dict)
+        merged[name] = merged[name] | value if both_sections else value
+    return merged

@@ -1,10 +1,13 @@
 """What a run leaves beside its weights, for the model card."""
 
+import shutil
+from pathlib import Path
 from typing import Any
 
 from ..storage import StoredModel
 
 TRAINING_FILE = "training.json"
+WHITENING_RECORD_FILE = "whitening.json"
 
 
 class TrainingRecord(StoredModel):
@@ -17,3 +20,18 @@ class TrainingRecord(StoredModel):
     best_step: int
     validation: list[dict[str, float]]
     sources: dict[str, int]
+
+
+class WhiteningRecord(StoredModel):
+    FORMAT = "lusr-whitening-record"
+
+    strength: float
+    sources: dict[str, int]
+
+
+def copy_training_record(source: Path, out: Path) -> None:
+    """Weights made from others keep their record, and never an earlier one that `out` held."""
+    if not (source / TRAINING_FILE).is_file():
+        (out / TRAINING_FILE).unlink(missing_ok=True)
+    elif not source.samefile(out):
+        shutil.copyfile(source / TRAINING_FILE, out / TRAINING_FILE)

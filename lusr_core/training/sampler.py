@@ -4,9 +4,10 @@ import random
 from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate
+from pathlib import Path
 
 from ..errors import InputError
-from ..evaluation.corpus import LabelledText
+from ..evaluation.corpus import LabelledText, read_corpus
 from ..text.windows import cut_windows
 from .cleaning import clean, has_placeholder
 from .recipe import DataSettings
@@ -30,6 +31,7 @@ class WindowSampler:
     """A batch depends on the seed and its key alone, so a resumed run needs no sampler state."""
 
     def __init__(self, rows: list[LabelledText], settings: DataSettings, seed: int) -> None:
+        self.sources = Counter(row.source for row in rows)
         self._seed = seed
         self._window_words = settings.window_words
         self._pools = {label: _pool(rows, label, settings) for label in ("human", "machine")}
@@ -46,14 +48,29 @@ class WindowSampler:
         rows, cumulative = self._pools[label]
         for _ in range(_ATTEMPTS):
             (row,) = generator.choices(rows, cum_weights=cumulative)
-            usable = [
-                window.text
-                for window in cut_windows(clean(row), words)
-                if abs(window.words - words) <= _LENGTH_TOLERANCE * words and not has_placeholder(window.text)
-            ]
-            if usable:
+            if usable := usable_windows(clean(row), words):
                 return generator.choice(usable)
         raise InputError(f"The {label} texts yield no windows of about {words} words. Lower data.window_words.")
+
+
+def labelled_samplers(data: Path, settings: DataSettings, seed: int) -> tuple[WindowSampler, WindowSampler]:
+    """One for training and one for validation."""
+    rows = read_corpus([data / settings.train])
+    check_sources(settings.human_weights.keys() | settings.machine_weights.keys(), {row.source for row in rows})
+    return WindowSampler(rows, settings, seed), WindowSampler(read_corpus([data / settings.validation]), settings, seed)
+
+
+def check_sources(weighted: set[str], present: set[str]) -> None:
+    if unknown := weighted - present:
+        raise InputError(f"The recipe weights sources that the corpus lacks: {', '.join(sorted(unknown))}.")
+
+
+def usable_windows(text: str, words: int, tolerance: float = _LENGTH_TOLERANCE) -> list[str]:
+    return [
+        window.text
+        for window in cut_windows(text, words)
+        if abs(window.words - words) <= tolerance * words and not has_placeholder(window.text)
+    ]
 
 
 def _pool(rows: list[LabelledText], label: str, settings: DataSettings) -> tuple[list[LabelledText], list[float]]:

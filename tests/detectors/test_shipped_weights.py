@@ -46,7 +46,7 @@ def test_the_weights_are_small_and_hold_no_pickle():
 
 def test_the_weights_come_from_the_cpu_recipe(pytestconfig):
     recipe = read_recipe(pytestconfig.rootpath / "trainers/cpu/detector.toml")
-    assert TrainingRecord.load(DETECTOR_WEIGHTS / "training.json").recipe == recipe.model_dump(mode="json")
+    assert TrainingRecord.load(DETECTOR_WEIGHTS / "training.json").recipe == recipe.as_record()
 
 
 def test_the_model_card_is_current(tmp_path):

@@ -93,7 +93,18 @@ def test_the_compare_example_works_in_one_click(page):
     expect(results.locator(".verdict")).to_contain_text("Nearest set: Formal assistant")
     expect(results.locator(".js-plotly-plot")).to_contain_text("Chatty assistant")
     expect(results.locator("blockquote")).to_have_count(3)
-    expect(results).to_contain_text("zero-shot detector's encoder")
+    expect(results.locator(".verdict")).to_contain_text("reference texts by unrelated people")
+
+
+def test_benchmarks_show_each_experiment_beside_the_paper(page):
+    open_tab(page, "Benchmarks")
+    shown = page.locator("#benchmark")
+    expect(shown.locator(".js-plotly-plot")).to_have_count(2)
+    expect(shown.locator(".js-plotly-plot").first).to_contain_text("Plain inversion")
+    expect(shown).to_contain_text("In the paper")
+    page.get_by_label("Authorship verification").check()
+    expect(shown).to_contain_text("pan14-essays")
+    expect(shown.locator(".js-plotly-plot")).to_have_count(1)
 
 
 def test_own_sets_are_added_saved_reloaded_and_private(page, app_url, tmp_path):

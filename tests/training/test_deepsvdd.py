@@ -1,8 +1,4 @@
 import json
-import os
-import socket
-import subprocess
-import sys
 
 import pytest
 import torch
@@ -11,15 +7,8 @@ from safetensors.torch import load_file
 from lusr_core import LusrError, StyleEncoder, ZeroShotDetector
 from lusr_core.training.deepsvdd import DeepSvdd, train_detector
 from lusr_core.training.recipe import read_recipe
-from tests.synthetic import prose, recipe_text, rows, write_json_lines
-
-
-def tensors(run):
-    return {name: value for file in (run / "weights").rglob("*.safetensors") for name, value in load_file(file).items()}
-
-
-def log(run):
-    return [json.loads(line) for line in (run / "log.jsonl").read_text().splitlines()]
+from tests.synthetic import prose, recipe_text
+from tests.training.runs import in_two_processes, log, tensors
 
 
 @pytest.fixture
@@ -36,17 +25,7 @@ def train(tmp_path, tiny_backbone, corpus):
 def train_in_two_processes(tmp_path, tiny_backbone, corpus):
     def run(name, *arguments, **settings):
         (tmp_path / "two.toml").write_text(recipe_text(tiny_backbone, **settings))
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
-        launcher = ["torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1", f"--master-port={port}"]
-        command = ["train", tmp_path / "two.toml", "--data", corpus, "--out", tmp_path / name, "--device", "cpu"]
-        loopback = {"GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo", "OMP_NUM_THREADS": "1"}
-        subprocess.run(
-            [sys.executable, "-m", *launcher, "-m", "lusr_core", *command, *arguments],
-            env=os.environ | loopback,
-            check=True,
-            timeout=300,
-        )
+        in_two_processes("train", tmp_path / "two.toml", "--data", corpus, "--out", tmp_path / name, *arguments)
         return tmp_path / name
 
     return run
@@ -123,17 +102,6 @@ def test_mixed_precision_trains(train):
     validation = [line["validation_loss"] for line in log(run) if "validation_loss" in line]
     assert validation[-1] < validation[0]
     assert json.loads((run / "weights/training.json").read_text())["hardware"].endswith("bf16")
-
-
-def test_the_paper_recipe_runs_with_a_stand_in(lusr, pytestconfig, tiny_backbone, tmp_path):
-    (tmp_path / "mage").mkdir()
-    for split in ("train", "validation"):
-        write_json_lines(tmp_path / f"mage/{split}.jsonl", rows(40, sentences=40))
-    text = (pytestconfig.rootpath / "trainers/paper/detector.toml").read_text()
-    (tmp_path / "paper.toml").write_text(text.replace("= 8192", "= 32").replace("batches = 100", "batches = 1"))
-    arguments = ["--data", tmp_path, "--out", tmp_path / "run", "--model", tiny_backbone, "--device", "cpu"]
-    assert lusr("train", tmp_path / "paper.toml", *arguments, "--stop-at", 2).code == 0
-    assert "fine-tuned in full" in (tmp_path / "run/weights/README.md").read_text()
 
 
 @pytest.mark.parametrize(

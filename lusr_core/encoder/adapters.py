@@ -1,0 +1,28 @@
+"""Add a LoRA adapter to a model, and fold it in again for speed."""
+
+import copy
+from typing import Any
+
+from peft import LoraConfig, inject_adapter_in_model
+from peft.tuners.lora import LoraLayer
+from transformers.pytorch_utils import Conv1D
+
+from .weights import AdapterConfig
+
+
+def add_lora(model: Any, adapter: AdapterConfig) -> None:
+    """Freeze the model, and adapt every linear layer but a language model's head."""
+    transposed = any(isinstance(module, Conv1D) for module in model.modules())  # as in GPT-2
+    lora = LoraConfig(r=adapter.rank, lora_alpha=adapter.alpha, target_modules="all-linear", fan_in_fan_out=transposed)
+    inject_adapter_in_model(lora, model)
+
+
+def merged_copy(model: Any) -> Any:
+    """The original keeps its adapter apart, for hashing, saving and training. The embedding table is shared."""
+    table = model.get_input_embeddings()
+    merged = copy.deepcopy(model, memo={id(table): table})
+    for name, layer in list(merged.named_modules()):
+        if isinstance(layer, LoraLayer):
+            layer.merge()
+            merged.set_submodule(name, layer.get_base_layer())
+    return merged.eval()

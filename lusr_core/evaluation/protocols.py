@@ -1,0 +1,29 @@
+"""The LUSR paper's protocols, by the names that `lusr evaluate --protocol` takes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .benchmark import Trial
+from .few_shot import FewShot, Robustness
+from .selection import Selection
+from .stel import Stel
+from .transfer import NearestNeighbours, Transfer
+from .verification import Verification
+
+
+@dataclass(frozen=True)
+class ProtocolKind:
+    draw: Callable[[Selection], Trial]
+    default_detector: str = "encoder"
+    default_words: int | None = None
+
+
+# Few-shot texts are cut short by default, so that their length gives nothing away.
+PROTOCOLS = {
+    "few-shot": ProtocolKind(FewShot, default_words=100),
+    "robustness": ProtocolKind(Robustness, default_words=100),
+    "transfer": ProtocolKind(Transfer, default_detector="lusr"),
+    "knn": ProtocolKind(NearestNeighbours),
+    "verification": ProtocolKind(Verification),
+    "stel": ProtocolKind(Stel),
+}

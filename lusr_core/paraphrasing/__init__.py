@@ -1,0 +1,1 @@
+"""Make training pairs and paraphrase attacks with a language model."""

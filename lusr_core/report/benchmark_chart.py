@@ -1,0 +1,71 @@
+"""A benchmark's figures as a Plotly chart."""
+
+import html
+import re
+from itertools import cycle
+from pathlib import Path
+
+import plotly.graph_objects as go
+
+from ..evaluation.benchmark import Benchmark
+from .charts import blank_figure
+
+# Colour and shape change together, so that the chart reads without colour too.
+_COLOURS = ("#a855f7", "#3b82c4", "#e08a1e", "#16a085", "#d6457a", "#8b93a1", "#8a9a1b", "#b4643c")
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross", "hexagon")
+_ON_A_SCALE = re.compile(r"k=\d+|\d+%")
+_SPREAD = 0.5
+
+
+def benchmark_chart(benchmark: Benchmark, table: str) -> go.Figure:
+    """Each model's figures in one table, with their intervals. Columns that lie on a scale are joined by a line."""
+    entries = [entry for entry in benchmark.entries if table in entry.figures]
+    columns = list(dict.fromkeys(column for entry in entries for column in entry.figures[table]))
+    figure = blank_figure(height=400)
+    for number, (entry, colour, symbol) in enumerate(zip(entries, cycle(_COLOURS), cycle(_SYMBOLS))):
+        shift = _SPREAD * ((number + 0.5) / len(entries) - 0.5)
+        points = [(columns.index(column) + shift, column, each) for column, each in entry.figures[table].items()]
+        name = html.escape(entry.name, quote=False)  # Plotly reads labels as HTML
+        joined = [(x, each.value) for x, column, each in points if _ON_A_SCALE.fullmatch(column)]
+        figure.add_scatter(
+            x=[x for x, _ in joined],
+            y=[y for _, y in joined],
+            mode="lines",
+            line={"color": colour, "width": 1.5},
+            legendgroup=name,
+            showlegend=False,
+            hoverinfo="skip",
+        )
+        figure.add_scatter(
+            x=[x for x, *_ in points],
+            y=[each.value for *_, each in points],
+            error_y={
+                "array": [each.high - each.value for *_, each in points],
+                "arrayminus": [each.value - each.low for *_, each in points],
+                "thickness": 1,
+                "width": 2,
+            },
+            mode="markers",
+            marker={"color": colour, "symbol": symbol, "size": 9},
+            name=name,
+            legendgroup=name,
+            hovertext=[f"{name}: {each}" for *_, each in points],
+            hoverinfo="text",
+        )
+    labels = [html.escape(column, quote=False) for column in columns]
+    figure.update_xaxes(tickvals=list(range(len(columns))), ticktext=labels, showgrid=False)
+    figure.update_yaxes(title=html.escape(table, quote=False))
+    figure.update_layout(showlegend=True, legend={"orientation": "h", "y": 1.03, "yanchor": "bottom"})
+    figure.update_layout(hoverlabel={"bgcolor": "white"})
+    return figure
+
+
+def write_benchmark_chart(benchmark: Benchmark, path: Path) -> None:
+    """One page for all its tables, which opens without a network."""
+    charts = [
+        benchmark_chart(benchmark, table).to_html(full_html=False, include_plotlyjs=number == 0)
+        for number, table in enumerate(benchmark.tables)
+    ]
+    heading = html.escape(f"{benchmark.protocol} on {benchmark.corpus}")
+    head = f'<!doctype html><meta charset="utf-8"><title>{heading}</title><body style="font-family: system-ui">'
+    path.write_text(f"{head}<h1>{heading}</h1><p>{html.escape(benchmark.description)}</p>{''.join(charts)}", "utf-8")

@@ -1,0 +1,58 @@
+"""The recorded benchmarks beside the paper's figures, for the app and for the manual's page of results."""
+
+import tomllib
+from dataclasses import dataclass
+
+from ..evaluation.benchmark import Benchmark
+from ..locations import RESULTS, STYLE_WEIGHTS
+from ..training.record import TRAINING_FILE, TrainingRecord
+from .tables import Row, benchmark_tables, shuffle_row
+from .templates import render
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    question: str
+    differences: str
+    """How the data or the models differ from the paper's."""
+    benchmark: Benchmark
+    paper: list[Row]
+    """Its figures for this experiment, as it prints them."""
+
+    @property
+    def tables(self) -> dict[str, list[Row]]:
+        return benchmark_tables(self.benchmark)
+
+
+def recorded_sections() -> list[Section]:
+    """`sections.toml` gives the order, the words and the paper's figures. Each section's record is named after it."""
+    sections = tomllib.loads((RESULTS / "sections.toml").read_text(encoding="utf-8"))
+    return [
+        Section(
+            title=each["title"],
+            question=each["question"],
+            differences=each["differences"],
+            benchmark=Benchmark.load(RESULTS / f"{name}.json"),
+            paper=[dict(zip(each["columns"], row, strict=True)) for row in each.get("paper", [])],
+        )
+        for name, each in sections.items()
+        if (RESULTS / f"{name}.json").is_file()
+    ]
+
+
+def results_page() -> str:
+    records = {path.stem: path for path in sorted((RESULTS / "training").glob("*.json"))}
+    runs = {
+        name: TrainingRecord.load(path) for name, path in ({"style": STYLE_WEIGHTS / TRAINING_FILE} | records).items()
+    }
+    inversions = [{"Recipe": f"`{name}`"} | shuffle_row(run.validation[-1]) for name, run in runs.items()]
+    return render("results.md", sections=recorded_sections(), inversions=inversions)
+
+
+def section_heading_html(section: Section) -> str:
+    return render("benchmark_heading.html", section=section)
+
+
+def section_tables_html(section: Section) -> str:
+    return render("benchmark_tables.html", section=section)

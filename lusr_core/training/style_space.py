@@ -1,0 +1,52 @@
+"""Fit an encoder's whitening and its reference humans, from labelled corpora."""
+
+import random
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from ..detectors.reference_humans import ReferenceHumans, ReferenceRecord
+from ..encoder.style_encoder import StyleEncoder
+from ..encoder.whitening import Whitening
+from ..errors import InputError
+from ..evaluation.corpus import LabelledText, read_corpus, sample_corpus
+from ..text.normalise import normalise
+from ..text.windows import opening
+from .cleaning import clean
+from .record import WhiteningRecord
+from .sampler import usable_windows
+
+_PASSAGE_WORDS = (25, 80)
+_REFERENCE_WORDS = 300
+_FEWEST_TEXTS = 20
+
+
+def read_humans(paths: list[Path], limit: int | None) -> list[LabelledText]:
+    return sample_corpus([row for row in read_corpus(paths) if row.label == "human"], limit)
+
+
+def fit_whitening(
+    encoder: StyleEncoder, rows: list[LabelledText], strength: float, on_batch: Callable[[float], None] | None = None
+) -> WhiteningRecord:
+    """Whiten the encoder on one passage of each text."""
+    generator = random.Random(0)
+    passages, sources = [], []
+    for row in rows:
+        if windows := usable_windows(clean(row), generator.randint(*_PASSAGE_WORDS), tolerance=0.5):
+            passages.append(generator.choice(windows))
+            sources.append(row.source)
+    if len(passages) < _FEWEST_TEXTS:
+        raise InputError(f"Whitening needs at least {_FEWEST_TEXTS} human texts of prose; got {len(passages)}.")
+    encoder.whitening = Whitening.fit(encoder.encode_windows(passages, on_batch), strength)
+    return WhiteningRecord(strength=strength, sources=Counter(sources))
+
+
+def embed_reference(
+    encoder: StyleEncoder, rows: list[LabelledText], on_batch: Callable[[float], None] | None = None
+) -> ReferenceHumans:
+    texts = [(row.source, text) for row in rows if (text := opening(normalise(row.text), _REFERENCE_WORDS))]
+    if len(texts) < _FEWEST_TEXTS:
+        raise InputError(f"The reference needs at least {_FEWEST_TEXTS} human texts; got {len(texts)}.")
+    sources = Counter(source for source, _ in texts)
+    record = ReferenceRecord(weights_hash=encoder.weights_hash, sources=sources, max_words=_REFERENCE_WORDS)
+    return ReferenceHumans(record, encoder.encode([text for _, text in texts], on_batch))

@@ -1,0 +1,83 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from lusr_core import FewShotDetector, LusrError, StyleEncoder
+from lusr_core.encoder.whitening import Whitening
+from tests.synthetic import prose
+
+
+@pytest.fixture
+def whitened(lusr, tiny_weights, corpus, tmp_path):
+    reference = ["--reference", corpus / "train", "--reference-limit", 15]
+    assert lusr("whiten", corpus / "train", "--model", tiny_weights, "--out", tmp_path / "style", *reference).code == 0
+    return tmp_path / "style"
+
+
+@pytest.mark.parametrize("layers", [[1], [1, 2]])
+def test_chosen_layers_are_pooled(tiny_backbone, layers):
+    inputs = AutoTokenizer.from_pretrained(tiny_backbone)("The old dog.", return_tensors="pt")
+    states = AutoModel.from_pretrained(tiny_backbone)(**inputs, output_hidden_states=True).hidden_states
+    encoder = StyleEncoder.from_pretrained(tiny_backbone, layers=layers, precision="fp32")
+    expected = sum(states[layer] for layer in layers).mean(dim=1) / len(layers)
+    torch.testing.assert_close(encoder.encode_windows(["The old dog."]), expected)
+
+
+def test_trained_weights_can_be_cut_to_a_lower_layer(tiny_weights, tmp_path):
+    whole = StyleEncoder.from_pretrained(tiny_weights, precision="fp32")
+    StyleEncoder.from_pretrained(tiny_weights, layers=[1]).save_pretrained(tmp_path)
+    cut = StyleEncoder.from_pretrained(tmp_path, precision="fp32")
+    states = whole.model(
+        **whole.tokenizer("The old dog.", return_tensors="pt"), output_hidden_states=True
+    ).hidden_states
+    torch.testing.assert_close(cut.encode_windows(["The old dog."]), states[1].mean(dim=1), atol=1e-5, rtol=0)
+    with pytest.raises(LusrError, match="layers are 1 to 1"):
+        StyleEncoder.from_pretrained(tmp_path, layers=[2])
+
+
+def test_whitening_by_hand():
+    """The axes' variances are as 9 to 1, which is 1.8 and 0.2 times their mean."""
+    vectors = torch.tensor([[3.0, 0], [-3, 0], [0, 1], [0, -1]]) + 5
+    torch.testing.assert_close(Whitening.fit(vectors, 0)(vectors), vectors - 5)
+    torch.testing.assert_close(Whitening.fit(vectors, 1)(vectors), (vectors - 5) / torch.tensor([2.8, 1.2]).sqrt())
+
+
+def test_whitened_weights_are_other_weights_and_need_their_file(whitened, tiny_weights):
+    before, after = StyleEncoder.from_pretrained(tiny_weights), StyleEncoder.from_pretrained(whitened)
+    people = [prose("human", 700 + n) for n in range(20)]
+    assert np.linalg.norm(after.encode(people).mean(axis=0)) < 0.6 < np.linalg.norm(before.encode(people).mean(axis=0))
+    assert before.weights_hash != after.weights_hash
+    (whitened / "whitening.safetensors").unlink()
+    with pytest.raises(LusrError, match="missing or damaged"):
+        StyleEncoder.from_pretrained(whitened)
+
+
+def test_a_similarity_is_counted_among_the_reference_humans(whitened):
+    matcher = FewShotDetector.from_pretrained(whitened)
+    result = matcher.match(prose("machine", 1), {"machine": [prose("machine", 2)], "human": [prose("human", 700)]})
+    cosines = matcher.reference.vectors @ matcher.encoder.encode(prose("human", 700))
+    as_similar = sum(cosine >= result.similarities["human"] for cosine in cosines)
+    assert (result.reference_humans, result.reference_humans_as_similar) == (30, {"machine": 0, "human": as_similar})
+    assert as_similar > 0
+
+
+def test_a_reference_of_other_weights_is_refused(whitened, tiny_weights, tmp_path):
+    other = shutil.copytree(tiny_weights, tmp_path / "other")
+    for file in whitened.glob("reference.*"):
+        shutil.copy(file, other)
+    with pytest.raises(LusrError, match="other weights"):
+        FewShotDetector.from_pretrained(other)
+
+
+def test_weights_of_format_version_1_open_unchanged(tiny_weights, tmp_path):
+    old = shutil.copytree(tiny_weights, tmp_path / "old")
+    config = json.loads((old / "encoder.json").read_text())
+    kept = {name: config[name] for name in ("format", "backbone", "backbone_digest", "adapter")}
+    (old / "encoder.json").write_text(json.dumps(kept | {"format_version": 1}))
+    encoder = StyleEncoder.from_pretrained(old)
+    assert encoder.weights_hash == json.loads((old / "head.json").read_text())["encoder_hash"]
+    assert (encoder.layers, encoder.whitening) == (None, None)
