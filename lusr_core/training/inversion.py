@@ -21,18 +21,21 @@ from .voice_sampler import Passage, VoiceSampler
 
 
 class InversionNetwork(torch.nn.Module):
-    def __init__(self, encoder: StyleEncoder, decoder: Decoder, settings: InversionLoss) -> None:
+    def __init__(self, encoder: StyleEncoder, decoder: Decoder, settings: InversionLoss, centre: bool) -> None:
         super().__init__()
-        self.encoder, self.decoder, self.settings = encoder, decoder, settings
+        self.encoder, self.decoder, self.settings, self.centre = encoder, decoder, settings, centre
         self.sphere = SphereHead(encoder.dimensions, projection=None)
 
     def style(self, texts: list[str]) -> torch.Tensor:
         return self.sphere(self.encoder(texts))
 
+    def for_decoder(self, pooled: torch.Tensor) -> torch.Tensor:
+        return self.sphere(pooled - pooled.mean(dim=0) + self.sphere.offset if self.centre else pooled)
+
     def forward(self, pairs: PairBatch, passages: list[Passage]) -> torch.Tensor:
-        style = self.style(pairs.texts)
-        inversion = _per_token(self.decoder(style, pairs.texts, pairs.paraphrases))
-        return self.settings.inversion_weight * inversion + self.contrast(style, pairs, passages)
+        pooled = self.encoder(pairs.texts)
+        inversion = _per_token(self.decoder(self.for_decoder(pooled), pairs.texts, pairs.paraphrases))
+        return self.settings.inversion_weight * inversion + self.contrast(self.sphere(pooled), pairs, passages)
 
     def contrast(self, style: torch.Tensor, pairs: PairBatch, passages: list[Passage]) -> torch.Tensor:
         """The terms that the paper does not have, weighted and summed."""
@@ -68,7 +71,7 @@ class Inversion:
             encoder.requires_grad_(True)  # here the paper trains the embedding layer too
         with accelerator.local_main_process_first():
             decoder = Decoder(recipe.model, encoder.dimensions, recipe.training.gradient_checkpointing)
-        self.network = InversionNetwork(encoder, decoder, recipe.loss).to(accelerator.device)
+        self.network = InversionNetwork(encoder, decoder, recipe.loss, recipe.model.centre_style).to(accelerator.device)
         self.model: torch.nn.Module = self.network
 
     def initialise(self) -> None:
@@ -85,13 +88,16 @@ class Inversion:
     def validate(self) -> dict[str, float]:
         """`shuffled_loss` gives each text the style vector of another: the gap is what the decoder takes from them."""
         true, shuffled, contrast = [], [], []
-        for index in range(self.recipe.training.validation_batches):
-            pairs = self.validation_pairs.batch(index, self.recipe.training.batch_size)
-            style = self.network.style(pairs.texts)
+        size, count = self.recipe.training.batch_size, self.recipe.training.validation_batches
+        batches = [self.validation_pairs.batch(index, size) for index in range(count)]
+        pooled = torch.cat([self.network.encoder(pairs.texts) for pairs in batches])
+        # Centred together: within one small batch, another's vector would hold the negative of a text's own.
+        styles, own = self.network.for_decoder(pooled).split(size), self.network.sphere(pooled).split(size)
+        for index, (pairs, style) in enumerate(zip(batches, styles, strict=True)):
             true.append(self.network.decoder(style, pairs.texts, pairs.paraphrases))
             shuffled.append(self.network.decoder(style.roll(1, dims=0), pairs.texts, pairs.paraphrases))
             passages = self.validation_voices.batch(index) if self.validation_voices else []
-            contrast.append(self.network.contrast(style, pairs, passages).item())
+            contrast.append(self.network.contrast(own[index], pairs, passages).item())
         with_true, with_shuffled = torch.cat(true, dim=1), torch.cat(shuffled, dim=1)
         inversion = _per_token(with_true).item()
         return {

@@ -47,6 +47,9 @@ class InversionModels(EncoderSettings):
     """A sentence-transformers model. If trainable, it is tuned as the style encoder is: by an adapter or in full."""
     decoder: str
     decoder_adapter: AdapterConfig
+    centre_style: bool = False
+    """Give the decoder each style vector less its batch's mean. Without this, a short run at a high learning rate
+    makes every vector the same, to serve the decoder as a prompt."""
 
 
 class DataSettings(_Section):
