@@ -8,5 +8,5 @@ _ROOT = _PACKAGE if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
 ASSETS = _ROOT / "assets"
 PAGES_PACKAGE = "lusr_core.pages" if _ROOT == _PACKAGE else "pages"
 DETECTOR_WEIGHTS = ASSETS / "weights" / "detector"
-STYLE_WEIGHTS = DETECTOR_WEIGHTS
+STYLE_WEIGHTS = ASSETS / "weights" / "style"
 RESULTS = ASSETS / "results"

@@ -27,12 +27,12 @@ measure() {
 
 few_shot() { measure few-shot "$m4" --protocol few-shot --limit 60 -- "$@"; }
 robustness() { measure robustness "$m4" "${m4}_ext" --protocol robustness --limit 50 -- "$@"; }
-verification() { measure verification "$data/verify" --protocol verification --words 300 -- "$@"; }
+verification() { measure verification "$data/verify" --protocol verification --words 200 -- "$@"; }
 stel() { measure stel "$data/stel" --protocol stel -- "$@"; }
 ablation() { measure ablations "$m4" --protocol few-shot --limit 20 -- "$@"; }
 knn() {
     measure knn "$data/detect/test" --protocol knn --train "$data/detect/train" --validation "$data/detect/validation" \
-        --limit 100 --words 100 -- "$@"
+        --limit 70 --words 100 -- "$@"
 }
 transfer() {
     measure transfer "$data/detect/test" "$data/detect/unseen" --protocol transfer --train "$data/detect/train" \
@@ -41,7 +41,7 @@ transfer() {
 
 pairs() {
     lusr sample-authors "$data/authors" --split train --authors 12 --out runs/authors.jsonl
-    lusr paraphrase runs/authors.jsonl --limit 8 --out runs/pairs.jsonl
+    lusr paraphrase runs/authors.jsonl --limit 4 --out runs/pairs.jsonl
 }
 
 train() {
@@ -58,9 +58,10 @@ train() {
 
 encoders() {
     for protocol in few_shot robustness verification stel knn; do
-        "$protocol" "$shipped" "$plain" "$untrained" SBERT=sbert
+        "$protocol" "$shipped" "$plain" SBERT=sbert
     done
-    few_shot ProtoNet=protonet:runs/protonet/weights
+    few_shot "$untrained" ProtoNet=protonet:runs/protonet/weights
+    stel "$untrained"
     ablation "$plain" "No semantic encoder=encoder:runs/inversion-no-semantic/whitened" \
         "Trainable semantic encoder=encoder:runs/inversion-trainable-semantic/whitened" \
         "One paraphraser=encoder:runs/inversion-one-paraphraser/whitened"
@@ -72,7 +73,7 @@ scorers() {
 }
 
 rewriters() {
-    measure rewriting "$data/detect/test" --protocol transfer --limit 20 --words 70 -- "LUSR DeepSVDD (shipped)=lusr" \
+    measure rewriting "$data/detect/test" --protocol transfer --limit 10 --words 70 -- "LUSR DeepSVDD (shipped)=lusr" \
         NPR=npr:distilbert/distilgpt2 DNA-GPT=dna-gpt:distilbert/distilgpt2 Revise-Detect=revise-detect
 }
 

@@ -1,0 +1,57 @@
+import shutil
+
+import numpy as np
+import pytest
+
+from lusr_core import FewShotDetector
+from lusr_core.evaluation.benchmark import Benchmark
+from lusr_core.evaluation.corpus import read_corpus
+from lusr_core.locations import RESULTS, STYLE_WEIGHTS
+from lusr_core.report.model_card import write_style_card
+from lusr_core.report.results import recorded_sections, results_page
+from lusr_core.training.recipe import read_recipe
+from lusr_core.training.record import TrainingRecord, WhiteningRecord
+
+
+@pytest.fixture(scope="module")
+def matcher():
+    return FewShotDetector.from_pretrained()
+
+
+def test_the_weights_are_small_and_hold_no_pickle():
+    files = list(STYLE_WEIGHTS.iterdir())
+    assert sum(file.stat().st_size for file in files) < 15e6
+    assert {file.suffix for file in files} == {".json", ".md", ".safetensors"}
+
+
+def test_the_weights_come_from_the_cpu_recipe_and_from_no_m4(pytestconfig):
+    training = TrainingRecord.load(STYLE_WEIGHTS / "training.json")
+    assert training.recipe == read_recipe(pytestconfig.rootpath / "trainers/cpu/style.toml").as_record()
+    sources = [*training.sources, *WhiteningRecord.load(STYLE_WEIGHTS / "whitening.json").sources]
+    assert [source for source in sources if "m4" in source.lower()] == []
+
+
+def test_the_recorded_figures_are_of_these_weights(matcher):
+    rows = [entry for each in recorded_sections() for entry in each.benchmark.entries if entry.model == "encoder"]
+    assert {entry.weights_hash for entry in rows} == {matcher.encoder.weights_hash}
+
+
+def test_they_beat_sbert_and_their_untrained_backbone_in_the_record():
+    rows = {entry.name: entry.figures["Single target"] for entry in Benchmark.load(RESULTS / "few-shot.json").entries}
+    for column, shipped in rows["LUSR (shipped)"].items():
+        assert shipped.low > max(rows[other][column].high for other in ("SBERT", "Untrained backbone"))
+
+
+def test_the_card_and_the_page_of_results_are_current(matcher, pytestconfig, tmp_path):
+    folder = shutil.copytree(STYLE_WEIGHTS, tmp_path / "weights")
+    write_style_card(folder, matcher.encoder.weights_hash)
+    assert (folder / "README.md").read_bytes() == (STYLE_WEIGHTS / "README.md").read_bytes()
+    assert results_page() == (pytestconfig.rootpath / "docs/results.md").read_text(encoding="utf-8")
+
+
+def test_known_machine_essays_are_nearer_to_others_than_to_people_s(matcher, shared_data):
+    rows = read_corpus([shared_data / "detect/validation/outfox"])
+    machine, human = ([row.text[:600] for row in rows if row.label == label][:13] for label in ("machine", "human"))
+    support = [matcher.build_support("machine", machine[:5])]
+    near, far = (np.median([each.score for each in matcher.match_many(own[5:], support)]) for own in (machine, human))
+    assert near > far + 0.2
