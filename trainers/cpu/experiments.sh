@@ -57,11 +57,12 @@ train() {
 }
 
 encoders() {
-    for protocol in few_shot robustness verification stel knn; do
+    for protocol in few_shot robustness verification stel; do
         "$protocol" "$shipped" "$plain" SBERT=sbert
     done
     few_shot "$untrained" ProtoNet=protonet:runs/protonet/weights
     stel "$untrained"
+    knn "$shipped" SBERT=sbert
     ablation "$plain" "No semantic encoder=encoder:runs/inversion-no-semantic/whitened" \
         "Trainable semantic encoder=encoder:runs/inversion-trainable-semantic/whitened" \
         "One paraphraser=encoder:runs/inversion-one-paraphraser/whitened"
