@@ -22,6 +22,7 @@ lint: .venv/installed-dev
 
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/essay_latency.py
+	$(BIN)/python benchmarks/change_scaling.py
 
 browser: .venv/installed-dev
 	@command -v chromium || command -v chromium-browser || command -v google-chrome || \

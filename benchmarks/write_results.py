@@ -1,12 +1,13 @@
-"""Write the manual's page of results, and the style weights' model card, from the records in assets/results."""
+"""Write the manual's page of results, and the style and change model cards, from the recorded figures."""
 
 from pathlib import Path
 
-from lusr_core import StyleEncoder
-from lusr_core.locations import STYLE_WEIGHTS
-from lusr_core.report.model_card import write_style_card
+from lusr_core import StyleChangeDetector, StyleEncoder
+from lusr_core.locations import CHANGE_WEIGHTS, STYLE_WEIGHTS
+from lusr_core.report.model_card import write_change_card, write_style_card
 from lusr_core.report.results import results_page
 
 if __name__ == "__main__":
     (Path(__file__).parents[1] / "docs" / "results.md").write_text(results_page(), encoding="utf-8")
     write_style_card(STYLE_WEIGHTS, StyleEncoder.from_pretrained().weights_hash)
+    write_change_card(CHANGE_WEIGHTS, StyleChangeDetector.from_pretrained().weights_hash)

@@ -1,4 +1,4 @@
-"""LUSR: judge whether a text is machine-written, and whose writing it resembles."""
+"""LUSR: judge whether a text is machine-written, whose writing it resembles, and where its style changes."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .detectors.calibration import Calibration
     from .detectors.few_shot import FewShotDetector
-    from .detectors.results import Detection, Match, Verdict
+    from .detectors.results import Detection, Match, StyleChanges, Verdict
+    from .detectors.style_change import StyleChangeDetector
     from .detectors.support import SupportSet
     from .detectors.zero_shot import ZeroShotDetector
     from .documents import Document, read_document, read_documents
@@ -22,6 +23,8 @@ __all__ = [
     "FewShotDetector",
     "LusrError",
     "Match",
+    "StyleChangeDetector",
+    "StyleChanges",
     "StyleEncoder",
     "SupportSet",
     "Verdict",
@@ -38,6 +41,8 @@ _MODULES = {
     "FewShotDetector": ".detectors.few_shot",
     "LusrError": ".errors",
     "Match": ".detectors.results",
+    "StyleChangeDetector": ".detectors.style_change",
+    "StyleChanges": ".detectors.results",
     "StyleEncoder": ".encoder.style_encoder",
     "SupportSet": ".detectors.support",
     "Verdict": ".detectors.results",

@@ -34,6 +34,7 @@ class ResultsTable:
             )
             self._download = gr.DownloadButton("Download CSV", size="md")
         self.outputs = [self._section, self._table, self._download]
+        self.select = self._table.select
 
     def show(self, rows: Sequence[Row], order: Sequence[int], hidden_columns: Sequence[str] = ()) -> dict[Any, Any]:
         """`order` gives the rows' indices as they should first stand. A single result needs no table."""
@@ -49,7 +50,11 @@ class ResultsTable:
 
     def on_choice(self, show: Callable[[Any], dict[Any, Any]], results: gr.State, outputs: list[Any]) -> None:
         def choose(current: list[Any], event: gr.SelectData) -> dict[Any, Any]:
-            # The "#" cell, since sorting in the browser changes the rows' positions.
-            return show(current[int(event.row_value[0]) - 1])
+            return show(current[self.chosen(event)])
 
-        self._table.select(choose, results, outputs, **INSTANT)
+        self.select(choose, results, outputs, **INSTANT)
+
+    @staticmethod
+    def chosen(event: gr.SelectData) -> int:
+        """From the "#" cell, since sorting in the browser changes the rows' positions."""
+        return int(event.row_value[0]) - 1

@@ -6,6 +6,7 @@ from pathlib import Path
 import gradio as gr
 
 from lusr_core.detectors.few_shot import FewShotDetector
+from lusr_core.detectors.style_change import StyleChangeDetector
 from lusr_core.detectors.zero_shot import ZeroShotDetector
 from lusr_core.documents.limits import MAX_FILE_BYTES
 from lusr_core.encoder.hub import locate
@@ -13,7 +14,7 @@ from lusr_core.errors import InputError
 from lusr_core.locations import ASSETS, DETECTOR_WEIGHTS
 from lusr_core.report.templates import render
 
-from . import about, api, benchmarks, compare, detect
+from . import about, api, benchmarks, changes, compare, detect, probes
 
 _CACHE_SECONDS = 3600
 
@@ -32,19 +33,29 @@ _THEME = gr.themes.Base(
 )
 
 
-def build_app(detector: ZeroShotDetector, weights: Path, matcher: FewShotDetector | None = None) -> gr.Blocks:
+def build_app(
+    detector: ZeroShotDetector,
+    weights: Path,
+    matcher: FewShotDetector | None = None,
+    splitter: StyleChangeDetector | None = None,
+) -> gr.Blocks:
     matcher = matcher or FewShotDetector(detector.encoder)
+    splitter = splitter or StyleChangeDetector.from_pretrained(device=str(detector.encoder.device))
     with gr.Blocks(title="LUSR", analytics_enabled=False, delete_cache=(_CACHE_SECONDS // 4, _CACHE_SECONDS)) as app:
         gr.HTML(render("header.html", on_a_space="SPACE_ID" in os.environ))
         with gr.Tab("Detect"):
             detect.build(detector)
         with gr.Tab("Compare"):
             compare.build(matcher)
+        with gr.Tab("Style changes"):
+            changes.build(splitter, detector)
+        with gr.Tab("Probes") as tab:
+            probes.build(tab, matcher.encoder)
         with gr.Tab("Benchmarks") as tab:
             benchmarks.build(tab)
         with gr.Tab("About"):
             about.build(detector, weights)
-        api.build(detector, matcher)
+        api.build(detector, matcher, splitter)
     return app
 
 
@@ -55,12 +66,14 @@ def serve(
     calibration: Path | None = None,
     device: str | None = None,
     style_model: str | None = None,
+    change_model: str | None = None,
 ) -> None:
     """Without a host, Gradio listens on loopback, or where a Space tells it to."""
     detector = ZeroShotDetector.from_pretrained(model, calibration=calibration, device=device)
     # A detector of the user's own compares with its own encoder, as `lusr match --model` does.
     matcher = None if model and not style_model else FewShotDetector.from_pretrained(style_model, device=device)
-    app = build_app(detector, locate(model or DETECTOR_WEIGHTS), matcher)
+    splitter = StyleChangeDetector.from_pretrained(change_model, device=device)
+    app = build_app(detector, locate(model or DETECTOR_WEIGHTS), matcher, splitter)
     try:
         app.launch(
             server_name=host,

@@ -30,6 +30,17 @@ class Job:
     def cancel(self) -> None:
         self.cancelled = True
 
+    def on_share(self, progress: gr.Progress, description: str) -> Callable[[float], None]:
+        """For one piece of work: reports its progress, and raises `Cancelled`."""
+        self.cancelled = False
+
+        def report(share: float) -> None:
+            if self.cancelled:
+                raise Cancelled
+            progress(share, description)
+
+        return report
+
     def watch(self, documents: Sequence[Document], progress: gr.Progress) -> dict[str, Any]:
         """The `texts` and `on_batch` arguments of a detector, which report progress and raise `Cancelled`."""
         self.cancelled = False

@@ -9,12 +9,13 @@ from hypothesis import settings
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 from transformers import PreTrainedTokenizerFast, RobertaConfig, RobertaModel
 
-from lusr_core import ZeroShotDetector
+from lusr_core import StyleChangeDetector, ZeroShotDetector
 from lusr_core.cli.main import main
 from lusr_core.training.deepsvdd import train_detector
+from lusr_core.training.methods import train_recipe
 from lusr_core.training.recipe import read_recipe
 from tests import stand_ins
-from tests.synthetic import ESSAY, pairs, prose, recipe_text, rows, write_json_lines
+from tests.synthetic import ESSAY, pairs, pan_documents, prose, recipe_text, rows, twins, write_json_lines
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -85,7 +86,41 @@ def corpus(tmp_path_factory):
     write_json_lines(folder / "validation.jsonl", rows(10, first_seed=100))
     write_json_lines(folder / "pairs.jsonl", pairs(200))
     write_json_lines(folder / "held_out_pairs.jsonl", pairs(60, first_seed=1000))
+    for split, count, first in (("train", 80, 0), ("validation", 20, 100), ("test", 40, 200)):
+        (folder / "pan25" / split).mkdir(parents=True)
+        for number, level in enumerate(["easy", "medium", "hard"]):
+            write_json_lines(folder / f"pan25/{split}/{level}.jsonl", pan_documents(count, 1000 * number + first))
+        write_json_lines(folder / f"twins-{split}.jsonl", twins(count // 2, first))
+    authors = [{"author": f"a{seed % 8}", "text": prose(["human", "machine"][seed % 2], seed, 8)} for seed in range(24)]
+    write_json_lines(folder / "authors.jsonl", authors)
     return folder
+
+
+@pytest.fixture(scope="session")
+def change_recipe(tmp_path_factory, tiny_backbone):
+    path = tmp_path_factory.mktemp("change") / "recipe.toml"
+    path.write_text(
+        f"method = 'change'\n[model]\nencoder = '{tiny_backbone}'\nwidth = 16\ndropout = 0.1\n"
+        f"cache = '{path.parent / 'cache'}'\n"
+        "[data]\ntrain = 'pan25/train'\nvalidation = 'pan25/validation'\n"
+        "[prose]\ntrain = 'twins-train'\nvalidation = 'twins-validation'\nauthors = ['authors']\n"
+        f"semantic_encoder = 'encoder:{tiny_backbone}'\nvalidation_share = 1\n"
+        "[training]\nsteps = 120\nbatch_size = 12\nlearning_rate = 0.01\nprecision = 'fp32'\n"
+        "centre_windows = 16\nvalidation_batches = 2\nvalidate_every = 60"
+    )
+    return path
+
+
+@pytest.fixture(scope="session")
+def tiny_change_weights(change_recipe, corpus):
+    """A trained and calibrated style-change model on the tiny backbone."""
+    run = change_recipe.parent / "run"
+    AcceleratorState._reset_state(reset_partial_state=True)
+    train_recipe(read_recipe(change_recipe), corpus, run, device="cpu")
+    detector = StyleChangeDetector.from_pretrained(run / "weights", device="cpu", precision="fp32")
+    detector.calibrate([prose(label, seed, 12) for seed in range(300, 330) for label in ("human", "machine")])
+    detector.save_pretrained(run / "weights")
+    return run / "weights"
 
 
 @pytest.fixture(scope="session")

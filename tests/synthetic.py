@@ -73,3 +73,28 @@ def recipe_text(backbone, adapter=True, dropout=0.0, **training):
         *(f"{name} = {json.dumps(value)}" for name, value in settings.items()),
     ]
     return "\n".join(lines)
+
+
+MARKED = ["Is it {}?", "It is {}!", 'We said "{}" then.', "It was {}...", "It is SO {}."]
+
+
+def pan_documents(count, first_seed=0):
+    """The two word lists take turns. The first writes some sentences with a marker."""
+    documents = []
+    for seed in range(first_seed, first_seed + count):
+        generator = random.Random(seed)
+        lines, changes = [], []
+        for turn in range(generator.randint(2, 3)):
+            label = list(_WORDS)[(seed + turn) % 2]
+            own = [prose(label, f"{seed}/{turn}/{index}", 1) for index in range(generator.randint(2, 4))]
+            if label == "human":
+                own[-1] = generator.choice(MARKED).format(own[-1][4:-1])
+            lines += own
+            changes += [1] + [0] * (len(own) - 1)
+        documents.append({"id": f"problem-{seed}", "text": "\n".join(lines), "changes": changes[1:]})
+    return documents
+
+
+def twins(count, first_seed=0):
+    """Each "human" row shares a group with a "machine" one."""
+    return [row | {"group": row["id"].partition("-")[2]} for row in rows(count, first_seed, sentences=12)]

@@ -1,4 +1,4 @@
-"""The head of the plain binary classifier."""
+"""The head of the plain binary classifier, and of the sentence-pair one."""
 
 from pathlib import Path
 from typing import Self
@@ -22,7 +22,7 @@ class ClassifierConfig(StoredModel):
 
 
 class LinearHead(torch.nn.Module):
-    """The log-odds that a pooled vector is of machine text."""
+    """The log-odds that a pooled vector is of machine text, or of two authors."""
 
     def __init__(self, dimensions: int) -> None:
         super().__init__()

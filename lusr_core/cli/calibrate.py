@@ -20,7 +20,9 @@ def calibrate(
     out: Annotated[
         Path, typer.Option(help="A .json file for the calibration alone, or a folder for the whole detector.")
     ],
-    false_alarm_rate: Annotated[float, typer.Option(help="The share of human texts that may be flagged.")] = 0.01,
+    false_alarm_rate: Annotated[
+        float | None, typer.Option(help="The share of human texts that may be flagged: 0.01, or 0.02 with --changes.")
+    ] = None,
     machine: Annotated[
         list[Path] | None, typer.Option(help="Machine texts: for the app's chart, and for a plain encoder's centre.")
     ] = None,
@@ -29,9 +31,13 @@ def calibrate(
     text_column: TextColumn = None,
     model: Model = None,
     device: Device = None,
+    changes: Annotated[
+        bool, typer.Option("--changes", help="Calibrate the style-change model, on texts with one author each.")
+    ] = False,
 ) -> None:
     """Fit thresholds to a false-alarm rate, on your own human texts or for another model."""
-    from ..detectors.calibration import texts_needed
+    from ..detectors.calibration import DEFAULT_FALSE_ALARM_RATE, texts_needed
+    from ..detectors.change_calibration import DEFAULT_BOUNDARY_RATE
     from ..detectors.sphere import HEAD_CONFIG_FILE
     from ..detectors.zero_shot import ZeroShotDetector
     from ..encoder.hub import locate
@@ -39,14 +45,22 @@ def calibrate(
     from ..evaluation.corpus import sample_corpus
     from ..evaluation.references import read_references
     from ..locations import DETECTOR_WEIGHTS
+    from .calibrate_changes import calibrate_changes
 
+    if false_alarm_rate is None:
+        false_alarm_rate = DEFAULT_BOUNDARY_RATE if changes else DEFAULT_FALSE_ALARM_RATE
     needed = texts_needed(false_alarm_rate)
-    if out.is_dir() and any(out.iterdir()) and not (out / HEAD_CONFIG_FILE).is_file():
+    if changes and machine:
+        raise InputError("--changes is calibrated on human texts alone, so it takes no --machine.")
+    if not changes and out.is_dir() and any(out.iterdir()) and not (out / HEAD_CONFIG_FILE).is_file():
         raise InputError(f"{out} holds other files. Give a new folder, or a .json file, as --out.")
     humans = sample_corpus(read_references(human, "human", text_column, warn), limit)
     machines = sample_corpus(read_references(machine or [], "machine", text_column, warn), machine_limit or limit)
     if len(humans) < needed:
         raise CalibrationError(f"This false-alarm rate needs at least {needed} usable human texts; got {len(humans)}.")
+    if changes:
+        calibrate_changes(humans, out, false_alarm_rate, model, device)
+        return
     folder = locate(model or DETECTOR_WEIGHTS)
     if (folder / HEAD_CONFIG_FILE).is_file():
         detector = ZeroShotDetector.from_pretrained(folder, device=device)

@@ -23,12 +23,16 @@ def evaluate(
     calibration: CalibrationFile = None,
     device: Device = None,
     protocol: Annotated[
-        Literal["zero-shot", "few-shot", "robustness", "transfer", "knn", "verification", "stel"],
-        typer.Option(help="zero-shot gives error rates at the calibrated threshold. The rest are the LUSR paper's."),
+        Literal["zero-shot", "few-shot", "robustness", "transfer", "knn", "verification", "stel", "pan", "boundaries"],
+        typer.Option(help="zero-shot gives error rates at the calibrated threshold. The rest are the papers'."),
     ] = "zero-shot",
     detector: Annotated[
         list[str] | None,
-        typer.Option(metavar="[LABEL=]NAME", help=f"A row of the table; repeat it for more. {DETECTOR_HELP}"),
+        typer.Option(
+            metavar="[LABEL=]NAME",
+            help=f"A row of the table; repeat it for more. {DETECTOR_HELP} "
+            "For pan: changes, pairs:FOLDER or solutions:FOLDER.",
+        ),
     ] = None,
     words: Annotated[
         int | None, typer.Option(min=2, help="Read only each text's first words. For few-shot trials, 100 by default.")

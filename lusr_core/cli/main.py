@@ -5,7 +5,22 @@ import typer
 
 from .. import __version__
 from ..errors import LusrError
-from . import calibrate, embed, evaluate, extract, match, paraphrase, sample_authors, score, serve, train, whiten
+from . import (
+    calibrate,
+    changes,
+    embed,
+    evaluate,
+    extract,
+    match,
+    paraphrase,
+    probe,
+    sample_authors,
+    score,
+    serve,
+    sweep,
+    train,
+    whiten,
+)
 from .output import warn
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -14,12 +29,15 @@ for command in (
     serve.serve,
     score.score,
     match.match,
+    changes.changes,
     embed.embed,
     extract.extract,
     train.train,
+    sweep.sweep,
     calibrate.calibrate,
     whiten.whiten,
     evaluate.evaluate,
+    probe.probe,
     sample_authors.sample_authors,
     paraphrase.paraphrase,
 ):
@@ -36,7 +54,7 @@ def _print_version(wanted: bool) -> None:
 def _lusr(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
-    """Judge whether a text is machine-written, and whose writing it resembles. Your texts stay on this computer."""
+    """Judge whether a text is machine-written, whose it resembles, and where its style changes, on this computer."""
 
 
 def main(arguments: list[str] | None = None) -> None:

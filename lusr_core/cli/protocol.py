@@ -1,11 +1,10 @@
-"""`lusr evaluate --protocol`: one of the LUSR paper's protocols, for one model or several."""
+"""`lusr evaluate --protocol`: one protocol, for one model or several."""
 
 import hashlib
 import re
 from dataclasses import replace
 from pathlib import Path
 
-from ..baselines.registry import Loader
 from ..evaluation.benchmark import Benchmark, Entry
 from ..evaluation.corpus import corpus_name
 from ..evaluation.protocols import PROTOCOLS
@@ -29,9 +28,8 @@ def run_protocol(
     kind = PROTOCOLS[protocol]
     if model:
         detectors = [f"{kind.default_detector}:{model}", *detectors]
-    named = [_NAMED.fullmatch(each) for each in detectors or [f"LUSR={kind.default_detector}"]]
-    specs = {each["name"] or each["spec"]: each["spec"] for each in named if each}
-    loader = Loader(device)
+    specs = labelled(detectors or [f"LUSR={kind.default_detector}"])
+    loader = kind.loader(device)
     for spec in specs.values():
         loader.check(spec)
     trial = kind.draw(replace(selection, words=selection.words or kind.default_words))
@@ -46,10 +44,19 @@ def run_protocol(
         record = record.with_entry(entry)
         record.save(out)  # after each model: the next may take hours, or fail
     write_benchmark_chart(record, out.with_suffix(".html"))
+    print_benchmark(record, as_json)
+    warn(f"{record.description} Brackets hold 95% intervals.\nWrote {out} and {out.with_suffix('.html')}")
+
+
+def labelled(arguments: list[str]) -> dict[str, str]:
+    """Each `[LABEL=]NAME`, by its label."""
+    return {each["name"] or each["spec"]: each["spec"] for each in map(_NAMED.fullmatch, arguments) if each}
+
+
+def print_benchmark(record: Benchmark, as_json: bool) -> None:
     if as_json:
         print_json(record.model_dump(mode="json"))
     else:
         for rows in benchmark_tables(record).values():
             print_table(rows)
             print()
-    warn(f"{record.description} Brackets hold 95% intervals.\nWrote {out} and {out.with_suffix('.html')}")

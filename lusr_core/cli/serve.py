@@ -21,7 +21,8 @@ def serve(
     style_model: Annotated[
         str | None, typer.Option(help="The weights behind Compare. By default --model, or else the shipped ones.")
     ] = None,
+    change_model: Annotated[str | None, typer.Option(help="The weights behind Style changes.")] = None,
 ) -> None:
     """Start the app."""
     warn("Starting LUSR...")
-    import_module(f"{PAGES_PACKAGE}.server").serve(host, port, model, calibration, device, style_model)
+    import_module(f"{PAGES_PACKAGE}.server").serve(host, port, model, calibration, device, style_model, change_model)

@@ -12,6 +12,9 @@ _NEXT = {
     "inversion": "Next, run `lusr whiten`.",
     "classifier": "Use it with --detector classifier:FOLDER.",
     "protonet": "Use it with --model.",
+    "change": "Next, run `lusr calibrate --changes`.",
+    "punctuation": "Next, train a sentence-pairs recipe with --model.",
+    "sentence-pairs": "Measure it with `lusr evaluate --protocol pan --detector pairs:FOLDER`.",
 }
 
 
@@ -23,7 +26,7 @@ def train(
     stop_at: Annotated[int | None, typer.Option(min=1, help="Pause after this step.")] = None,
     device: Device = None,
 ) -> None:
-    """Train a detector, a style encoder or a baseline. The same command resumes from the last checkpoint."""
+    """Train the model that a recipe describes. The same command resumes from the last checkpoint."""
     from ..report.model_card import write_model_card
     from ..training.methods import train_recipe
     from ..training.recipe import read_recipe

@@ -1,7 +1,8 @@
 """A hub backbone, an optional LoRA adapter, mean pooling and optional whitening."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -25,6 +26,21 @@ _MAX_TOKENS = 512
 # Two cores are saturated by a few hundred tokens, so larger batches would only add padding.
 _CPU_TOKEN_BUDGET = 512
 _GPU_TOKEN_BUDGET = 16_384
+
+Reading = str | tuple[str, str]
+"""A window of text, or two that are read together with the model's separator between them."""
+
+
+@dataclass(frozen=True)
+class TokenBatch:
+    owners: torch.Tensor
+    """The window that each row came from."""
+    ids: torch.Tensor
+    mask: torch.Tensor
+    layers: tuple[torch.Tensor, ...]
+    """The states after the embedding and after each layer."""
+    style: torch.Tensor
+    """The mean of the pooled layers."""
 
 
 class StyleEncoder(torch.nn.Module):
@@ -145,9 +161,9 @@ class StyleEncoder(torch.nn.Module):
         whitening = [self.whitening.mean, self.whitening.matrix] if self.whitening else []
         return weights.digest([*self.model.parameters(), *pooling, *whitening])
 
-    def forward(self, windows: Sequence[str], on_batch: Callable[[float], None] | None = None) -> torch.Tensor:
+    def forward(self, windows: Sequence[Reading], on_batch: Callable[[float], None] | None = None) -> torch.Tensor:
         """The mean of the pooled layers over all of each window's tokens, special ones too."""
-        return self._pool(self.model, windows, on_batch)
+        return self._pool(self._read(self.model, windows, on_batch), len(windows))
 
     def inference_model(self) -> Any:
         """The model with its adapter merged, built again whenever the weights have changed or moved."""
@@ -158,32 +174,49 @@ class StyleEncoder(torch.nn.Module):
             self._merged = (state, merged_copy(self.model))
         return self._merged[1]
 
-    def _pool(self, model: Any, windows: Sequence[str], on_batch: Callable[[float], None] | None) -> torch.Tensor:
+    def _pool(self, batches: Iterator[TokenBatch], windows: int) -> torch.Tensor:
+        sums = torch.zeros(windows, self.dimensions, device=self.device)
+        counts = torch.zeros(windows, device=self.device)
+        for batch in batches:
+            sums = sums.index_add(0, batch.owners, (batch.style * batch.mask[..., None]).sum(dim=1))
+            counts = counts.index_add(0, batch.owners, batch.mask.sum(dim=1).float())
+        return sums / counts[:, None]
+
+    def _read(
+        self, model: Any, windows: Sequence[Reading], on_batch: Callable[[float], None] | None
+    ) -> Iterator[TokenBatch]:
         pieces, owners = self._tokenise(windows)
-        sums = torch.zeros(len(windows), self.dimensions, device=self.device)
-        counts = torch.zeros(len(windows), device=self.device)
         budget = _CPU_TOKEN_BUDGET if self.device.type == "cpu" else _GPU_TOKEN_BUDGET
         batches = length_sorted_batches([len(piece) for piece in pieces], budget)
         for done, batch in enumerate(batches, start=1):
             rows = [torch.tensor(pieces[index]) for index in batch]
             ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.pad_token_id or 0).to(self.device)
             mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True).to(self.device)
-            output = model(input_ids=ids, attention_mask=mask, output_hidden_states=self.layers is not None)
+            output = model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
             states = [output.hidden_states[layer] for layer in self.layers or ()] or [output.last_hidden_state]
-            hidden = torch.stack(states).float().mean(dim=0)
             owner = torch.tensor([owners[index] for index in batch], device=self.device)
-            sums = sums.index_add(0, owner, (hidden * mask[..., None]).sum(dim=1))
-            counts = counts.index_add(0, owner, mask.sum(dim=1).float())
+            yield TokenBatch(owner, ids, mask, output.hidden_states, torch.stack(states).float().mean(dim=0))
             if on_batch:
                 on_batch(done / len(batches))
-        return sums / counts[:, None]
 
-    def encode_windows(self, windows: Sequence[str], on_batch: Callable[[float], None] | None = None) -> torch.Tensor:
-        """`forward` for inference, in the chosen precision. `on_batch` gets the share done."""
+    def read_tokens(
+        self, windows: Sequence[Reading], on_batch: Callable[[float], None] | None = None
+    ) -> Iterator[TokenBatch]:
+        """Every token's states, for inference in the chosen precision. `on_batch` gets the share done."""
         half = self.precision != "fp32"
-        model = self.inference_model()  # outside autocast, so that the merge is exact
-        with torch.no_grad(), torch.autocast(self.device.type, DTYPES[self.precision] if half else None, half):
-            return self._pool(model, windows, on_batch).cpu()
+        batches = self._read(self.inference_model(), windows, on_batch)  # merged outside autocast, to be exact
+        while True:
+            with torch.no_grad(), torch.autocast(self.device.type, DTYPES[self.precision] if half else None, half):
+                batch = next(batches, None)
+            if batch is None:
+                return
+            yield batch
+
+    def encode_windows(
+        self, windows: Sequence[Reading], on_batch: Callable[[float], None] | None = None
+    ) -> torch.Tensor:
+        """`forward` for inference."""
+        return self._pool(self.read_tokens(windows, on_batch), len(windows)).cpu()
 
     def encode(self, texts: str | Sequence[str], on_batch: Callable[[float], None] | None = None) -> np.ndarray:
         """A unit vector for a text, or one a row for several: `pool_documents`, whitened if these weights are."""
@@ -204,7 +237,7 @@ class StyleEncoder(torch.nn.Module):
         parts = pooled.split([len(windows) for windows in documents])
         return torch.stack([counts @ rows / counts.sum() for counts, rows in zip(words, parts, strict=True)])
 
-    def _tokenise(self, windows: Sequence[str]) -> tuple[list[list[int]], list[int]]:
+    def _tokenise(self, windows: Sequence[Reading]) -> tuple[list[list[int]], list[int]]:
         """Token ids, and the window that each row came from: a window past the model's limit takes several rows."""
         if not windows:
             return [], []

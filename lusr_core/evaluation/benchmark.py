@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
@@ -25,7 +25,8 @@ class Trial(Protocol):
     description: str
     """Which texts, and how many."""
 
-    def measure(self, model: Scorer | Embedder, on_share: OnShare) -> Figures: ...
+    def measure(self, model: Any, on_share: OnShare) -> Figures:
+        """`model` is what the protocol's loader gives."""
 
 
 class Entry(BaseModel):

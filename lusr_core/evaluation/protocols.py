@@ -1,11 +1,15 @@
-"""The LUSR paper's protocols, by the names that `lusr evaluate --protocol` takes."""
+"""The protocols, by the names that `lusr evaluate --protocol` takes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..baselines.registry import Loader
 from .benchmark import Trial
+from .boundaries import Boundaries
 from .few_shot import FewShot, Robustness
+from .pan_protocol import Pan
 from .selection import Selection
+from .solvers import SolverLoader
 from .stel import Stel
 from .transfer import NearestNeighbours, Transfer
 from .verification import Verification
@@ -16,6 +20,7 @@ class ProtocolKind:
     draw: Callable[[Selection], Trial]
     default_detector: str = "encoder"
     default_words: int | None = None
+    loader: type[Loader] | type[SolverLoader] = Loader
 
 
 # Few-shot texts are cut short by default, so that their length gives nothing away.
@@ -26,4 +31,6 @@ PROTOCOLS = {
     "knn": ProtocolKind(NearestNeighbours),
     "verification": ProtocolKind(Verification),
     "stel": ProtocolKind(Stel),
+    "pan": ProtocolKind(Pan, default_detector="changes", loader=SolverLoader),
+    "boundaries": ProtocolKind(Boundaries, default_detector="changes", loader=SolverLoader),
 }

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import plotly.graph_objects as go
 
-from ..evaluation.benchmark import Benchmark
+from ..evaluation.benchmark import Benchmark, Entry
 from .charts import blank_figure
 
 # Colour and shape change together, so that the chart reads without colour too.
 _COLOURS = ("#a855f7", "#3b82c4", "#e08a1e", "#16a085", "#d6457a", "#8b93a1", "#8a9a1b", "#b4643c")
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross", "hexagon")
-_ON_A_SCALE = re.compile(r"k=\d+|\d+%")
+_ON_A_SCALE = re.compile(r"k=\d+|\d+%|Layer \d+|\d+ frozen")
 _SPREAD = 0.5
 
 
@@ -21,6 +21,8 @@ def benchmark_chart(benchmark: Benchmark, table: str) -> go.Figure:
     """Each model's figures in one table, with their intervals. Columns that lie on a scale are joined by a line."""
     entries = [entry for entry in benchmark.entries if table in entry.figures]
     columns = list(dict.fromkeys(column for entry in entries for column in entry.figures[table]))
+    if benchmark.protocol == "errors":
+        return _heatmap(entries, table, columns)
     figure = blank_figure(height=400)
     for number, (entry, colour, symbol) in enumerate(zip(entries, cycle(_COLOURS), cycle(_SYMBOLS))):
         shift = _SPREAD * ((number + 0.5) / len(entries) - 0.5)
@@ -58,6 +60,24 @@ def benchmark_chart(benchmark: Benchmark, table: str) -> go.Figure:
     figure.update_layout(showlegend=True, legend={"orientation": "h", "y": 1.03, "yanchor": "bottom"})
     figure.update_layout(hoverlabel={"bgcolor": "white"})
     return figure
+
+
+def _heatmap(entries: list[Entry], table: str, columns: list[str]) -> go.Figure:
+    cells = [[entry.figures[table][column] for entry in entries] for column in columns]
+    figure = blank_figure(height=320)
+    figure.add_heatmap(
+        x=[html.escape(entry.name, quote=False).replace(", ", ",<br>") for entry in entries],
+        y=columns,
+        z=[[each.value for each in row] for row in cells],
+        text=[[str(each).replace(" ", "<br>") for each in row] for row in cells],
+        texttemplate="%{text}",
+        colorscale=[[0, "rgba(168,85,247,0.1)"], [1, "rgba(168,85,247,0.6)"]],  # faint, so that text reads on it
+        showscale=False,
+        hoverinfo="skip",
+        xgap=2,
+        ygap=2,
+    )
+    return figure.update_xaxes(showgrid=False).update_yaxes(showgrid=False, autorange="reversed")
 
 
 def write_benchmark_chart(benchmark: Benchmark, path: Path) -> None:

@@ -4,13 +4,16 @@ import json
 from pathlib import Path
 
 from ..detectors.calibration import CALIBRATION_FILE, Calibration
+from ..detectors.change_calibration import ChangeCalibration
+from ..detectors.change_head import CHANGE_CONFIG_FILE, ChangeConfig
 from ..detectors.reference_humans import REFERENCE_FILE, ReferenceRecord
 from ..encoder.weights import ENCODER_FILE, EncoderConfig
+from ..evaluation.benchmark import Benchmark
 from ..evaluation.zero_shot import Evaluation
 from ..storage import write_atomically
 from ..training.record import TRAINING_FILE, WHITENING_RECORD_FILE, TrainingRecord, WhiteningRecord
 from .results import recorded_sections
-from .tables import evaluation_rows, shuffle_row
+from .tables import benchmark_tables, evaluation_rows, shuffle_row
 from .templates import render
 
 EVALUATIONS_FOLDER = "evaluations"
@@ -57,6 +60,27 @@ def write_style_card(folder: Path, weights_hash: str) -> None:
         figures=figures,
     )
     write_atomically(folder / "README.md", card)
+
+
+def write_change_card(folder: Path, weights_hash: str) -> None:
+    """With the recorded figures of these very weights, if there are any."""
+    training = TrainingRecord.load(folder / TRAINING_FILE) if (folder / TRAINING_FILE).is_file() else None
+    card = render(
+        "change_card.md",
+        encoder=EncoderConfig.load(folder / ENCODER_FILE),
+        head=ChangeConfig.load(folder / CHANGE_CONFIG_FILE),
+        weights_hash=weights_hash,
+        calibration=ChangeCalibration.load(folder / CALIBRATION_FILE),
+        training=training,
+        settings=_settings(training) if training else [],
+        measured=[(each, benchmark_tables(each)) for each in _change_records(folder, weights_hash)],
+    )
+    write_atomically(folder / "README.md", card)
+
+
+def _change_records(folder: Path, weights_hash: str) -> list[Benchmark]:
+    records = [Benchmark.load(path) for path in sorted((folder / EVALUATIONS_FOLDER).glob("*.json"))]
+    return [each for each in records if all(entry.weights_hash == weights_hash for entry in each.entries)]
 
 
 def about_html(folder: Path, calibration: Calibration) -> str:

@@ -2,6 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..evaluation.benchmark import Benchmark
 from ..locations import RESULTS, STYLE_WEIGHTS
@@ -25,19 +26,19 @@ class Section:
         return benchmark_tables(self.benchmark)
 
 
-def recorded_sections() -> list[Section]:
+def recorded_sections(folder: Path = RESULTS) -> list[Section]:
     """`sections.toml` gives the order, the words and the paper's figures. Each section's record is named after it."""
-    sections = tomllib.loads((RESULTS / "sections.toml").read_text(encoding="utf-8"))
+    sections = tomllib.loads((folder / "sections.toml").read_text(encoding="utf-8"))
     return [
         Section(
             title=each["title"],
             question=each["question"],
             differences=each["differences"],
-            benchmark=Benchmark.load(RESULTS / f"{name}.json"),
+            benchmark=Benchmark.load(folder / f"{name}.json"),
             paper=[dict(zip(each["columns"], row, strict=True)) for row in each.get("paper", [])],
         )
         for name, each in sections.items()
-        if (RESULTS / f"{name}.json").is_file()
+        if (folder / f"{name}.json").is_file()
     ]
 
 

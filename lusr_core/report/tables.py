@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..detectors.results import Detection, Match
+from ..detectors.results import Detection, Match, Result, StyleChanges
 from .wording import HEADLINES, evidence, humans_as_similar
 
 if TYPE_CHECKING:
+    from ..analysis.association import Association
     from ..evaluation.benchmark import Benchmark
     from ..evaluation.zero_shot import Evaluation
 
@@ -45,6 +46,47 @@ def match_rows(results: Sequence[Match]) -> list[Row]:
         | {f"To {name}": _rounded(result.similarities.get(name)) for name in names}
         | ({"Not scored because": result.reason or ""} if any_reason else {})
         for identity, result in zip(_identities(results), results, strict=True)
+    ]
+
+
+def change_rows(results: Sequence[StyleChanges]) -> list[Row]:
+    any_reason = any(result.reason for result in results)
+    return [
+        identity
+        | {"Sentences": len(result.sentences), "Boundaries": None if result.reason else len(result.boundaries)}
+        | {"After sentences": ", ".join(map(str, result.boundaries)), "Highest probability": _rounded(result.score)}
+        | ({"Not read because": result.reason or ""} if any_reason else {})
+        for identity, result in zip(_identities(results), results, strict=True)
+    ]
+
+
+def sentence_rows(result: StyleChanges) -> list[Row]:
+    return [
+        {
+            "Sentence": index + 1,
+            "Segment": number,
+            "Probability of a change before it": _rounded(result.probabilities[index - 1]) if index else None,
+            "Text": result.text_of(range(index, index + 1)),
+        }
+        for number, segment in enumerate(result.segments, start=1)
+        for index in segment
+    ]
+
+
+def association_rows(association: "Association") -> list[Row]:
+    def change_rate(counts: tuple[int, int]) -> str:
+        return f"{100 * counts[1] / sum(counts):.1f}% of {sum(counts):,}" if sum(counts) else ""
+
+    return [
+        {
+            "Level": test.level,
+            "Marker": test.marker,
+            "New author where it differs": change_rate(test.counts[1]),
+            "Where it agrees": change_rate(test.counts[0]),
+            "Chi-squared": "" if test.chi_squared is None else f"{test.chi_squared:.1f}",
+            "p": "" if test.p_value is None else f"{test.p_value:.3f}" if test.p_value >= 0.001 else "under 0.001",
+        }
+        for test in association.tests
     ]
 
 
@@ -99,7 +141,7 @@ def _inert(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
 
 
-def _identities(results: Sequence[Detection | Match]) -> list[Row]:
+def _identities(results: Sequence[Result]) -> list[Row]:
     if any(result.author for result in results):
         return [{"Document": str(result.id), "Author": result.author or ""} for result in results]
     return [{"Document": str(result.id)} for result in results]
@@ -109,6 +151,6 @@ def _rounded(score: float | None) -> float | None:
     return None if score is None else round(score, 3)
 
 
-def highest_first(results: Sequence[Detection | Match]) -> list[int]:
+def highest_first(results: Sequence[Result]) -> list[int]:
     """The results' indices by falling score, with those not scored last."""
     return sorted(range(len(results)), key=lambda index: (results[index].score is None, -(results[index].score or 0)))

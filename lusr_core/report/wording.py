@@ -1,6 +1,6 @@
 """Verdicts and evidence in plain words."""
 
-from ..detectors.results import Detection, Match, Verdict
+from ..detectors.results import Detection, Match, StyleChanges, Verdict
 
 HEADLINES = {
     Verdict.LIKELY_MACHINE: "Likely machine-written",
@@ -52,12 +52,25 @@ def batch_summary(results: list[Detection]) -> str:
         summary += f", {len(results) - len(scored)} not scored"
     if len(scored) < 2 or (rate := scored[0].false_alarm_rate) is None:
         return summary + "."
-    chance = 1 - (1 - rate) ** len(scored)
-    odds = "over 99%" if chance > 0.99 else f"{chance:.0%}" if chance >= 0.01 else "under 1%"
     return (
         f"{summary}. At a {percent(rate)} false-alarm rate, the chance of at least one flag "
-        f"among {len(scored)} honest texts is {odds}."
+        f"among {len(scored)} honest texts is {_chance_of_any(rate, len(scored))}."
     )
+
+
+def changes_summary(results: list[StyleChanges]) -> list[str]:
+    read = [result for result in results if not result.reason]
+    if len(read) < 2 or (rate := read[0].false_alarm_rate) is None:
+        return []
+    return [
+        f"{sum(bool(result.boundaries) for result in read)} of {len(read)} texts have a boundary. If each had one "
+        f"author, the chance that at least one would get a boundary is {_chance_of_any(rate, len(read))}."
+    ]
+
+
+def _chance_of_any(rate: float, texts: int) -> str:
+    chance = 1 - (1 - rate) ** texts
+    return "over 99%" if chance > 0.99 else f"{chance:.0%}" if chance >= 0.01 else "under 1%"
 
 
 def cancelled_notice(ready: int, total: int) -> list[str]:

@@ -28,13 +28,23 @@ _SHORTEST_WRAPPED_LINE = 55
 
 def normalise(text: str) -> str:
     """The text as it is read: one space between words, one newline between paragraphs."""
+    return "\n".join(normalised_blocks(text))
+
+
+def normalised_blocks(text: str) -> list[str]:
+    """The normalised text, cut where no wrapping of lines can be the cause: at blank lines, list items and headings."""
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).translate(_CHARACTERS)
-    paragraphs = (_strip_markdown(paragraph) for paragraph in _paragraphs(text))
-    return "\n".join(paragraph for paragraph in paragraphs if paragraph)
+    blocks: list[list[str]] = []
+    for stands_apart, lines in _paragraphs(text):
+        if paragraph := _strip_markdown(" ".join(lines)):
+            if stands_apart or not blocks:
+                blocks.append([])
+            blocks[-1].append(paragraph)
+    return ["\n".join(block) for block in blocks]
 
 
-def _paragraphs(text: str) -> list[str]:
-    paragraphs: list[list[str]] = []
+def _paragraphs(text: str) -> list[tuple[bool, list[str]]]:
+    paragraphs: list[tuple[bool, list[str]]] = []
     previous, in_list = "", False
     for raw_line in text.splitlines():
         line = " ".join(raw_line.split())
@@ -44,12 +54,13 @@ def _paragraphs(text: str) -> list[str]:
             marked = _LINE_MARKERS.match(line) is not None
             # A wrapped sentence can put a dash or a number first on a line; only a list continues a list.
             if _continues(previous, line) and not (marked and in_list) and not line.startswith("#"):
-                paragraphs[-1].append(line)
+                paragraphs[-1][1].append(line)
             else:
-                paragraphs.append([line])
+                # A page break can leave a blank line inside a sentence.
+                paragraphs.append((marked or in_list or not (previous or line[0].islower()), [line]))
                 in_list = marked
         previous = line
-    return [" ".join(lines) for lines in paragraphs]
+    return paragraphs
 
 
 def _continues(previous: str, line: str) -> bool:

@@ -47,15 +47,28 @@ def reason_not_scored(text: str, min_words: int = MIN_WORDS) -> str | None:
     if _is_code_or_data(text, tokens):
         return _NOT_PROSE
     words = _LETTER_RUN.findall(text.lower())
-    function_share = sum(word in _FUNCTION_WORDS for word in words) / len(words)
-    # Language identification alone mistakes some learners' English for another language.
-    if function_share < _FUNCTION_WORDS_SURELY_ENGLISH and (language := _language(text)) != "en":
-        return _not_english(language)
-    if function_share < _FUNCTION_WORDS_IN_PROSE:
+    if reason := reason_not_english(text, min_words):
+        return reason
+    if _function_share(words) < _FUNCTION_WORDS_IN_PROSE:
         return _NOT_PROSE
     if _is_repetitive(words):
         return "The text mostly repeats itself."
     return None
+
+
+def reason_not_english(text: str, min_words: int = MIN_WORDS) -> str | None:
+    """A text of fewer words is judged by its script alone."""
+    if _is_other_script(text):
+        return _not_english(_language(text))
+    words = _LETTER_RUN.findall(text.lower())
+    # Language identification alone mistakes some learners' English for another language.
+    if not words or len(text.split()) < min_words or _function_share(words) >= _FUNCTION_WORDS_SURELY_ENGLISH:
+        return None
+    return None if (language := _language(text)) == "en" else _not_english(language)
+
+
+def _function_share(words: list[str]) -> float:
+    return sum(word in _FUNCTION_WORDS for word in words) / len(words)
 
 
 def _not_english(language: str) -> str:

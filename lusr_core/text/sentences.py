@@ -1,8 +1,10 @@
-"""Sentence boundaries in normalised text."""
+"""Sentence boundaries."""
 
 from itertools import pairwise
 
 import sentencex
+
+from .normalise import normalised_blocks
 
 Span = tuple[int, int]
 
@@ -11,7 +13,7 @@ _BLOCK_CHARACTERS = 8_000
 
 
 def split_sentences(text: str) -> list[Span]:
-    """`(start, end)` of each sentence. Together they hold every word, and none is cut.
+    """`(start, end)` of each sentence of a normalised text. Together they hold every word, and none is cut.
 
     Line breaks are read as spaces, so that the layout of a file cannot move a boundary.
     """
@@ -27,3 +29,28 @@ def split_sentences(text: str) -> list[Span]:
         position = inner[-1] if inner and not is_last_block else position + _BLOCK_CHARACTERS
     spans = ((start, start + len(flat[start:end].rstrip())) for start, end in pairwise([*cuts, len(flat)]))
     return [(start, end) for start, end in spans if end > start]
+
+
+def read_prose(text: str) -> tuple[str, list[Span]]:
+    """The normalised text and its sentences, where a list item or a heading is one even without a full stop."""
+    blocks = normalised_blocks(text)
+    spans, offset = [], 0
+    for block in blocks:
+        spans += [(offset + start, offset + end) for start, end in split_sentences(block)]
+        offset += len(block) + 1
+    return "\n".join(blocks), spans
+
+
+def prose_sentences(text: str) -> list[str]:
+    normalised, spans = read_prose(text)
+    return [normalised[start:end].replace("\n", " ") for start, end in spans]
+
+
+def read_lines(text: str) -> tuple[str, list[Span]]:
+    """The text as it is, with each line as a sentence. Blank lines count, as they do in PAN's labels."""
+    text = text.replace("\r\n", "\n").removesuffix("\n")
+    spans, offset = [], 0
+    for line in text.split("\n") if text.strip() else []:
+        spans.append((offset, offset + len(line)))
+        offset += len(line) + 1
+    return text, spans

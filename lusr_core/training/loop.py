@@ -15,8 +15,8 @@ from transformers import get_linear_schedule_with_warmup
 
 from ..encoder.hardware import pick_device, pick_precision
 from ..errors import LusrError
-from .recipe import TrainingSettings
 from .run_folder import Progress, RunFolder
+from .settings import TrainingSettings
 
 
 class Method(Protocol):
@@ -61,6 +61,12 @@ def describe_hardware(accelerator: Accelerator) -> str:
         unit = f"{device.type.upper()} ({platform.machine()}, {torch.get_num_threads()} threads)"
     precision = "fp32" if accelerator.mixed_precision == "no" else accelerator.mixed_precision
     return f"{accelerator.num_processes} x {unit}, {precision}"
+
+
+def batch_number(key: tuple[int, int], settings: TrainingSettings, accelerator: Accelerator) -> int:
+    """Counts the batches of all steps, passes and processes from 0."""
+    step, index = key
+    return (step * settings.accumulation + index) * accelerator.num_processes + accelerator.process_index
 
 
 def gather_with_gradient(accelerator: Accelerator, local: torch.Tensor) -> torch.Tensor:

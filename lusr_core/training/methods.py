@@ -6,20 +6,26 @@ from typing import Any
 
 from accelerate import Accelerator
 
+from .change import StyleChange
 from .classifier import BinaryClassifier
 from .deepsvdd import DeepSvdd
 from .inversion import Inversion
 from .loop import Method
 from .protonet import ProtoNet
+from .punctuation import PunctuationPretraining
 from .recipe import Recipe
 from .run import run_method
 from .run_folder import Progress
+from .sentence_pairs import SentencePairs
 
 _METHODS: dict[str, Callable[[Any, Path, Accelerator], Method]] = {
     "deepsvdd": DeepSvdd,
     "inversion": Inversion,
     "classifier": BinaryClassifier,
     "protonet": ProtoNet,
+    "change": StyleChange,
+    "punctuation": PunctuationPretraining,
+    "sentence-pairs": SentencePairs,
 }
 
 

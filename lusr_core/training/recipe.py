@@ -5,8 +5,6 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import (
-    BaseModel,
-    ConfigDict,
     Field,
     NonNegativeFloat,
     NonNegativeInt,
@@ -16,25 +14,11 @@ from pydantic import (
     model_validator,
 )
 
-from ..encoder.weights import AdapterConfig, Layers
+from ..encoder.weights import AdapterConfig
 from ..errors import InputError
 from ..storage import describe_invalid
-
-_UNSTATED_TERMS = "See the terms of the training corpora."
-
-
-class _Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class EncoderSettings(_Section):
-    encoder: str
-    """A hub name or a folder, LUSR weights included."""
-    adapter: AdapterConfig | None = None
-    """Without one, the whole encoder above its embedding layer is fine-tuned."""
-    layers: Layers | None = None
-    """The layers to pool. By default the last, or those of the LUSR weights that the run starts from."""
-    dropout: float | None = Field(None, ge=0, lt=1)
+from .change_recipes import ChangeRecipe, PairRecipe, PunctuationRecipe
+from .settings import UNSTATED_TERMS, BaseRecipe, EncoderSettings, Section, TrainingSettings
 
 
 class ModelSettings(EncoderSettings):
@@ -52,7 +36,7 @@ class InversionModels(EncoderSettings):
     makes every vector the same, to serve the decoder as a prompt."""
 
 
-class DataSettings(_Section):
+class DataSettings(Section):
     train: Path
     validation: Path
     """Both are relative to the data folder that the run is given."""
@@ -65,7 +49,7 @@ class DataSettings(_Section):
     """Multipliers on the sources' shares."""
     variant_weights: dict[str, NonNegativeFloat] = {}
     """Multipliers on kinds of machine text. 0 leaves a kind out."""
-    terms: str = _UNSTATED_TERMS
+    terms: str = UNSTATED_TERMS
     """The terms of use that the data passes on to the weights, for the model card."""
 
     @model_validator(mode="after")
@@ -75,7 +59,7 @@ class DataSettings(_Section):
         return self
 
 
-class PairSettings(_Section):
+class PairSettings(Section):
     train: Path
     validation: Path
     paraphrasers: list[str] = []
@@ -85,10 +69,10 @@ class PairSettings(_Section):
     repair: bool = True
     """Remove chat preambles and tokenised punctuation from both sides."""
     size_exponent: float = Field(1.0, ge=0, le=1)
-    terms: str = _UNSTATED_TERMS
+    terms: str = UNSTATED_TERMS
 
 
-class VoiceSettings(_Section):
+class VoiceSettings(Section):
     """Contrast between passages: those of one document, author or generator belong together."""
 
     train: list[Path] = Field(min_length=1)
@@ -103,7 +87,7 @@ class VoiceSettings(_Section):
     source_weights: dict[str, NonNegativeFloat] = {}
 
 
-class InversionLoss(_Section):
+class InversionLoss(Section):
     """The paper's loss is the first term alone."""
 
     inversion_weight: NonNegativeFloat = 1.0
@@ -113,56 +97,20 @@ class InversionLoss(_Section):
     temperature: PositiveFloat = 0.1
 
 
-class EpisodeSettings(_Section):
+class EpisodeSettings(Section):
     ways: int = Field(default=4, ge=2)
     """Generators in an episode, with people as one of them."""
     shots: PositiveInt = 2
     temperature: PositiveFloat = 0.1
 
 
-class LossSettings(_Section):
+class LossSettings(Section):
     sphere_weight: NonNegativeFloat = 1.0
     contrastive_weight: NonNegativeFloat = 1.0
     temperature: PositiveFloat = 0.07
 
 
-class TrainingSettings(_Section):
-    steps: PositiveInt | None = None
-    epochs: PositiveInt | None = None
-    batch_size: int = Field(ge=4, multiple_of=2)
-    """Windows or pairs for each process in each pass."""
-    accumulation: PositiveInt = 1
-    learning_rate: PositiveFloat
-    warmup_steps: NonNegativeInt = 0
-    weight_decay: NonNegativeFloat = 0.01
-    max_gradient_norm: PositiveFloat = 1.0
-    precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
-    gradient_checkpointing: bool = False
-    centre_windows: int = Field(512, ge=4, multiple_of=2)
-    validation_batches: PositiveInt = 32
-    validate_every: PositiveInt | None = None
-    """In steps; once an epoch by default."""
-    patience: PositiveInt = 3
-    """Stop after this many validations without a lower loss."""
-    checkpoint_every: PositiveInt = 100
-
-    @model_validator(mode="after")
-    def _has_one_length(self) -> Self:
-        if (self.steps is None) == (self.epochs is None):
-            raise ValueError("give either steps or epochs")
-        return self
-
-
-class _Recipe(_Section):
-    def as_record(self) -> dict[str, Any]:
-        """Without unset `layers`, so that checkpoints from before that setting still match their recipes."""
-        record = self.model_dump(mode="json")
-        if record["model"]["layers"] is None:
-            del record["model"]["layers"]
-        return record
-
-
-class DetectorRecipe(_Recipe):
+class DetectorRecipe(BaseRecipe):
     method: Literal["deepsvdd"]
     seed: NonNegativeInt = 0
     model: ModelSettings
@@ -171,7 +119,7 @@ class DetectorRecipe(_Recipe):
     training: TrainingSettings
 
 
-class InversionRecipe(_Recipe):
+class InversionRecipe(BaseRecipe):
     method: Literal["inversion"]
     seed: NonNegativeInt = 0
     model: InversionModels
@@ -187,7 +135,7 @@ class InversionRecipe(_Recipe):
         return self
 
 
-class ClassifierRecipe(_Recipe):
+class ClassifierRecipe(BaseRecipe):
     method: Literal["classifier"]
     seed: NonNegativeInt = 0
     model: EncoderSettings
@@ -195,7 +143,7 @@ class ClassifierRecipe(_Recipe):
     training: TrainingSettings
 
 
-class ProtoNetRecipe(_Recipe):
+class ProtoNetRecipe(BaseRecipe):
     method: Literal["protonet"]
     seed: NonNegativeInt = 0
     model: EncoderSettings
@@ -210,13 +158,18 @@ class ProtoNetRecipe(_Recipe):
         return self
 
 
-Recipe = DetectorRecipe | InversionRecipe | ClassifierRecipe | ProtoNetRecipe
+Recipe = (
+    DetectorRecipe | InversionRecipe | ClassifierRecipe | ProtoNetRecipe | ChangeRecipe | PunctuationRecipe | PairRecipe
+)
 
 _RECIPES: dict[str, type[Recipe]] = {
     "deepsvdd": DetectorRecipe,
     "inversion": InversionRecipe,
     "classifier": ClassifierRecipe,
     "protonet": ProtoNetRecipe,
+    "change": ChangeRecipe,
+    "punctuation": PunctuationRecipe,
+    "sentence-pairs": PairRecipe,
 }
 
 

@@ -9,9 +9,10 @@ from accelerate import Accelerator
 from ..encoder.style_encoder import StyleEncoder
 from ..errors import InputError
 from .loop import Method, TrainingLoop, describe_hardware, start_accelerator
-from .recipe import EncoderSettings, Recipe, TrainingSettings
+from .recipe import Recipe
 from .record import TRAINING_FILE, TrainingRecord
 from .run_folder import Progress, RunFolder
+from .settings import EncoderSettings, TrainingSettings
 
 SomeRecipe = TypeVar("SomeRecipe", bound=Recipe)
 

@@ -10,8 +10,8 @@ def client(app_url):
     return Client(app_url, verbose=False, analytics_enabled=False)
 
 
-def test_only_score_and_match_are_public(client):
-    assert set(client.view_api(return_format="dict")["named_endpoints"]) == {"/score", "/match"}
+def test_only_the_named_routes_are_public(client):
+    assert set(client.view_api(return_format="dict")["named_endpoints"]) == {"/score", "/match", "/changes"}
 
 
 def test_score_agrees_with_the_library(client, shipped_detector):

@@ -6,8 +6,9 @@ from safetensors.torch import load_file
 
 from lusr_core import LusrError, StyleEncoder
 from lusr_core.training.decoder import Decoder
+from lusr_core.training.inversion import InversionNetwork
 from lusr_core.training.methods import train_recipe
-from lusr_core.training.recipe import read_recipe
+from lusr_core.training.recipe import InversionLoss, read_recipe
 from tests.training.runs import in_two_processes, log, tensors
 
 VOICES = """
@@ -75,6 +76,14 @@ def test_the_style_encoder_learns_and_the_semantic_encoder_never_changes(train, 
     assert semantic_changes(run, tiny_sbert) == []
     before, after = (StyleEncoder.from_pretrained(each).encode("A dog.") for each in (tiny_backbone, run / "weights"))
     assert abs(before - after).max() > 1e-3
+
+
+def test_a_centred_style_vector_cannot_serve_as_a_prompt(tiny_backbone):
+    """Whatever the encoder adds to every text's vector alike, the decoder does not see."""
+    network = InversionNetwork(StyleEncoder.from_pretrained(tiny_backbone), None, InversionLoss(), centre=True)
+    pooled = torch.eye(4, 16)
+    torch.testing.assert_close(network.for_decoder(pooled + 50), network.for_decoder(pooled))
+    assert network.for_decoder(pooled + 50).mean(dim=0).norm() < 1e-5
 
 
 def test_a_trainable_semantic_encoder_does_change(train, tiny_sbert):

@@ -1,0 +1,40 @@
+"""Time style change on 100 and on 1,000 sentences. Exits 1 if the longer takes over twelve times as long."""
+
+import random
+import sys
+import time
+
+from lusr_core import StyleChangeDetector
+from lusr_core.locations import ASSETS
+
+MAX_RATIO = 12
+RUNS = 3
+
+
+def document(sentences: int) -> str:
+    """No sentence repeats, since a repeat would be encoded only once."""
+    words = [word for word in (ASSETS / "examples" / "essay.txt").read_text(encoding="utf-8").split() if word.isalpha()]
+    generator = random.Random(0)
+    return " ".join(f"The {' '.join(generator.choices(words, k=10 + number % 20))}." for number in range(sentences))
+
+
+def fastest(detector: StyleChangeDetector, sentences: int) -> float:
+    text, seconds = document(sentences), []
+    for _ in range(RUNS):
+        start = time.perf_counter()
+        result = detector.detect(text)
+        seconds.append(time.perf_counter() - start)
+        if len(result.probabilities) < 0.98 * sentences:
+            sys.exit(f"Only {len(result.probabilities)} gaps were read: {result.reason}")
+    return min(seconds)
+
+
+def main() -> int:
+    detector = StyleChangeDetector.from_pretrained()
+    short, long = fastest(detector, 100), fastest(detector, 1000)
+    print(f"100 sentences {short:.2f} s, 1,000 sentences {long:.2f} s, ratio {long / short:.1f}")
+    return int(long > MAX_RATIO * short)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,88 @@
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..errors import InputError
+from .options import AsJson, CalibrationFile, Device, Inputs, Model, TextColumn
+from .output import print_results, warn, with_progress
+
+if TYPE_CHECKING:
+    from ..detectors.results import StyleChanges
+    from ..documents import Document
+
+_FOLDER_FIELD = "solution folder"
+
+
+def changes(
+    inputs: Inputs,
+    as_json: AsJson = False,
+    pan: Annotated[
+        bool, typer.Option("--pan", help="Read one sentence a line, and use PAN's operating point.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(help="With --pan, a folder for the solution-problem-N.json files.")
+    ] = None,
+    false_alarm_rate: Annotated[
+        float | None, typer.Option(help="The share of one-author documents that may get a boundary.")
+    ] = None,
+    text_column: TextColumn = None,
+    model: Model = None,
+    calibration: CalibrationFile = None,
+    device: Device = None,
+) -> None:
+    """Mark the sentences between which the style changes."""
+    if out and not pan:
+        raise InputError("--out writes PAN's solution files, so it needs --pan.")
+
+    from itertools import tee
+
+    from ..detectors.style_change import StyleChangeDetector
+    from ..documents import read_documents
+    from ..report.tables import change_rows
+
+    detector = StyleChangeDetector.from_pretrained(model, calibration=calibration, device=device)
+    documents = _pan_documents(inputs, text_column) if pan else read_documents(inputs, text_column=text_column)
+    if out:
+        documents, places = tee(documents)
+    results = detector.detect_many(documents, pan=pan, false_alarm_rate=false_alarm_rate)
+    if out:
+        results = _with_solutions(results, places, out)
+    print_results(with_progress(results, "Reading"), as_json, change_rows)
+
+
+def _pan_documents(inputs: list[str], text_column: str | None) -> Iterator["Document"]:
+    """Of a folder in PAN's layout, the problems alone and not the truth files."""
+    from ..documents import read_documents
+    from ..evaluation.pan import problem_files
+
+    for given in inputs:
+        problems = problem_files(Path(given)) if Path(given).is_dir() else []
+        for file in problems:
+            below = {_FOLDER_FIELD: file.parent.relative_to(given)}
+            yield from (replace(document, fields=below) for document in read_documents(file))
+        if not problems:
+            yield from read_documents(given, text_column=text_column)
+
+
+def _with_solutions(
+    results: Iterator["StyleChanges"], documents: Iterator["Document"], out: Path
+) -> Iterator["StyleChanges"]:
+    from ..storage import write_atomically
+
+    written = set()
+    for result, document in zip(results, documents, strict=True):
+        name = re.sub(r"[^\w.-]", "_", Path(str(result.id)).name.removesuffix(".txt"), flags=re.ASCII)[:100]
+        below = document.fields.get(_FOLDER_FIELD)
+        path = (out / below if isinstance(below, Path) else out) / f"solution-{name}.json"
+        if path in written:
+            warn(f"No solution for {result.id}: an earlier problem has that name. Give each level its own --out.")
+        elif result.sentences:
+            write_atomically(path, json.dumps({"changes": result.changes}) + "\n")
+            written.add(path)
+        yield result
+    warn(f"Wrote {len(written)} solutions in {out}")

@@ -1,0 +1,33 @@
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import InputError
+from .options import Device
+from .output import warn
+
+
+def sweep(
+    recipe: Annotated[Path, typer.Argument(help="A TOML sweep, such as trainers/cpu/punctuation/sweep.toml.")],
+    data: Annotated[Path, typer.Option(help="The folder that the recipes' corpus paths start from.")] = Path(),
+    out: Annotated[Path, typer.Option(help="The folder for the runs and their figures.")] = Path("runs/sweep"),
+    device: Device = None,
+) -> None:
+    """Run the punctuation paper's experiments. The same command resumes, and repeats no finished run."""
+    if os.environ.get("WORLD_SIZE", "1") != "1":
+        raise InputError("A sweep runs in one process. For several GPUs, give each a sweep of its own levels.")
+
+    from ..analysis.sweep_figures import sweep_records
+    from ..report.benchmark_chart import write_benchmark_chart
+    from ..training.sweep import Sweep
+    from .protocol import print_benchmark
+
+    runner = Sweep(recipe, data, out, device, warn)
+    records = sweep_records(runner, [runner.run_level(level) for level in runner.recipe.levels])
+    for name, record in records.items():
+        record.save(out / f"{name}.json")
+        write_benchmark_chart(record, out / f"{name}.html")
+    print_benchmark(records["pretraining"], as_json=False)
+    warn(f"{records['pretraining'].description}\nWrote {', '.join(records)} to {out}, each as .json and .html")

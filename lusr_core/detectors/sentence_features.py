@@ -1,0 +1,67 @@
+"""Each sentence as the change head sees it. A sentence is encoded alone, and once, whatever windows it falls in."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import torch
+
+from ..encoder.style_encoder import StyleEncoder
+from ..text.habits import content_stems, count_habits
+from ..text.normalise import normalise
+
+VIEWS = ("style", "subject", "opening")
+
+_HEAD_WORDS, _TAIL_WORDS = 60, 20
+_LONGEST_READING = 1000  # characters: one "word" can be a whole pasted file
+_OPENING_TOKENS = 2
+# Vocabularies list frequent tokens first, so a token's id says how much it tells about the subject.
+_COMMON_TOKENS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    vectors: torch.Tensor
+    """One row for each of `VIEWS`."""
+    habits: torch.Tensor
+    stems: frozenset[str]
+
+    @classmethod
+    def of(cls, text: str, vectors: torch.Tensor) -> "Sentence":
+        return cls(vectors, torch.tensor(count_habits(text)), content_stems(text))
+
+
+def read_sentences(
+    encoder: StyleEncoder, texts: Sequence[str], on_batch: Callable[[float], None] | None = None
+) -> list[Sentence]:
+    distinct = list(dict.fromkeys(texts))
+    vectors = sentence_vectors(encoder, distinct, on_batch)
+    read = {text: Sentence.of(text, rows) for text, rows in zip(distinct, vectors, strict=True)}
+    return [read[text] for text in texts]
+
+
+def sentence_vectors(
+    encoder: StyleEncoder, texts: Sequence[str], on_batch: Callable[[float], None] | None = None
+) -> torch.Tensor:
+    """Sentences x views x dimensions, in half precision to save memory.
+
+    Style is what the encoder pools. Training for style washes the subject out of those layers, so the subject
+    comes from a low one. How a sentence opens says whether it follows from another.
+    """
+    sums = torch.zeros(len(texts), len(VIEWS), encoder.dimensions, device=encoder.device)
+    totals = torch.zeros(len(texts), len(VIEWS), device=encoder.device)
+    for batch in encoder.read_tokens([_reading(text) for text in texts], on_batch):
+        depth = len(batch.layers) - 1
+        rarity = (batch.ids / _COMMON_TOKENS).clamp_min(1.01).log()
+        opening = (torch.arange(batch.ids.shape[1], device=encoder.device) <= _OPENING_TOKENS).expand_as(rarity)
+        weights = torch.stack([torch.ones_like(rarity), rarity, opening.float()], dim=1) * batch.mask[:, None]
+        states = torch.stack([batch.style, batch.layers[depth // 3].float(), batch.layers[depth - 1].float()], dim=1)
+        sums.index_add_(0, batch.owners, (weights[..., None] * states).sum(dim=2))
+        totals.index_add_(0, batch.owners, weights.sum(dim=2))
+    return (sums / totals[..., None]).half().cpu()
+
+
+def _reading(sentence: str) -> str:
+    words = normalise(sentence).split()
+    if len(words) > _HEAD_WORDS + _TAIL_WORDS:
+        words = words[:_HEAD_WORDS] + words[-_TAIL_WORDS:]
+    return " ".join(words)[:_LONGEST_READING]

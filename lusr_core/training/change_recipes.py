@@ -1,0 +1,103 @@
+"""The recipes for style change: the shipped model's, and the punctuation paper's two stages."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+
+from ..encoder.weights import Layers
+from ..text.markers import Marker
+from .settings import UNSTATED_TERMS, BaseRecipe, EncoderSettings, Section, TrainingSettings
+
+
+class PanSettings(Section):
+    train: Path
+    validation: Path
+    """JSON Lines or PAN's folders, relative to the data folder."""
+    limits: dict[str, PositiveInt] = {}
+    """Training documents, by level. By default, all."""
+    validation_limit: PositiveInt | None = None
+    terms: str = UNSTATED_TERMS
+
+
+class ChangeModel(Section):
+    encoder: str
+    """It stays frozen, so that each sentence is encoded once however often it is drawn."""
+    layers: Layers | None = None
+    width: int = Field(default=128, ge=4, multiple_of=2)
+    dropout: float = Field(default=0.2, ge=0, lt=1)
+    cache: Path | None = None
+    """A folder in which to keep the sentences' vectors between runs."""
+
+
+class ProseSettings(Section):
+    """One-author documents and splices. Limits are for each source."""
+
+    train: Path
+    validation: Path
+    """Labelled corpora."""
+    authors: list[Path] = []
+    semantic_encoder: str = "sbert"
+    """Pairs the authors' texts by subject. Any `--detector` that is an encoder."""
+    solo_limit: PositiveInt = 10
+    twin_limit: PositiveInt = 50
+    author_limit: PositiveInt = 200
+    source_weights: dict[str, NonNegativeFloat] = {}
+    """Multipliers on a source's limits."""
+    validation_share: PositiveFloat = 0.2
+    """The validation corpus's limits, as a share of these."""
+
+
+class Mixture(Section):
+    """How often each kind of document is drawn."""
+
+    pan: NonNegativeFloat = 0.6
+    one_author: NonNegativeFloat = 0.18
+    machine_splice: NonNegativeFloat = 0.18
+    author_splice: NonNegativeFloat = 0.04
+
+
+class ChangeRecipe(BaseRecipe):
+    method: Literal["change"]
+    seed: NonNegativeInt = 0
+    model: ChangeModel
+    data: PanSettings
+    prose: ProseSettings
+    mixture: Mixture = Mixture()
+    training: TrainingSettings
+
+
+class LevelSettings(Section):
+    train: Path
+    validation: Path
+    level: str
+    validation_limit: PositiveInt | None = None
+    """In documents."""
+
+
+class PretrainingSettings(Section):
+    marker: Marker
+    pairs: int = Field(default=2000, ge=4, multiple_of=2)
+    temperature: PositiveFloat = 0.2
+
+
+class PunctuationRecipe(BaseRecipe):
+    method: Literal["punctuation"]
+    seed: NonNegativeInt = 0
+    model: EncoderSettings
+    data: LevelSettings
+    pretraining: PretrainingSettings
+    training: TrainingSettings
+
+
+class PairModel(EncoderSettings):
+    frozen_layers: NonNegativeInt = 0
+    """The lowest layers stay as they are, and the embeddings with them."""
+
+
+class PairRecipe(BaseRecipe):
+    method: Literal["sentence-pairs"]
+    seed: NonNegativeInt = 0
+    model: PairModel
+    data: LevelSettings
+    training: TrainingSettings

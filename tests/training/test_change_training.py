@@ -1,0 +1,107 @@
+import json
+import random
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from lusr_core.evaluation.corpus import read_corpus
+from lusr_core.training.change_recipes import ProseSettings
+from lusr_core.training.pan_pairs import epoch_batch, marker_pairs, neighbours, read_level, undersample
+from lusr_core.training.prose_sampler import ProseSampler
+from tests.training.runs import log, tensors
+
+PAPER = Path(__file__).parents[2] / "trainers/paper/punctuation"
+SMALL = "[training]\ncentre_windows = 16\nvalidation_batches = 1\nvalidate_every = 2\nprecision = 'fp32'"
+
+
+@pytest.fixture(scope="module")
+def documents(corpus):
+    return read_level(corpus / "pan25/train", "easy")
+
+
+def test_the_change_head_resumes_exactly_from_cached_sentences(
+    lusr, change_recipe, tiny_change_weights, corpus, tmp_path
+):
+    for pause in (["--stop-at", 100], []):
+        assert lusr("train", change_recipe, "--data", corpus, "--out", tmp_path, "--device", "cpu", *pause).code == 0
+    torch.testing.assert_close(tensors(tmp_path), tensors(tiny_change_weights.parent), rtol=0, atol=0)
+
+
+def test_a_splice_s_labels_follow_its_writers(corpus):
+    sampler = ProseSampler(read_corpus([corpus / "twins-train"]), [], None, ProseSettings(train="", validation=""))
+    machine = {sentence for _, text in sampler.twins for sentence in text}
+    generator, counts = random.Random(0), Counter()
+    for draw in [sampler.machine_splice, sampler.one_author] * 100:
+        example = draw(generator)
+        writers = [sentence in machine for sentence in example.sentences]
+        assert example.changes == [int(writers[gap] != writers[gap + 1]) for gap in range(len(writers) - 1)]
+        counts[sum(example.changes)] += 1
+    assert counts[0] == 100 and counts[1] > counts[2] > 0
+
+
+def test_marker_pairs_are_the_paper_s(documents):
+    pairs = marker_pairs(documents, "question", 200, seed=0)
+    kinds = Counter((pair.label, sum("?" in sentence for sentence in pair.sentences)) for pair in pairs)
+    assert kinds == {(1, 1): 100, (0, 2): 50, (0, 0): 50}
+
+
+def test_undersampling_keeps_every_change_and_an_epoch_sees_each_pair_once(documents):
+    changes = sum(sum(document.changes) for document in documents)
+    pairs = undersample(neighbours(documents), seed=0)
+    assert Counter(pair.label for pair in pairs) == {0: changes, 1: changes}
+    epochs = [pair for number in range(len(pairs)) for pair in epoch_batch(pairs, number, 2, seed=0)]
+    assert sorted(epochs[: len(pairs)]) == sorted(epochs[len(pairs) :]) == sorted(pairs)
+    assert epochs[: len(pairs)] != epochs[len(pairs) :]
+
+
+@pytest.mark.parametrize(
+    "recipe", sorted(set(PAPER.glob("*.toml")) - {PAPER / "sweep.toml"}), ids=lambda path: path.stem
+)
+def test_each_paper_recipe_runs_and_moves_only_the_layers_it_should(recipe, lusr, corpus, tiny_backbone, tmp_path):
+    frozen = recipe.stem == "submitted-medium"
+    (tmp_path / "small.toml").write_text(f"extends = '{recipe}'\n{SMALL}\n" + "[model]\nfrozen_layers = 1" * frozen)
+    arguments = ["--data", corpus, "--out", tmp_path, "--model", tiny_backbone, "--device", "cpu", "--stop-at", 2]
+    assert lusr("train", tmp_path / "small.toml", *arguments).code == 0
+    before, after = (load_file(each / "model.safetensors") for each in (tiny_backbone, tmp_path / "weights/backbone"))
+    parts = ["embeddings.", "layer.0.", "layer.1."]
+    moved = [any(not torch.equal(after[name], before[name]) for name in after if part in name) for part in parts]
+    assert moved == [not frozen, not frozen, True]
+
+
+def test_a_sweep_runs_every_experiment_once(lusr, corpus, tiny_backbone, tmp_path):
+    model = f"[model]\nencoder = '{tiny_backbone}'"
+    (tmp_path / "pairs.toml").write_text(f"extends = '{PAPER}/pairs-xlm-roberta.toml'\n{model}\n{SMALL}\nsteps = 2")
+    (tmp_path / "pretraining.toml").write_text(
+        f"extends = '{PAPER}/pretraining.toml'\n[pretraining]\npairs = 32\n{SMALL}\nepochs = 1"
+    )
+    sweep = (
+        f"extends = '{PAPER}/sweep.toml'\nclassifiers = ['pairs.toml']\nlevels = ['hard']\nseeds = [0, 1]\n"
+        "markers = ['question', 'capitals']\nfrozen_layers = [0, 1]\nlearning_rates = [1e-5, 0.01]\n"
+        "probe_sentences = 70"
+    )
+    (tmp_path / "sweep.toml").write_text(sweep)
+    command = ["sweep", tmp_path / "sweep.toml", "--data", corpus, "--out", tmp_path / "out", "--device", "cpu"]
+    first, again = lusr(*command), lusr(*command)
+    assert (first.err.count("Training "), again.err.count("Training ")) == (4 + 2 + 4 + 1, 0)
+    assert first.out == again.out
+    assert log(tmp_path / "out/hard/question-frozen1-seed0")[-1]["validation_f1"] > 0
+
+    def rows(name):
+        entries = json.loads((tmp_path / f"out/{name}.json").read_text())["entries"]
+        return {entry["name"]: next(iter(entry["figures"].values())) for entry in entries}
+
+    plain, pretrained, gain = (row["Mean"][0] for row in rows("pretraining").values())
+    assert gain == pytest.approx(pretrained - plain)
+    assert list(rows("frozen-layers")["capitals"]) == ["0 frozen", "1 frozen"]
+    assert len(rows("stages")) == 6 and "Only one has it" in rows("errors")["Fine-tuned only"]
+
+    folders = ",".join(str(tmp_path / f"out/hard/pairs-0.01-seed{seed}/weights") for seed in (0, 1))
+    options = ["--protocol", "pan", "--detector", f"pairs:{folders}", "--out", tmp_path / "pan.json", "--json"]
+    (record,) = lusr("evaluate", corpus / "pan25/test/hard", *options).rows
+    assert 0 < record["entries"][0]["figures"]["Macro-F1"]["hard"][0] <= 100
+
+    (tmp_path / "sweep.toml").write_text(sweep + "\ntest_limit = 5")
+    assert "other settings" in lusr(*command).err
