@@ -15,7 +15,7 @@ def document(sentences: int) -> str:
     """No sentence repeats, since a repeat would be encoded only once."""
     words = [word for word in (ASSETS / "examples" / "essay.txt").read_text(encoding="utf-8").split() if word.isalpha()]
     generator = random.Random(0)
-    return " ".join(f"The {' '.join(generator.choices(words, k=10 + number % 20))}." for number in range(sentences))
+    return " ".join(f"The {' '.join(generator.choices(words, k=9 + number % 20))} here." for number in range(sentences))
 
 
 def fastest(detector: StyleChangeDetector, sentences: int) -> float:
