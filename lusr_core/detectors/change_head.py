@@ -30,11 +30,14 @@ _SIMILARITIES = 4
 
 class ChangeConfig(StoredModel):
     FORMAT = "lusr-change-head"
+    VERSION = 2
     ERROR = WeightsError
 
     encoder_hash: str
     width: PositiveInt
     pan_threshold: float = Field(ge=0, le=1)
+    in_context: bool = False
+    """Whether the encoder reads each sentence among its neighbours, or alone."""
 
 
 class ChangeHead(torch.nn.Module):
@@ -46,9 +49,9 @@ class ChangeHead(torch.nn.Module):
     offset: torch.Tensor
     scale: torch.Tensor
 
-    def __init__(self, dimensions: int, width: int, dropout: float = 0.0) -> None:
+    def __init__(self, dimensions: int, width: int, dropout: float = 0.0, in_context: bool = False) -> None:
         super().__init__()
-        self.width, self.pan_threshold = width, 0.5
+        self.width, self.in_context, self.pan_threshold = width, in_context, 0.5
         self.register_buffer("offset", torch.zeros(len(VIEWS), dimensions))
         self.register_buffer("scale", torch.ones(len(VIEWS), dimensions))
         self.dropout = torch.nn.Dropout(dropout)
@@ -111,7 +114,9 @@ class ChangeHead(torch.nn.Module):
         return [torch.cat(rows) for rows in parts]
 
     def save(self, folder: Path, encoder_hash: str) -> None:
-        config = ChangeConfig(encoder_hash=encoder_hash, width=self.width, pan_threshold=self.pan_threshold)
+        config = ChangeConfig(
+            encoder_hash=encoder_hash, width=self.width, pan_threshold=self.pan_threshold, in_context=self.in_context
+        )
         config.save(folder / CHANGE_CONFIG_FILE)
         write_tensors(folder / _CHANGE_FILE, {name: value.clone() for name, value in self.state_dict().items()})
 
@@ -120,7 +125,7 @@ class ChangeHead(torch.nn.Module):
         config = ChangeConfig.load(folder / CHANGE_CONFIG_FILE)
         if config.encoder_hash != encoder_hash:
             raise WeightsError(f"The style-change head in {folder} was made for another encoder.")
-        head = cls(dimensions, config.width)
+        head = cls(dimensions, config.width, in_context=config.in_context)
         head.load_state_dict(read_tensors(folder / _CHANGE_FILE, expected=head.state_dict()))
         head.pan_threshold = config.pan_threshold
         return head.eval()

@@ -1,4 +1,4 @@
-"""Each sentence as the change head sees it. A sentence is encoded alone, and once, whatever windows it falls in."""
+"""Each sentence as the change head sees it, encoded alone. `in_context` encodes it among its neighbours."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ VIEWS = ("style", "subject", "opening")
 
 _HEAD_WORDS, _TAIL_WORDS = 60, 20
 _LONGEST_READING = 1000  # characters: one "word" can be a whole pasted file
-_OPENING_TOKENS = 2
+OPENING_TOKENS = 2
 # Vocabularies list frequent tokens first, so a token's id says how much it tells about the subject.
 _COMMON_TOKENS = 100
 
@@ -49,10 +49,10 @@ def sentence_vectors(
     """
     sums = torch.zeros(len(texts), len(VIEWS), encoder.dimensions, device=encoder.device)
     totals = torch.zeros(len(texts), len(VIEWS), device=encoder.device)
-    for batch in encoder.read_tokens([_reading(text) for text in texts], on_batch):
+    for batch in encoder.read_tokens([shortened(normalise(text)) for text in texts], on_batch):
         depth = len(batch.layers) - 1
-        rarity = (batch.ids / _COMMON_TOKENS).clamp_min(1.01).log()
-        opening = (torch.arange(batch.ids.shape[1], device=encoder.device) <= _OPENING_TOKENS).expand_as(rarity)
+        rarity = token_rarity(batch.ids)
+        opening = (torch.arange(batch.ids.shape[1], device=encoder.device) <= OPENING_TOKENS).expand_as(rarity)
         weights = torch.stack([torch.ones_like(rarity), rarity, opening.float()], dim=1) * batch.mask[:, None]
         states = torch.stack([batch.style, batch.layers[depth // 3].float(), batch.layers[depth - 1].float()], dim=1)
         sums.index_add_(0, batch.owners, (weights[..., None] * states).sum(dim=2))
@@ -60,8 +60,12 @@ def sentence_vectors(
     return (sums / totals[..., None]).half().cpu()
 
 
-def _reading(sentence: str) -> str:
-    words = normalise(sentence).split()
+def token_rarity(ids: torch.Tensor) -> torch.Tensor:
+    return (ids / _COMMON_TOKENS).clamp_min(1.01).log()
+
+
+def shortened(sentence: str) -> str:
+    words = sentence.split()
     if len(words) > _HEAD_WORDS + _TAIL_WORDS:
         words = words[:_HEAD_WORDS] + words[-_TAIL_WORDS:]
     return " ".join(words)[:_LONGEST_READING]

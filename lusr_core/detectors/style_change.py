@@ -21,6 +21,7 @@ from ..text.sentences import read_lines, read_prose
 from .calibration import CALIBRATION_FILE, SCORE_DECIMALS
 from .change_calibration import DEFAULT_BOUNDARY_RATE, ChangeCalibration
 from .change_head import CHANGE_CONFIG_FILE, ChangeHead
+from .in_context import read_in_context
 from .intake import Texts
 from .results import StyleChanges
 from .sentence_features import read_sentences
@@ -140,7 +141,8 @@ class StyleChangeDetector:
             return replace(result, reason=reason), torch.zeros(0)
         if len(spans) < 2:
             return replace(result, sentences=tuple(spans), reason=ONE_SENTENCE if spans else EMPTY), torch.zeros(0)
-        sentences = read_sentences(self.encoder, [text[start:end].replace("\n", " ") for start, end in spans], on_batch)
+        read = read_in_context if self.head.in_context else read_sentences
+        sentences = read(self.encoder, [text[start:end].replace("\n", " ") for start, end in spans], on_batch)
         (odds,) = self.head.read([sentences], pan)
         if not odds.isfinite().all():
             return replace(result, reason="The model gave no valid score for this text."), odds

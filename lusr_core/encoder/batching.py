@@ -2,6 +2,16 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+import torch
+
+
+def padded(rows: Sequence[Sequence[int]], filler: int) -> torch.Tensor:
+    table = np.full((len(rows), max(map(len, rows))), filler, dtype=np.int64)
+    for place, row in zip(table, rows, strict=True):
+        place[: len(row)] = row
+    return torch.from_numpy(table)
+
 
 def length_sorted_batches(lengths: Sequence[int], token_budget: int) -> list[list[int]]:
     """Indices, longest first, in batches whose padded size stays within the budget where it can."""

@@ -9,7 +9,6 @@ from typing import Any, Self
 import numpy as np
 import torch
 from peft import get_peft_model_state_dict, set_peft_model_state_dict
-from torch.nn.utils.rnn import pad_sequence
 
 from ..errors import InputError, WeightsError
 from ..locations import STYLE_WEIGHTS
@@ -17,7 +16,7 @@ from ..text.normalise import normalise
 from ..text.windows import cut_windows
 from . import weights
 from .adapters import add_lora, merged_copy
-from .batching import length_sorted_batches
+from .batching import length_sorted_batches, padded
 from .hardware import DTYPES, Precision, pick_device, pick_precision
 from .hub import locate
 from .whitening import Whitening
@@ -151,6 +150,11 @@ class StyleEncoder(torch.nn.Module):
         return int(self.model.config.hidden_size)
 
     @property
+    def max_tokens(self) -> int:
+        positions = getattr(self.model.config, "max_position_embeddings", _MAX_TOKENS + 2) - 2
+        return int(min(_MAX_TOKENS, self.tokenizer.model_max_length, positions))
+
+    @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
@@ -163,7 +167,7 @@ class StyleEncoder(torch.nn.Module):
 
     def forward(self, windows: Sequence[Reading], on_batch: Callable[[float], None] | None = None) -> torch.Tensor:
         """The mean of the pooled layers over all of each window's tokens, special ones too."""
-        return self._pool(self._read(self.model, windows, on_batch), len(windows))
+        return self._pool(self.read_ids(*self._tokenise(windows), on_batch, training=True), len(windows))
 
     def inference_model(self) -> Any:
         """The model with its adapter merged, built again whenever the weights have changed or moved."""
@@ -183,15 +187,13 @@ class StyleEncoder(torch.nn.Module):
         return sums / counts[:, None]
 
     def _read(
-        self, model: Any, windows: Sequence[Reading], on_batch: Callable[[float], None] | None
+        self, model: Any, pieces: Sequence[list[int]], owners: Sequence[int], on_batch: Callable[[float], None] | None
     ) -> Iterator[TokenBatch]:
-        pieces, owners = self._tokenise(windows)
         budget = _CPU_TOKEN_BUDGET if self.device.type == "cpu" else _GPU_TOKEN_BUDGET
         batches = length_sorted_batches([len(piece) for piece in pieces], budget)
         for done, batch in enumerate(batches, start=1):
-            rows = [torch.tensor(pieces[index]) for index in batch]
-            ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.pad_token_id or 0).to(self.device)
-            mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True).to(self.device)
+            rows = padded([pieces[index] for index in batch], -1).to(self.device)
+            ids, mask = rows.masked_fill(rows < 0, self.tokenizer.pad_token_id or 0), (rows >= 0).long()
             output = model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
             states = [output.hidden_states[layer] for layer in self.layers or ()] or [output.last_hidden_state]
             owner = torch.tensor([owners[index] for index in batch], device=self.device)
@@ -203,8 +205,22 @@ class StyleEncoder(torch.nn.Module):
         self, windows: Sequence[Reading], on_batch: Callable[[float], None] | None = None
     ) -> Iterator[TokenBatch]:
         """Every token's states, for inference in the chosen precision. `on_batch` gets the share done."""
+        return self.read_ids(*self._tokenise(windows), on_batch)
+
+    def read_ids(
+        self,
+        pieces: Sequence[list[int]],
+        owners: Sequence[int],
+        on_batch: Callable[[float], None] | None = None,
+        *,
+        training: bool = False,
+    ) -> Iterator[TokenBatch]:
+        """`read_tokens` for rows of at most `max_tokens` ids. In training, the caller sets the precision."""
+        if training:
+            yield from self._read(self.model, pieces, owners, on_batch)
+            return
         half = self.precision != "fp32"
-        batches = self._read(self.inference_model(), windows, on_batch)  # merged outside autocast, to be exact
+        batches = self._read(self.inference_model(), pieces, owners, on_batch)  # merged outside autocast, to be exact
         while True:
             with torch.no_grad(), torch.autocast(self.device.type, DTYPES[self.precision] if half else None, half):
                 batch = next(batches, None)
@@ -237,16 +253,21 @@ class StyleEncoder(torch.nn.Module):
         parts = pooled.split([len(windows) for windows in documents])
         return torch.stack([counts @ rows / counts.sum() for counts, rows in zip(words, parts, strict=True)])
 
+    def token_ids(self, texts: Sequence[str]) -> list[list[int]]:
+        """Of each whole text, with no special tokens."""
+        with self._tokenizer_lock:
+            encoded = self.tokenizer(list(texts), add_special_tokens=False, split_special_tokens=True, verbose=False)
+        return list(encoded["input_ids"])
+
     def _tokenise(self, windows: Sequence[Reading]) -> tuple[list[list[int]], list[int]]:
         """Token ids, and the window that each row came from: a window past the model's limit takes several rows."""
         if not windows:
             return [], []
-        positions = getattr(self.model.config, "max_position_embeddings", _MAX_TOKENS + 2) - 2
         with self._tokenizer_lock:  # a fast tokenizer changes its own state when it sets truncation
             encoded = self.tokenizer(
                 list(windows),
                 truncation=True,
-                max_length=min(_MAX_TOKENS, self.tokenizer.model_max_length, positions),
+                max_length=self.max_tokens,
                 return_overflowing_tokens=True,
                 split_special_tokens=True,
             )

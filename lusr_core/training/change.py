@@ -1,4 +1,4 @@
-"""Train the style-change head on PAN's documents, one-author documents and splices, over a frozen encoder."""
+"""Train the style-change model on PAN's documents, one-author documents and splices."""
 
 import random
 from collections import Counter
@@ -12,16 +12,15 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ..baselines.registry import load_embedder
 from ..detectors.change_calibration import DEFAULT_BOUNDARY_RATE
-from ..detectors.change_head import WINDOW_SENTENCES, ChangeHead
-from ..encoder.style_encoder import StyleEncoder
+from ..detectors.change_head import WINDOW_SENTENCES
 from ..errors import InputError
 from ..evaluation.authors import read_authors
 from ..evaluation.corpus import read_corpus
 from ..evaluation.pan import PanDocument, by_level, confusion, first_drawn, macro_f1, read_pan
+from .change_networks import FrozenNetwork, TunedNetwork
 from .change_recipes import ChangeRecipe
 from .prose_sampler import Example, ProseSampler
 from .sampler import check_sources
-from .sentence_cache import read_cached
 
 _PAN_THRESHOLDS = np.arange(20, 71) / 100
 # In prose, a boundary one sentence off is still found. Without this, doubt about the place would hide a sure change.
@@ -42,18 +41,19 @@ class StyleChange:
         with accelerator.local_main_process_first():
             self.prose, self.held_out_prose = _prose_samplers(recipe, data, str(accelerator.device))
             self.kinds = self._kinds()
-            self.encoder = StyleEncoder.from_pretrained(
-                recipe.model.encoder, device=str(accelerator.device), layers=recipe.model.layers
-            )
-            self.encoder.whitening = None  # the head standardises for itself
-            pan = [each for own in (*self.held_out_pan.values(), *self.pan) for each in own]
-            texts = [*self.held_out_prose.sentences(), *self.prose.sentences(), *(s for e in pan for s in e.sentences)]
-            self.sentences = read_cached(self.encoder, texts, recipe.model.cache)
+        self.network = (
+            TunedNetwork(recipe, accelerator)
+            if recipe.model.adapter
+            else FrozenNetwork(recipe, accelerator, self._sentences())
+        )
         self.sources = Counter({f"PAN {level}": len(own) for level, own in levels.items()}) + self.prose.sources
         self.examples = self.sources.total()
-        torch.manual_seed(recipe.seed)  # whether or not the cache spared the encoder its work
-        self.head = ChangeHead(self.encoder.dimensions, recipe.model.width, recipe.model.dropout).to(accelerator.device)
-        self.model: torch.nn.Module = self.head
+        self.encoder, self.head = self.network.encoder, self.network.head
+        self.model: torch.nn.Module = self.network.model
+
+    def _sentences(self) -> list[str]:
+        pan = [each for own in (*self.held_out_pan.values(), *self.pan) for each in own]
+        return [*self.held_out_prose.sentences(), *self.prose.sentences(), *(s for e in pan for s in e.sentences)]
 
     def _kinds(self) -> dict[Callable[[random.Random], Example], float]:
         mixture = self.recipe.mixture
@@ -83,13 +83,13 @@ class StyleChange:
         return [draw(generator) for draw in generator.choices(list(self.kinds), list(self.kinds.values()), k=size)]
 
     def initialise(self) -> None:
+        self.model.eval()
         batch = self._batch("centre", self.recipe.training.centre_windows)
-        self.head.standardise([self.sentences[text] for example in batch for text in example.sentences])
+        self.head.standardise([sentence for document in self.network.read(batch) for sentence in document])
 
     def loss(self, model: torch.nn.Module, key: tuple[int, int]) -> torch.Tensor:
         batch = self._batch((*key, self.accelerator.process_index), self.recipe.training.batch_size)
-        windows = [[self.sentences[text] for text in example.sentences] for example in batch]
-        return _loss(model(windows, [example.is_pan for example in batch]), batch)
+        return _loss(self.network.odds(model, batch), batch)
 
     def validate(self) -> dict[str, float]:
         """Also sets PAN's operating point: the one threshold with the best mean F1 over the levels."""
@@ -121,8 +121,7 @@ class StyleChange:
         return _loss(odds, honest + spliced).item(), 100 * float(np.mean(found))
 
     def _read(self, examples: Sequence[Example]) -> list[torch.Tensor]:
-        documents = [[self.sentences[text] for text in example.sentences] for example in examples]
-        return self.head.read(documents, examples[0].is_pan)
+        return self.head.read(self.network.read(examples), examples[0].is_pan)
 
     def export(self, folder: Path) -> None:
         self.encoder.save_pretrained(folder)

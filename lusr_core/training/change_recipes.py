@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from ..encoder.weights import Layers
+from ..encoder.weights import AdapterConfig, Layers
 from ..text.markers import Marker
-from .settings import UNSTATED_TERMS, BaseRecipe, EncoderSettings, Section, TrainingSettings
+from .settings import UNSTATED_TERMS, BaseRecipe, EncoderSettings, Section, TrainingSettings, optional
 
 
 class PanSettings(Section):
@@ -22,12 +22,14 @@ class PanSettings(Section):
 
 class ChangeModel(Section):
     encoder: str
-    """It stays frozen, so that each sentence is encoded once however often it is drawn."""
-    layers: Layers | None = None
+    adapter: AdapterConfig | None = optional()
+    """With one, the encoder is tuned and reads sentences in their context. Without, it stays frozen and reads each
+    sentence alone, and once however often it is drawn, which suits a CPU."""
+    layers: Layers | None = optional()
     width: int = Field(default=128, ge=4, multiple_of=2)
     dropout: float = Field(default=0.2, ge=0, lt=1)
     cache: Path | None = None
-    """A folder in which to keep the sentences' vectors between runs."""
+    """A folder in which to keep a frozen encoder's vectors between runs."""
 
 
 class ProseSettings(Section):
@@ -42,6 +44,7 @@ class ProseSettings(Section):
     solo_limit: PositiveInt = 10
     twin_limit: PositiveInt = 50
     author_limit: PositiveInt = 200
+    texts_of_an_author: PositiveInt = optional(3)
     source_weights: dict[str, NonNegativeFloat] = {}
     """Multipliers on a source's limits."""
     validation_share: PositiveFloat = 0.2

@@ -31,7 +31,7 @@ class BinaryClassifier:
     def loss(self, model: torch.nn.Module, key: tuple[int, int]) -> torch.Tensor:
         batch = self.train_sampler.batch((*key, self.accelerator.process_index), self.settings.batch_size)
         odds = model(batch.windows)
-        return binary_cross_entropy_with_logits(odds, torch.tensor(batch.is_machine).to(odds))
+        return binary_cross_entropy_with_logits(odds, odds.new_tensor(batch.targets))
 
     def validate(self) -> dict[str, float]:
         indices = range(self.settings.validation_batches)

@@ -1,5 +1,6 @@
 """Train the zero-shot detector: DeepSVDD with InfoNCE (LUSR paper, section 3.3)."""
 
+import random
 from pathlib import Path
 
 import torch
@@ -9,19 +10,23 @@ from ..detectors.sphere import SphereHead
 from ..encoder.style_encoder import StyleEncoder
 from ..evaluation.metrics import auroc
 from .loop import gather_with_gradient
-from .losses import info_nce_loss, sphere_loss
+from .losses import boundary_loss, info_nce_loss, sphere_loss
 from .recipe import DetectorRecipe
 from .run import run_method, trainable_encoder
 from .run_folder import Progress
-from .sampler import Batch, labelled_samplers
+from .sampler import Batch, Place, labelled_samplers
 
 _CENTRE_BATCH = 32
 
 
 class DetectorNetwork(torch.nn.Module):
-    def __init__(self, encoder: StyleEncoder, head: SphereHead) -> None:
+    hard_places: torch.Tensor
+
+    def __init__(self, encoder: StyleEncoder, head: SphereHead, hard_windows: int = 0) -> None:
         super().__init__()
         self.encoder, self.head = encoder, head
+        if hard_windows:  # kept with the weights, so that a checkpoint holds them
+            self.register_buffer("hard_places", torch.zeros(hard_windows, len(Place._fields), dtype=torch.long))
 
     def forward(self, windows: list[str]) -> torch.Tensor:
         return self.head(self.encoder(windows))
@@ -36,7 +41,8 @@ class DeepSvdd:
         self.batch_size = recipe.training.batch_size * accelerator.num_processes
         self.encoder = trainable_encoder(recipe.model, recipe.training, accelerator)
         self.head = SphereHead(self.encoder.dimensions, recipe.model.projection).to(accelerator.device)
-        self.model: torch.nn.Module = DetectorNetwork(self.encoder, self.head)
+        self.network = DetectorNetwork(self.encoder, self.head, recipe.mining.kept if recipe.mining else 0)
+        self.model: torch.nn.Module = self.network.to(accelerator.device)
 
     def initialise(self) -> None:
         """Place the centre with the pretrained encoder. It never moves again."""
@@ -49,14 +55,38 @@ class DeepSvdd:
         self.head.place_centre(pooled.to(self.accelerator.device), is_machine.to(self.accelerator.device))
 
     def loss(self, model: torch.nn.Module, key: tuple[int, int]) -> torch.Tensor:
-        return self._objective(*self._project(model, self.train_sampler.batch(key, self.batch_size)))
+        batch = self.train_sampler.batch(key, self.batch_size, self._hard_places(key))
+        return self._objective(self._project(model, batch), batch)
+
+    def _hard_places(self, key: tuple[int, int]) -> list[Place]:
+        """This batch's share of the latest round's hard human windows."""
+        mining, (step, index) = self.recipe.mining, key
+        if not mining or step < mining.every:
+            return []
+        if step % mining.every == 0 and index == 0:
+            self._mine(step, mining.candidates)
+        places = self.network.hard_places.cpu()
+        generator = random.Random(f"{self.recipe.seed}/hard/{key}")
+        drawn = generator.choices(range(len(places)), k=round(mining.share * self.batch_size / 2))
+        return [Place(*place) for place in places[drawn].tolist()]
+
+    @torch.no_grad()
+    def _mine(self, step: int, candidates: int) -> None:
+        places = self.train_sampler.human_places(("mining", step), candidates)
+        self.model.eval()
+        pooled = self.encoder.encode_windows([self.train_sampler.window(place) for place in places])
+        self.model.train()
+        scores = self.head.closeness(self.head(pooled.to(self.accelerator.device)))
+        hardest = scores.topk(len(self.network.hard_places)).indices.cpu()
+        self.network.hard_places.copy_(torch.tensor(places)[hardest])
 
     def validate(self) -> dict[str, float]:
         losses, human, machine = [], [], []
         for index in range(self.recipe.training.validation_batches):
-            projected, is_machine = self._project(self.model, self.validation_sampler.batch(index, self.batch_size))
-            losses.append(self._objective(projected, is_machine).item())
-            scores = self.head.closeness(projected)
+            batch = self.validation_sampler.batch(index, self.batch_size)
+            projected = self._project(self.model, batch)
+            losses.append(self._objective(projected, batch).item())
+            scores, is_machine = self.head.closeness(projected).cpu(), torch.tensor(batch.is_machine)
             human += scores[~is_machine].tolist()
             machine += scores[is_machine].tolist()
         return {"validation_loss": sum(losses) / len(losses), "validation_auroc": auroc(human, machine)}
@@ -65,17 +95,19 @@ class DeepSvdd:
         self.encoder.save_pretrained(folder)
         self.head.save(folder, self.encoder.weights_hash)
 
-    def _project(self, model: torch.nn.Module, batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
+    def _project(self, model: torch.nn.Module, batch: Batch) -> torch.Tensor:
         """The whole batch on the sphere, of which this process encodes its share."""
         own = batch.share(self.accelerator.process_index, self.accelerator.num_processes)
-        projected = gather_with_gradient(self.accelerator, model(own.windows))
-        return projected, torch.tensor(batch.is_machine, device=projected.device)
+        return gather_with_gradient(self.accelerator, model(own.windows))
 
-    def _objective(self, projected: torch.Tensor, is_machine: torch.Tensor) -> torch.Tensor:
-        settings = self.recipe.loss
-        sphere = sphere_loss(projected, is_machine, self.head.centre)
-        contrastive = info_nce_loss(projected, is_machine, settings.temperature)
-        return settings.sphere_weight * sphere + settings.contrastive_weight * contrastive
+    def _objective(self, projected: torch.Tensor, batch: Batch) -> torch.Tensor:
+        settings, centre = self.recipe.loss, self.head.centre
+        is_machine = torch.tensor(batch.is_machine, device=projected.device)
+        return (
+            settings.sphere_weight * sphere_loss(projected, is_machine, centre)
+            + settings.contrastive_weight * info_nce_loss(projected, is_machine, settings.temperature)
+            + settings.boundary_weight * boundary_loss(projected, projected.new_tensor(batch.targets), centre)
+        )
 
 
 def train_detector(

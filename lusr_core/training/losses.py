@@ -1,7 +1,9 @@
 """Losses on unit vectors. The first two make the detector's (LUSR paper, section 3.3)."""
 
 import torch
-from torch.nn.functional import cross_entropy, softplus
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, softplus
+
+_BOUNDARY_COSINE, _BOUNDARY_SHARPNESS = 0.2, 16
 
 
 def sphere_loss(projected: torch.Tensor, is_machine: torch.Tensor, centre: torch.Tensor) -> torch.Tensor:
@@ -17,6 +19,11 @@ def info_nce_loss(projected: torch.Tensor, is_machine: torch.Tensor, temperature
     distinct = ~torch.eye(len(machine), dtype=torch.bool, device=projected.device)
     # -log(e^p / (e^p + e^n)) = softplus(n - p)
     return softplus(negatives - positives)[distinct].mean()
+
+
+def boundary_loss(projected: torch.Tensor, targets: torch.Tensor, centre: torch.Tensor) -> torch.Tensor:
+    """Cross-entropy on the cosine to the centre. It pulls no text all the way in, so sure cases stay ranked."""
+    return binary_cross_entropy_with_logits(_BOUNDARY_SHARPNESS * (projected @ centre - _BOUNDARY_COSINE), targets)
 
 
 def supervised_contrastive_loss(vectors: torch.Tensor, labels: torch.Tensor, temperature: float) -> torch.Tensor:

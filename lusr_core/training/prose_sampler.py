@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import TypeVar
 
@@ -26,7 +27,6 @@ Text = list[str]
 
 _FEWEST_SENTENCES = 6
 _SOLO_SENTENCES, _TWIN_SENTENCES, _AUTHOR_SENTENCES = 30, 18, 10
-_TEXTS_OF_AN_AUTHOR = 3
 _SUBJECT_WORDS = 60
 _RETURNS = 0.25
 _JUMPS = 0.5
@@ -62,8 +62,9 @@ class ProseSampler:
         self.namesakes: list[tuple[Text, Text]] = []
         for name, texts in grouped(authored, lambda row: row.source).items():
             authors = list(grouped(texts, lambda row: row.author).values())
-            limit = math.ceil(settings.author_limit / _TEXTS_OF_AN_AUTHOR)
-            if semantic and len(taken := self._take(name, authors, _author, limit)) > 1:
+            limit = math.ceil(settings.author_limit / settings.texts_of_an_author)
+            prepare = partial(_author, settings.texts_of_an_author)
+            if semantic and len(taken := self._take(name, authors, prepare, limit)) > 1:
                 self._pair_by_subject(taken, semantic)
 
     def _take(
@@ -81,10 +82,11 @@ class ProseSampler:
         owner = np.repeat(np.arange(len(authors)), [len(own) for own in authors])
         vectors = semantic.encode([first_words(" ".join(text), _SUBJECT_WORDS) for text in texts])
         for index, cosines in enumerate(vectors @ vectors.T):
-            order = [other for other in np.argsort(-cosines) if other != index]
+            order = np.argsort(-cosines)
+            order = order[order != index]
             for pairs, same in ((self.strangers, False), (self.namesakes, True)):
-                nearest = (other for other in order if (owner[other] == owner[index]) == same)
-                pairs += [(texts[index], texts[other]) for other in islice(nearest, 1)]
+                nearest = order[(owner[order] == owner[index]) == same][:1]
+                pairs += [(texts[index], texts[other]) for other in nearest]
 
     def sentences(self) -> Iterator[str]:
         for text in [*self.solos, *(text for pair in self.twins + self.strangers for text in pair)]:
@@ -141,8 +143,8 @@ def _twin(prompt: tuple[LabelledText, list[LabelledText]], generator: random.Ran
     return pair if all(pair) else None
 
 
-def _author(rows: list[AuthoredText], generator: random.Random) -> list[Text]:
+def _author(most: int, rows: list[AuthoredText], generator: random.Random) -> list[Text]:
     texts = (
         _run_of(prose_sentences(repair(row.text)), _AUTHOR_SENTENCES, 0) for row in generator.sample(rows, len(rows))
     )
-    return list(islice(filter(None, texts), _TEXTS_OF_AN_AUTHOR))
+    return list(islice(filter(None, texts), most))

@@ -18,7 +18,7 @@ from ..encoder.weights import AdapterConfig
 from ..errors import InputError
 from ..storage import describe_invalid
 from .change_recipes import ChangeRecipe, PairRecipe, PunctuationRecipe
-from .settings import UNSTATED_TERMS, BaseRecipe, EncoderSettings, Section, TrainingSettings
+from .settings import UNSTATED_TERMS, BaseRecipe, EncoderSettings, Section, TrainingSettings, optional
 
 
 class ModelSettings(EncoderSettings):
@@ -49,6 +49,17 @@ class DataSettings(Section):
     """Multipliers on the sources' shares."""
     variant_weights: dict[str, NonNegativeFloat] = {}
     """Multipliers on kinds of machine text. 0 leaves a kind out."""
+    authors: list[Path] = optional([])
+    """Author corpora, whose training authors give more human text."""
+    held_out_sources: list[str] = optional([])
+    held_out_generators: list[str] = optional([])
+    """Neither trained nor validated on. `*` is a wildcard, and case is ignored."""
+    paired: float = optional(0.0, ge=0, le=1)
+    """The chance that a human window's partner comes from its own prompt, where there is such a machine text."""
+    noise: float = optional(0.0, ge=0, le=1)
+    """The share of windows, of both labels, that get typing slips."""
+    graded_edits: bool = optional(False)
+    """A model's edit of a human text counts as machine text only as far as its wording is new."""
     terms: str = UNSTATED_TERMS
     """The terms of use that the data passes on to the weights, for the model card."""
 
@@ -108,6 +119,25 @@ class LossSettings(Section):
     sphere_weight: NonNegativeFloat = 1.0
     contrastive_weight: NonNegativeFloat = 1.0
     temperature: PositiveFloat = 0.07
+    boundary_weight: NonNegativeFloat = optional(0.0)
+    """Not the paper's: cross-entropy on which side of a fixed distance from the centre a window lies."""
+
+
+class MiningSettings(Section):
+    """Rounds in which the model finds the human windows that it takes most for a machine's."""
+
+    every: PositiveInt
+    """In steps."""
+    candidates: PositiveInt
+    kept: PositiveInt
+    share: float = Field(0.25, ge=0, le=1)
+    """Of a batch's human windows."""
+
+    @model_validator(mode="after")
+    def _keeps_some(self) -> Self:
+        if self.kept > self.candidates:
+            raise ValueError("kept must be at most candidates")
+        return self
 
 
 class DetectorRecipe(BaseRecipe):
@@ -116,6 +146,7 @@ class DetectorRecipe(BaseRecipe):
     model: ModelSettings
     data: DataSettings
     loss: LossSettings = LossSettings()
+    mining: MiningSettings | None = optional()
     training: TrainingSettings
 
 
@@ -195,8 +226,12 @@ def read_toml(path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
         raise InputError(f"The recipe {path} is not valid TOML: {error}.") from error
     if "extends" not in content:
         return content
-    merged = read_toml(path.parent / str(content.pop("extends")), (*extended_by, path.resolve()))
-    for name, value in content.items():
+    return laid_over(read_toml(path.parent / str(content.pop("extends")), (*extended_by, path.resolve())), content)
+
+
+def laid_over(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for name, value in changes.items():
         both_sections = isinstance(value, dict) and isinstance(merged.get(name), dict)
         merged[name] = merged[name] | value if both_sections else value
     return merged

@@ -18,6 +18,11 @@ from ..encoder.weights import AdapterConfig, Layers
 UNSTATED_TERMS = "See the terms of the training corpora."
 
 
+def optional(default: Any = None, **limits: Any) -> Any:
+    """A setting that a record names only where it is used, so that checkpoints without it still match."""
+    return Field(default, exclude_if=lambda value: value == default, **limits)
+
+
 class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -27,9 +32,9 @@ class EncoderSettings(Section):
     """A hub name or a folder, LUSR weights included."""
     adapter: AdapterConfig | None = None
     """Without one, the whole encoder above its embedding layer is fine-tuned."""
-    layers: Layers | None = None
+    layers: Layers | None = optional()
     """The layers to pool. By default the last, or those of the LUSR weights that the run starts from."""
-    dropout: float | None = Field(None, ge=0, lt=1)
+    dropout: float | None = Field(default=None, ge=0, lt=1)
 
 
 class TrainingSettings(Section):
@@ -61,8 +66,4 @@ class TrainingSettings(Section):
 
 class BaseRecipe(Section):
     def as_record(self) -> dict[str, Any]:
-        """Without unset `layers`, so that checkpoints from before that setting still match their recipes."""
-        record = self.model_dump(mode="json")
-        if record["model"]["layers"] is None:
-            del record["model"]["layers"]
-        return record
+        return self.model_dump(mode="json")

@@ -1,0 +1,44 @@
+"""What each candidate recipe catches once its worst held-out source keeps the rate."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from ..detectors.calibration import DEFAULT_FALSE_ALARM_RATE, conformal_threshold
+from ..errors import InputError
+from ..evaluation.benchmark import Benchmark, Entry, Figures
+from ..evaluation.metrics import Estimate, rate_estimate
+from ..training.hold_out import FoldScores
+
+FLAGGED = "Flagged, %, where the worst held-out source has 1% false alarms"
+FALSE_ALARMS = "False alarms, %, where familiar sources have 1%"
+
+
+def hold_out_record(corpus: str, candidates: Mapping[str, Sequence[FoldScores]]) -> Benchmark:
+    folds = next(iter(candidates.values()))
+    human = sum(len(scores) for fold in folds for scores in fold.human.values())
+    description = (
+        f"Single windows, {human:,} of them from held-out human sources, over {len(folds)} folds with one seed. "
+        "The intervals treat windows as independent, and leave out the doubt in the threshold."
+    )
+    entries = [Entry(name=name, model=name, figures=hold_out_figures(own)) for name, own in candidates.items()]
+    return Benchmark(protocol="hold-out", corpus=corpus, description=description, entries=entries)
+
+
+def hold_out_figures(folds: Sequence[FoldScores]) -> Figures:
+    flagged: dict[str, list[bool]] = defaultdict(list)
+    false_alarms: dict[str, list[bool]] = defaultdict(list)
+    for fold in folds:
+        if not (fold.human and fold.familiar):
+            raise InputError("Each fold needs human texts of 50 words or more, in its sources and outside them.")
+        strictest = max(conformal_threshold(scores, DEFAULT_FALSE_ALARM_RATE) for scores in fold.human.values())
+        for kind, scores in fold.machine.items():
+            flagged[kind] += [score > strictest for score in scores]
+        usual = conformal_threshold(fold.familiar, DEFAULT_FALSE_ALARM_RATE)
+        for source, scores in fold.human.items():
+            false_alarms[source] += [score > usual for score in scores]
+    by_source = _rates(false_alarms)
+    return {FLAGGED: _rates(flagged), FALSE_ALARMS: {"Worst": max(by_source.values())} | by_source}
+
+
+def _rates(outcomes: Mapping[str, Sequence[bool]]) -> dict[str, Estimate]:
+    return {name: rate_estimate(sum(own), len(own)) for name, own in outcomes.items()}

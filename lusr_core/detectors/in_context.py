@@ -1,0 +1,92 @@
+"""Encode each sentence among its neighbours, in overlapping readings, so that time grows linearly with length."""
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
+
+import torch
+
+from ..encoder.batching import padded
+from ..encoder.style_encoder import StyleEncoder
+from ..errors import WeightsError
+from .sentence_features import OPENING_TOKENS, VIEWS, Sentence, shortened, token_rarity
+
+# A sentence takes at most this share of a reading, and so does what a reading repeats of the one before.
+_PARTS = 5
+
+
+def read_in_context(
+    encoder: StyleEncoder, texts: Sequence[str], on_batch: Callable[[float], None] | None = None
+) -> list[Sentence]:
+    (vectors,) = vectors_in_context(encoder, [texts], on_batch)
+    return [Sentence.of(text, rows) for text, rows in zip(texts, vectors, strict=True)]
+
+
+def vectors_in_context(
+    encoder: StyleEncoder,
+    documents: Sequence[Sequence[str]],
+    on_batch: Callable[[float], None] | None = None,
+    *,
+    training: bool = False,
+) -> list[torch.Tensor]:
+    """For each document, sentences x views x dimensions. A separator opens each sentence, and stands for its gap."""
+    first_token, separator = _markers(encoder)
+    room = encoder.max_tokens - 1
+    tokens = encoder.token_ids([f" {shortened(text)}" for document in documents for text in document])
+    sentences = [[separator, *_within(ids, room // _PARTS - 1)] for ids in tokens]
+    unkept = len(sentences)
+    pieces, holders = [], []
+    for first, stop in pairwise([0, *accumulate(map(len, documents))]):
+        for read, kept in overlapping_readings([len(ids) for ids in sentences[first:stop]], room):
+            piece, holder = [first_token], [unkept]
+            for index in read:
+                piece += sentences[first + index]
+                holder += [first + index if index in kept else unkept] * len(sentences[first + index])
+            pieces.append(piece)
+            holders.append(holder)
+
+    holder_of = padded(holders, unkept).to(encoder.device)
+    sums = torch.zeros(unkept + 1, len(VIEWS), encoder.dimensions, device=encoder.device)
+    totals = torch.zeros(unkept + 1, len(VIEWS), device=encoder.device)
+    for batch in encoder.read_ids(pieces, range(len(pieces)), on_batch, training=training):
+        held = holder_of[batch.owners, : batch.ids.shape[1]]
+        earlier = torch.nn.functional.pad(held, (OPENING_TOKENS + 1, 0), value=unkept)[:, : held.shape[1]]
+        rarity = token_rarity(batch.ids).float()
+        weights = torch.stack([torch.ones_like(rarity), rarity, (held != earlier).float()], dim=2)
+        subject = batch.layers[(len(batch.layers) - 1) // 3].float()
+        states = torch.stack([batch.style, subject, batch.style], dim=2)
+        sums.index_add_(0, held.flatten(), (weights[..., None] * states).flatten(0, 1))
+        totals.index_add_(0, held.flatten(), weights.flatten(0, 1))
+    return list((sums[:-1] / totals[:-1, :, None]).split([len(document) for document in documents]))
+
+
+def overlapping_readings(lengths: Sequence[int], room: int) -> list[tuple[range, range]]:
+    """The sentences of each reading, and which of them to keep: each once, and with a neighbour on either side."""
+    readings, done = [], 0
+    while done < len(lengths):
+        first, stop, used = done, done, 0
+        while first and used + lengths[first - 1] <= room // _PARTS:
+            first -= 1
+            used += lengths[first]
+        while stop < len(lengths) and used + lengths[stop] <= room:
+            used += lengths[stop]
+            stop += 1
+        until = stop if stop == len(lengths) else stop - 1
+        readings.append((range(first, stop), range(done, until)))
+        done = until
+    return readings
+
+
+def _within(ids: list[int], most: int) -> list[int]:
+    """A long sentence keeps its two ends, which meet its neighbours."""
+    tail = most // 4
+    return ids if len(ids) <= most else ids[: most - tail] + ids[len(ids) - tail :]
+
+
+def _markers(encoder: StyleEncoder) -> tuple[int, int]:
+    tokenizer = encoder.tokenizer
+    separator = tokenizer.sep_token_id if tokenizer.sep_token else tokenizer.eos_token_id
+    if separator is None:
+        raise WeightsError(f"The tokenizer of {encoder.backbone} has no token to put between sentences.")
+    return next(
+        each for each in (tokenizer.cls_token_id, tokenizer.bos_token_id, separator) if each is not None
+    ), separator
