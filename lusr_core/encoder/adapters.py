@@ -1,8 +1,10 @@
 """Add a LoRA adapter to a model, and fold it in again for speed."""
 
 import copy
+from types import MethodType
 from typing import Any
 
+import torch
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
 from transformers.pytorch_utils import Conv1D
@@ -15,6 +17,23 @@ def add_lora(model: Any, adapter: AdapterConfig) -> None:
     transposed = any(isinstance(module, Conv1D) for module in model.modules())  # as in GPT-2
     lora = LoraConfig(r=adapter.rank, lora_alpha=adapter.alpha, target_modules="all-linear", fan_in_fan_out=transposed)
     inject_adapter_in_model(lora, model)
+
+
+def fold_in_each_pass(model: Any) -> None:
+    """Train the adapter through the sum of the weights, not of the outputs.
+
+    That takes more arithmetic and far less memory traffic, which suits a GPU's large batches.
+    """
+    for layer in model.modules():
+        if isinstance(layer, LoraLayer) and isinstance(layer.get_base_layer(), torch.nn.Linear):
+            layer.forward = MethodType(_folded_forward, layer)
+
+
+def _folded_forward(layer: Any, inputs: torch.Tensor) -> torch.Tensor:
+    base, (name,) = layer.base_layer, layer.scaling
+    with torch.autocast(inputs.device.type, enabled=False):
+        weight = base.weight.addmm(layer.lora_B[name].weight, layer.lora_A[name].weight, alpha=layer.scaling[name])
+    return torch.nn.functional.linear(inputs, weight, base.bias)
 
 
 def merged_copy(model: Any) -> Any:

@@ -15,6 +15,8 @@ DTYPES: dict[str, torch.dtype] = {"fp32": torch.float32, "bf16": torch.bfloat16,
 
 def pick_device(requested: str | None = None) -> torch.device:
     available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    if available["cuda"]:  # cuDNN's attention plans afresh for each shape of batch, and ours seldom repeat
+        torch.backends.cuda.enable_cudnn_sdp(False)
     if requested is None:
         return torch.device(next(name for name, present in available.items() if present))
     if not available.get(requested.partition(":")[0]):

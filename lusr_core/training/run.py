@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from accelerate import Accelerator
 
+from ..encoder.adapters import fold_in_each_pass
 from ..encoder.style_encoder import StyleEncoder
 from ..errors import InputError
 from .loop import Method, TrainingLoop, describe_hardware, start_accelerator
@@ -59,6 +60,8 @@ def trainable_encoder(model: EncoderSettings, training: TrainingSettings, accele
         encoder.add_adapter(model.adapter)
     elif encoder.adapter != model.adapter:
         raise InputError(f"{model.encoder} already has an adapter ({encoder.adapter}); the recipe must match it.")
+    if accelerator.device.type == "cuda":
+        fold_in_each_pass(encoder.model)
     if training.gradient_checkpointing:
         encoder.model.activation_checkpointing_enable()
     return encoder.to(accelerator.device)

@@ -57,7 +57,8 @@ class RunFolder:
 
     def checkpoint(self, progress: Progress) -> None:
         folder = self.path / f"checkpoint-{progress.step:09d}"
-        self._accelerator.save_state(str(folder))
+        # On CUDA a GRU's weights share one buffer, and safetensors would keep only the first of them.
+        self._accelerator.save_state(str(folder), safe_serialization=False)
         self._accelerator.wait_for_everyone()
         now = time.monotonic()
         progress.seconds += now - self._clock

@@ -8,6 +8,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from lusr_core import LusrError, StyleEncoder
 from lusr_core.encoder import hardware, hub
+from lusr_core.encoder.adapters import fold_in_each_pass
 from lusr_core.encoder.batching import length_sorted_batches
 from tests.synthetic import prose
 
@@ -120,3 +121,18 @@ def test_bad_arguments_name_their_cause(tiny_backbone):
         StyleEncoder.from_pretrained(tiny_backbone, device="abacus")
     with pytest.raises(LusrError, match="Text 2 is empty"):
         load(tiny_backbone).encode(["A dog.", " "])
+
+
+def test_folding_the_adapter_changes_no_vector_and_no_gradient(tiny_weights):
+    def vectors_and_gradients(folded):
+        encoder = StyleEncoder.from_pretrained(tiny_weights, device="cpu", precision="fp32")
+        if folded:
+            fold_in_each_pass(encoder.model)
+        vectors = encoder(["The river rose.", "We left early, and nobody minded."])
+        vectors[:, 0].sum().backward()
+        gradients = [each.grad for each in encoder.parameters() if each.requires_grad]
+        return vectors, encoder.encode_windows(["The river rose."]), gradients
+
+    plain = vectors_and_gradients(False)
+    assert any(gradient.abs().max() > 1e-3 for gradient in plain[2])
+    torch.testing.assert_close(vectors_and_gradients(True), plain, rtol=1e-4, atol=1e-5)
