@@ -5,18 +5,12 @@ import unicodedata
 
 import py3langid
 
+from .function_words import FUNCTION_WORDS
+
 MIN_WORDS = 50
 EMPTY = "The text is empty."
 
-_FUNCTION_WORDS = frozenset(
-    re.findall(
-        r"\S+",
-        """a about after all also an and any are as at be because been before between but by can could did do does
-        don't each for from had has have he her him his how i i'm if in into is it it's its may me more most my no
-        not of on one only or other our out over she should so some such than that the their them then there these
-        they this those through to up us very was we were what when which while who will with would you your""",
-    )
-)
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _LETTER_RUN = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 _PROSE_WORD = re.compile(r"\W{0,3}[^\W\d_]+(?:[-'\u2013\u2014/.,\u2026]{1,3}[^\W\d_]+)*[^\w=(\[{]{0,4}")
 _CODE_SYMBOLS = frozenset("{}[]<>=_\\|#^~`")
@@ -68,7 +62,7 @@ def reason_not_english(text: str, min_words: int = MIN_WORDS) -> str | None:
 
 
 def _function_share(words: list[str]) -> float:
-    return sum(word in _FUNCTION_WORDS for word in words) / len(words)
+    return sum(word in FUNCTION_WORDS for word in words) / len(words)
 
 
 def _not_english(language: str) -> str:
@@ -82,22 +76,22 @@ def _language(text: str) -> str:
 
 def _is_other_script(text: str) -> bool:
     """Checked before length, since Chinese and Thai have few spaces to count words by."""
-    letters = [character for character in text if character.isalpha()]
-    other = sum(not letter.isascii() and "LATIN" not in unicodedata.name(letter, "") for letter in letters)
-    return other > len(letters) / 2
+    other = sum(each.isalpha() and "LATIN" not in unicodedata.name(each, "") for each in _NOT_ASCII.findall(text))
+    return other > 0 and other > sum(map(str.isalpha, text)) / 2
 
 
 def _is_code_or_data(text: str, tokens: list[str]) -> bool:
-    wordy = [token for token in tokens if any(map(str.isalnum, token))]
-    prose_words = sum(_PROSE_WORD.fullmatch(token) is not None for token in wordy)
+    wordy = [token for token in tokens if token.isalpha() or any(map(str.isalnum, token))]
+    prose_words = sum(token.isalpha() or _PROSE_WORD.fullmatch(token) is not None for token in wordy)
     if len(wordy) < len(tokens) / 2 or prose_words < _PROSE_WORDS * len(wordy):
         return True
     # Well-commented code is mostly English words, so it takes its calls and names to tell.
-    if sum(_CODE_TOKEN.search(token) is not None for token in tokens) > _MAX_CODE_TOKENS * len(tokens):
+    suspects = (token for token in tokens if not token.isalpha() or token in ("def", "elif"))
+    if sum(_CODE_TOKEN.search(token) is not None for token in suspects) > _MAX_CODE_TOKENS * len(tokens):
         return True
-    return sum(character in _CODE_SYMBOLS for character in text) > _MAX_CODE_SYMBOLS * len(text)
+    return sum(map(text.count, _CODE_SYMBOLS)) > _MAX_CODE_SYMBOLS * len(text)
 
 
 def _is_repetitive(words: list[str]) -> bool:
-    phrases = [tuple(words[start : start + _PHRASE_WORDS]) for start in range(len(words) - _PHRASE_WORDS + 1)]
+    phrases = list(zip(*(words[start:] for start in range(_PHRASE_WORDS)), strict=False))
     return len(set(phrases)) < _MIN_DISTINCT_PHRASES * len(phrases)

@@ -1,0 +1,119 @@
+"""The words that a writer answers for: a text without its quotations, its reference lists and the prompt."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import groupby
+
+from .normalise import normalise
+from .quotations import find_quotations, quoted
+from .reference_lists import find_reference_lists
+from .screening import MIN_WORDS
+from .sentences import Span
+
+# A line can break beside a dash, so a space there must not count.
+_WORD = re.compile(r"\S+(?:(?:(?<=\S[-\u2013\u2014])\s|\s(?=--))\S+)*")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_CLOSING_STOP = re.compile(r"([.!?])[\"'\u00bb]*$")
+_OUTER_MARKS = re.compile(r"^[\"'\u00ab](?=.)"), re.compile(r"(?<=.)[\"'\u00bb](?=\W*$)")
+
+_COPIED_WORDS = 6
+_SHORTEST_PROMPT_IN_A_SENTENCE = 4
+# Past this share, quotation marks are taken for a wrapping that would otherwise keep any text from being scored.
+_WHOLLY_QUOTED = 0.8
+
+
+class Borrowed(StrEnum):
+    QUOTATION = "quotation"
+    REFERENCES = "references"
+    PROMPT = "prompt"
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    start: int
+    end: int
+    text: str = field(repr=False)
+    words: int
+    reason: Borrowed
+
+
+@dataclass(frozen=True)
+class OwnWords:
+    text: str
+    """On one line, with one space between words."""
+    spans: Sequence[Span] = ()
+    """Where each of its words is in the normalised text."""
+    left_out: tuple[LeftOut, ...] = ()
+    wholly_quoted: bool = False
+
+
+def own_words(text: str, prompt: str | None = None) -> OwnWords:
+    """Of a normalised text. Nothing here depends on where its lines break."""
+    spans = [found.span() for found in _WORD.finditer(text)]
+    words = _words(text)
+    reasons: list[Borrowed | None] = [None] * len(words)
+    _mark(reasons, _copied(words, _words(normalise(prompt or ""))), Borrowed.PROMPT)
+    _mark(reasons, find_reference_lists(words), Borrowed.REFERENCES)
+    wholly_quoted = _unwrap(words, reasons)
+    _mark(reasons, find_quotations(words), Borrowed.QUOTATION)
+
+    kept: list[str] = []
+    left_out = []
+    for reason, group in groupby(range(len(words)), reasons.__getitem__):
+        indices = list(group)
+        if reason is None:
+            kept += words[indices[0] : indices[-1] + 1]
+            continue
+        start, end = spans[indices[0]][0], spans[indices[-1]][1]
+        left_out.append(LeftOut(start, end, text[start:end], len(indices), reason))
+        # The sentence that led into a quotation must still end, or it would run on into the next.
+        if kept and (stop := _CLOSING_STOP.search(words[indices[-1]])) and not _CLOSING_STOP.search(kept[-1]):
+            kept[-1] = kept[-1].rstrip(",:;") + stop[1]
+    own_spans = [span for span, reason in zip(spans, reasons, strict=True) if reason is None]
+    return OwnWords(" ".join(kept), own_spans, tuple(left_out), wholly_quoted)
+
+
+def _words(text: str) -> list[str]:
+    return [word.replace(" ", "") for word in _WORD.findall(text.replace("\n", " "))]
+
+
+def _mark(reasons: list[Borrowed | None], found: Sequence[range], reason: Borrowed) -> None:
+    for indices in found:
+        for index in indices:
+            reasons[index] = reasons[index] or reason
+
+
+def _unwrap(words: list[str], reasons: Sequence[Borrowed | None]) -> bool:
+    """Take the outer marks off a text that is nearly all in quotation marks, however many layers of them."""
+    total, was_wrapped = reasons.count(None), False
+    for _ in range(3):
+        pairs = quoted(words)
+        inside = sum(reasons[index] is None for pair in pairs for index in pair)
+        if inside <= _WHOLLY_QUOTED * total or total - inside >= MIN_WORDS:
+            break
+        for pair in pairs:
+            for index, mark in zip((pair[0], pair[-1]), _OUTER_MARKS, strict=True):
+                words[index] = mark.sub("", words[index], count=1)
+        was_wrapped = True
+    return was_wrapped
+
+
+def _copied(words: Sequence[str], prompt: Sequence[str]) -> list[range]:
+    """Runs of words that the prompt has too, whatever their case and punctuation."""
+    wanted = [key for key in map(_key, prompt) if key]
+    if not wanted:
+        return []
+    length = min(_COPIED_WORDS, len(wanted))
+    phrases = {tuple(wanted[start : start + length]) for start in range(len(wanted) - length + 1)}
+    keys = {index: key for index, word in enumerate(words) if (key := _key(word))}
+    places, written = list(keys), list(keys.values())
+    # A prompt of two or three words is a title at the top, and the essay's subject anywhere else.
+    starts = range(len(written) - length + 1 if length >= _SHORTEST_PROMPT_IN_A_SENTENCE else 1)
+    found = (start for start in starts if tuple(written[start : start + length]) in phrases)
+    return [range(places[start], places[start + length - 1] + 1) for start in found]
+
+
+def _key(word: str) -> str:
+    return _NOT_ALPHANUMERIC.sub("", word).lower()

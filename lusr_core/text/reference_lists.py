@@ -1,0 +1,69 @@
+"""Reference lists, among the words of a normalised text. Line breaks are no guide: wrapping moves them."""
+
+import re
+from collections.abc import Sequence
+
+_HEADING = re.compile(
+    r"(?:References?(?: [Ll]ist| [Cc]ited)?|(?:Works?|Literature|Sources) (?:[Cc]ited|[Cc]onsulted)|Bibliography|"
+    r"Sources|Citations|REFERENCES?(?: LIST)?|(?:WORKS?|LITERATURE) CITED|BIBLIOGRAPHY|SOURCES):? (?![a-z]+ )"
+)
+_HEADING_STARTS = ("Refer", "Work", "Liter", "Sourc", "Bibli", "Citat", "REFER", "WORK", "LITER", "SOURC", "BIBLI")
+_FIRST_AUTHOR = re.compile(r"[A-Z][\w'-]+, [A-Z]\.|\[\d{1,3}\] [A-Z]")
+_DATE = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|\bn\.d\.|https?:|www\.")
+_DETAIL = re.compile(
+    r"(?:[A-Z]\.-?)+[,;]?$|\(?(?:pp?|vol|no|eds?|Vol|No|Eds?)\.|\d+\(\d+\)|\d+[-\u2013]\d+[.,]|\[\d+\]$|(?i:doi)|"
+    r"(?:Press|Journal|Retrieved|Accessed|Proceedings|Publish\w+|Available)\b|(?:Print|Web)\.$"
+)
+_SENTENCE_END = re.compile(r"[.!?][\"')\]]*$")
+
+# A date or a detail of publication outweighs this many lower-case words. Prose that cites heavily still loses.
+_DETAIL_WEIGHT = 6
+_GIVE_UP_AFTER = 25
+_LONGEST_TAIL = 12
+_DATES_WITHOUT_HEADING = 2
+_WEIGHT_WITHOUT_HEADING = 20
+
+
+def find_reference_lists(words: Sequence[str]) -> list[range]:
+    """A list starts at a heading or at an author's name and initial, and lasts while it reads like one."""
+    lists: list[range] = []
+    searched = 0
+    for start, word in enumerate(words):
+        if start < searched or not (word.startswith(_HEADING_STARTS) or word[-1] in ",]"):
+            continue
+        opening = " ".join(words[start : start + 4])
+        if _HEADING.match(opening) and not (start and words[start - 1].isalpha() and words[start - 1].islower()):
+            least_dates, least_weight = 1, 1
+        elif _FIRST_AUTHOR.match(opening) and (not start or _SENTENCE_END.search(words[start - 1])):
+            least_dates, least_weight = _DATES_WITHOUT_HEADING, _WEIGHT_WITHOUT_HEADING
+        else:
+            continue
+        searched, weight = _extent(words, start)
+        if weight >= least_weight and sum(bool(_DATE.search(each)) for each in words[start:searched]) >= least_dates:
+            searched = _end_of_entry(words, searched)
+            lists.append(range(start, searched))
+    return lists
+
+
+def _extent(words: Sequence[str], start: int) -> tuple[int, int]:
+    """Where the details of publication most outweigh the ordinary words, and by how much."""
+    stop, best, weight = start, 0, 0
+    for index in range(start, len(words)):
+        word = words[index]
+        is_detail = _DATE.search(word) or _DETAIL.match(word)
+        weight += _DETAIL_WEIGHT if is_detail else -word[0].islower()
+        if is_detail and weight >= best:
+            stop, best = index + 1, weight
+        elif weight < best - _GIVE_UP_AFTER:
+            break
+    return stop, best
+
+
+def _end_of_entry(words: Sequence[str], stop: int) -> int:
+    """The last entry's title or publisher can follow its last date."""
+    if len(words) - stop <= 2 * _LONGEST_TAIL:
+        return len(words)
+    if "/" in words[stop - 1]:
+        return stop
+    ends = (index + 1 for index in range(stop - 1, stop + _LONGEST_TAIL) if _SENTENCE_END.search(words[index]))
+    return next(ends, stop)
