@@ -36,10 +36,14 @@ class StoredModel(BaseModel):
     VERSION: ClassVar[int] = 1
     """Every earlier version opens too: a new field's default must mean what its absence did."""
     ERROR: ClassVar[type[LusrError]] = InputError
+    COMPACT: ClassVar[bool] = False
+    """For a record of many numbers, which indenting would nearly double."""
 
     def save(self, path: str | Path) -> None:
         envelope = {"format": self.FORMAT, "format_version": self.VERSION}
-        write_atomically(Path(path), json.dumps(envelope | self.model_dump(mode="json"), indent=1) + "\n")
+        content = envelope | self.model_dump(mode="json")
+        text = json.dumps(content, separators=(",", ":")) if self.COMPACT else json.dumps(content, indent=1)
+        write_atomically(Path(path), text + "\n")
 
     @classmethod
     def load(cls, path: str | Path) -> Self:

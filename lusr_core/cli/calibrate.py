@@ -5,18 +5,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import CalibrationError, InputError
-from .options import Device, Limit, Model, TextColumn
+from .options import OR_JSON, Device, Limit, Model, Prompt, TextColumn, check_out_folder, read_prompt
 from .output import print_table, warn, with_progress
 
 if TYPE_CHECKING:
     from ..detectors.zero_shot import ZeroShotDetector
-    from ..evaluation.corpus import LabelledText
+    from ..evaluation.references import Reference
 
 _CENTRE_TEXTS = 100
 
 
 def calibrate(
-    human: Annotated[list[Path], typer.Argument(help="Texts known to be human, which the model was not trained on.")],
+    human: Annotated[
+        list[Path], typer.Argument(help="Texts known to be human: written under supervision, or before 2023.")
+    ],
     out: Annotated[
         Path, typer.Option(help="A .json file for the calibration alone, or a folder for the whole detector.")
     ],
@@ -34,33 +36,37 @@ def calibrate(
     changes: Annotated[
         bool, typer.Option("--changes", help="Calibrate the style-change model, on texts with one author each.")
     ] = False,
+    prompt: Prompt = None,
 ) -> None:
     """Fit thresholds to a false-alarm rate, on your own human texts or for another model."""
+    if changes:
+        if machine or prompt is not None:
+            raise InputError("--changes is calibrated on whole human texts, so it takes no --machine and no --prompt.")
+
+        from .calibrate_changes import calibrate_changes
+
+        calibrate_changes(human, out, false_alarm_rate, limit, text_column, model, device)
+        return
+
     from ..detectors.calibration import DEFAULT_FALSE_ALARM_RATE, texts_needed
-    from ..detectors.change_calibration import DEFAULT_BOUNDARY_RATE
     from ..detectors.sphere import HEAD_CONFIG_FILE
     from ..detectors.zero_shot import ZeroShotDetector
     from ..encoder.hub import locate
     from ..encoder.style_encoder import StyleEncoder
     from ..evaluation.corpus import sample_corpus
-    from ..evaluation.references import read_references
+    from ..evaluation.references import check_enough, read_references
+    from ..evaluation.selection import grouped
     from ..locations import DETECTOR_WEIGHTS
-    from .calibrate_changes import calibrate_changes
+    from ..report.tables import threshold_rows
+    from ..report.wording import essays_wanted, refit_notes
 
-    if false_alarm_rate is None:
-        false_alarm_rate = DEFAULT_BOUNDARY_RATE if changes else DEFAULT_FALSE_ALARM_RATE
-    needed = texts_needed(false_alarm_rate)
-    if changes and machine:
-        raise InputError("--changes is calibrated on human texts alone, so it takes no --machine.")
-    if not changes and out.is_dir() and any(out.iterdir()) and not (out / HEAD_CONFIG_FILE).is_file():
-        raise InputError(f"{out} holds other files. Give a new folder, or a .json file, as --out.")
-    humans = sample_corpus(read_references(human, "human", text_column, warn), limit)
+    rate = DEFAULT_FALSE_ALARM_RATE if false_alarm_rate is None else false_alarm_rate
+    check_out_folder(out, HEAD_CONFIG_FILE, OR_JSON)
+    warn(essays_wanted(rate))
+    assignment = read_prompt(prompt)
+    humans = sample_corpus(read_references(human, "human", text_column, warn, assignment), limit)
     machines = sample_corpus(read_references(machine or [], "machine", text_column, warn), machine_limit or limit)
-    if len(humans) < needed:
-        raise CalibrationError(f"This false-alarm rate needs at least {needed} usable human texts; got {len(humans)}.")
-    if changes:
-        calibrate_changes(humans, out, false_alarm_rate, model, device)
-        return
+    check_enough(humans, rate)
     folder = locate(model or DETECTOR_WEIGHTS)
     if (folder / HEAD_CONFIG_FILE).is_file():
         detector = ZeroShotDetector.from_pretrained(folder, device=device)
@@ -69,33 +75,25 @@ def calibrate(
     else:
         encoder = StyleEncoder.from_pretrained(model, device=device)
         # The texts that place the centre are spent: their scores would not be like a new text's.
-        spent, humans = _split_off(humans, spare=min(len(humans) - needed, len(humans) // 4))
+        spent, humans = _split_off(humans, spare=min(len(humans) - texts_needed(rate), len(humans) // 4))
         detector = ZeroShotDetector.from_encoder(encoder, spent, _split_off(machines, len(machines))[0])
 
     populations = {
-        source: with_progress([row.text for row in humans if row.source == source], f"Scoring {source}")
-        for source in dict.fromkeys(row.source for row in humans)
+        source: with_progress([row.document for row in rows], f"Scoring {source}")
+        for source, rows in grouped(humans, lambda row: row.source).items()
     }
     machine_texts = with_progress([row.own_text for row in machines], "Scoring machine texts")
-    calibration = detector.calibrate(populations, machine_texts, false_alarm_rate)
+    refit = detector.refit(populations, machine_texts, rate, prompt=assignment)
     if out.suffix == ".json":
-        calibration.save(out)
+        refit.calibration.save(out)
     else:
-        _save_detector(detector, folder, out)
-    print_table(
-        [
-            {
-                "From words": band.min_words,
-                "Human texts": len(calibration.band(band.min_words).human),
-                "Threshold": calibration.band(band.min_words).threshold(false_alarm_rate),
-            }
-            for band in calibration.bands
-        ]
-    )
+        _save_detector(detector.with_calibration(refit.calibration), folder, out)
+    print_table(threshold_rows(refit.calibration))
+    warn("\n".join(refit_notes(refit)))
     warn(f"Saved. Use it with {'--calibration' if out.suffix == '.json' else '--model'} {out}")
 
 
-def _split_off(rows: list["LabelledText"], spare: int) -> tuple[list[str], list["LabelledText"]]:
+def _split_off(rows: list["Reference"], spare: int) -> tuple[list[str], list["Reference"]]:
     """Some of the texts, to place a centre with, and the rows that are left."""
     if spare < 1:
         raise CalibrationError("A plain encoder needs a few more human texts than the rate does, to place its centre.")

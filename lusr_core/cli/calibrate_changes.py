@@ -2,25 +2,35 @@
 
 from pathlib import Path
 
+from ..detectors.change_calibration import DEFAULT_BOUNDARY_RATE
 from ..detectors.change_head import CHANGE_CONFIG_FILE
 from ..detectors.style_change import StyleChangeDetector
 from ..encoder.hub import locate
-from ..errors import InputError
-from ..evaluation.corpus import LabelledText
+from ..evaluation.corpus import sample_corpus
+from ..evaluation.references import check_enough, read_references
 from ..evaluation.selection import grouped
 from ..locations import CHANGE_WEIGHTS
 from ..report.model_card import write_change_card
 from ..training.record import copy_training_record
+from .options import OR_JSON, check_out_folder
 from .output import print_table, warn, with_progress
 
 _LENGTHS_SHOWN = (10, 30, 100, 1000)
 
 
 def calibrate_changes(
-    humans: list[LabelledText], out: Path, rate: float, model: str | None, device: str | None
+    paths: list[Path],
+    out: Path,
+    false_alarm_rate: float | None,
+    limit: int | None,
+    text_column: str | None,
+    model: str | None,
+    device: str | None,
 ) -> None:
-    if out.is_dir() and any(out.iterdir()) and not (out / CHANGE_CONFIG_FILE).is_file():
-        raise InputError(f"{out} holds other files. Give a new folder, or a .json file, as --out.")
+    rate = DEFAULT_BOUNDARY_RATE if false_alarm_rate is None else false_alarm_rate
+    check_out_folder(out, CHANGE_CONFIG_FILE, OR_JSON)
+    humans = sample_corpus(read_references(paths, "human", text_column, warn), limit)
+    check_enough(humans, rate)
     detector = StyleChangeDetector.from_pretrained(model, device=device)
     populations = {
         source: with_progress([row.text for row in rows], f"Reading {source}")

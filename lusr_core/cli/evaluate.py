@@ -6,7 +6,6 @@ import typer
 
 from ..errors import InputError
 from .options import DETECTOR_HELP, CalibrationFile, Device, Limit, Model
-from .output import print_json, print_table, warn, with_progress
 
 
 def evaluate(
@@ -43,78 +42,51 @@ def evaluate(
     ] = None,
     validation: Annotated[list[Path] | None, typer.Option(help="For knn, the texts that choose k.")] = None,
     out: Annotated[
-        Path | None, typer.Option(help="The protocol's .json record, which gains rows. The chart goes beside it.")
+        Path | None, typer.Option(help="A .json record. A paper's protocol adds rows, and puts its chart beside it.")
+    ] = None,
+    source: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Take only this source's texts. Repeat it for more.")
+    ] = None,
+    twin: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TEXT", help="With --out: how --model differs from the weights whose card is to show the record."
+        ),
     ] = None,
 ) -> None:
     """Measure a detector or an encoder on labelled texts, with 95% intervals."""
+    if out and out.suffix != ".json":
+        raise InputError("--out takes a .json file.")
     if protocol == "zero-shot":
-        if detector or words or train or validation or out:
-            raise InputError(
-                "--detector, --words, --train, --validation and --out need a --protocol, such as transfer."
-            )
-        _error_rates(corpus, by, limit, as_json, record, model, calibration, device)
+        if detector or words or train or validation:
+            raise InputError("--detector, --words, --train and --validation need a --protocol, such as transfer.")
+        if twin and not out:
+            raise InputError("--twin describes a record for other weights' card, so it needs --out.")
+        if record is not None and not re.fullmatch(r"[\w-]+", record):
+            raise InputError("--record takes a name of letters, digits and hyphens.")
+        if record and (twin or calibration or (model and not Path(model).is_dir())):
+            raise InputError("--record describes a local folder's weights with their own calibration.")
+
+        from ..detectors.zero_shot import ZeroShotDetector
+        from ..evaluation.drawn_texts import DrawnTexts
+        from .error_rates import measure, print_evaluation, record_evaluation
+
+        texts = DrawnTexts.read(corpus, source or [], limit)
+        loaded = ZeroShotDetector.from_pretrained(model, calibration=calibration, device=device)
+        evaluation = measure(loaded, texts, by, twin)
+        if out:
+            evaluation.save(out)
+        if record:
+            record_evaluation(evaluation, record, model)
+        print_evaluation(evaluation, texts, as_json)
         return
     if record or calibration:
         raise InputError("--record and --calibration belong to the zero-shot protocol. The others write to --out.")
-    if out and out.suffix != ".json":
-        raise InputError("--out takes a .json file.")
+    if source or twin:
+        raise InputError("--source and --twin belong to the zero-shot protocol.")
 
     from ..evaluation.selection import Selection
     from .protocol import run_protocol
 
     selection = Selection(corpus, limit, words, trials, train or [], validation or [])
     run_protocol(protocol, selection, detector or [], model, out, as_json, device)
-
-
-def _error_rates(
-    corpus: list[Path],
-    by: str,
-    limit: int | None,
-    as_json: bool,
-    record: str | None,
-    model: str | None,
-    calibration: Path | None,
-    device: str | None,
-) -> None:
-    if record is not None and not re.fullmatch(r"[\w-]+", record):
-        raise InputError("--record takes a name of letters, digits and hyphens.")
-    if record and (calibration or (model and not Path(model).is_dir())):
-        raise InputError("--record describes a local folder's weights with their own calibration.")
-
-    from ..detectors.zero_shot import ZeroShotDetector
-    from ..evaluation.corpus import corpus_name, read_corpus, sample_corpus
-    from ..evaluation.zero_shot import Evaluation, summarise
-    from ..locations import DETECTOR_WEIGHTS
-    from ..report.model_card import EVALUATIONS_FOLDER, write_model_card
-    from ..report.tables import evaluation_rows
-    from ..report.wording import percent
-
-    everything = read_corpus(corpus)
-    rows = sample_corpus(everything, limit)
-    if not rows:
-        raise InputError("The corpus has no rows.")
-    detector = ZeroShotDetector.from_pretrained(model, calibration=calibration, device=device)
-    thresholds = detector.checked_calibration()
-    results = detector.score_many(row.own_text for row in rows)
-    overall, groups = summarise(rows, with_progress(results, "Scoring", len(rows)), by)
-    evaluation = Evaluation(
-        corpus=corpus_name(corpus),
-        limit=limit if len(rows) < len(everything) else None,
-        by=by,
-        calibration_hash=thresholds.hash,
-        false_alarm_rate=thresholds.false_alarm_rate,
-        overall=overall,
-        groups=groups,
-    )
-    if as_json:
-        print_json(evaluation.model_dump(mode="json"))
-    else:
-        print_table(evaluation_rows(evaluation))
-    warn(
-        f"{len(rows):,} of {len(everything):,} texts, at thresholds set for {percent(thresholds.false_alarm_rate)} "
-        "false alarms. Rates are of the scored texts; brackets hold 95% intervals."
-    )
-    if record:
-        folder = Path(model) if model else DETECTOR_WEIGHTS
-        evaluation.save(folder / EVALUATIONS_FOLDER / f"{record}.json")
-        write_model_card(folder)

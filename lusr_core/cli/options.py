@@ -1,10 +1,17 @@
 """Arguments that several commands share."""
 
+import os
+import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ..errors import InputError
+
+_FILE_NAME = re.compile(r"\S+\.\w{2,4}|[^\n]+\.(?i:txt|md|docx|odt|rtf|pdf|html)")
+
+OR_JSON = ", or a .json file,"
 INPUT_HELP = "Documents, tables, JSON Lines files, zips, folders, or - for standard input."
 DETECTOR_HELP = (
     "entropy, rank, logrank, lrr, npr, fast-detectgpt, binoculars, dna-gpt, revise-detect, longformer, radar, "
@@ -20,4 +27,23 @@ Device = Annotated[str | None, typer.Option(help="cuda, mps or cpu. By default, 
 CalibrationFile = Annotated[
     Path | None, typer.Option(help="A file from `lusr calibrate`, in place of the model's own.")
 ]
+Prompt = Annotated[
+    str | None,
+    typer.Option(metavar="TEXT|FILE", help="The assignment's prompt. Words copied from it are left out."),
+]
 Limit = Annotated[int | None, typer.Option(min=1, help="Draw at most this many texts of each label from each source.")]
+
+
+def read_prompt(given: str | None) -> str | None:
+    """The text of the file that it names, or else the words themselves."""
+    from ..documents import read_document
+
+    if given is None or not (os.path.isfile(given) or _FILE_NAME.fullmatch(given)):
+        return given
+    return read_document(given).text
+
+
+def check_out_folder(out: Path, own_file: str, alternative: str = "") -> None:
+    """A folder is written into only if it is new, empty, or holds an earlier result, which `own_file` tells."""
+    if out.is_dir() and any(out.iterdir()) and not (out / own_file).is_file():
+        raise InputError(f"{out} holds other files. Give a new folder{alternative} as --out.")

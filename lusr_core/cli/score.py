@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from .options import DETECTOR_HELP, AsJson, CalibrationFile, Device, Inputs, Model, TextColumn
+from .options import DETECTOR_HELP, AsJson, CalibrationFile, Device, Inputs, Model, Prompt, TextColumn, read_prompt
 from .output import print_results, share_bar, warn, with_progress
 
 
@@ -25,11 +25,14 @@ def score(
         list[Path] | None, typer.Option(help="For an encoder as --detector: the labelled corpus to look texts up in.")
     ] = None,
     neighbours: Annotated[int, typer.Option(min=1, help="How many of the nearest reference texts vote.")] = 10,
+    prompt: Prompt = None,
 ) -> None:
     """Say whether each text reads as machine-written."""
     if detector != "lusr":
         if model or calibration or false_alarm_rate is not None:
             raise InputError("A baseline has no thresholds, and takes its models as --detector NAME:MODEL.")
+        if prompt is not None:
+            raise InputError("A baseline reads the whole text, so it takes no --prompt.")
         _score_with_baseline(inputs, as_json, text_column, device, detector, reference, neighbours)
         return
     if reference:
@@ -40,8 +43,10 @@ def score(
     from ..report.tables import detection_rows
     from ..report.wording import ADVICE, batch_summary
 
+    assignment = read_prompt(prompt)
     loaded = ZeroShotDetector.from_pretrained(model, calibration=calibration, device=device)
-    results = loaded.score_many(read_documents(inputs, text_column=text_column), false_alarm_rate=false_alarm_rate)
+    documents = read_documents(inputs, text_column=text_column)
+    results = loaded.score_many(documents, false_alarm_rate=false_alarm_rate, prompt=assignment)
     shown = print_results(with_progress(results, "Scoring"), as_json, detection_rows)
     if len(shown) > 1:
         warn(batch_summary(shown))

@@ -3,8 +3,7 @@ from typing import Annotated
 
 import typer
 
-from ..errors import InputError
-from .options import Device, Limit
+from .options import Device, Limit, check_out_folder
 from .output import share_bar, warn
 
 
@@ -29,8 +28,7 @@ def whiten(
     from ..training.record import WHITENING_RECORD_FILE, copy_training_record
     from ..training.style_space import embed_reference, fit_whitening, read_humans
 
-    if out.is_dir() and any(out.iterdir()) and not (out / WHITENING_RECORD_FILE).is_file():
-        raise InputError(f"{out} holds other files. Give a new folder as --out.")
+    check_out_folder(out, WHITENING_RECORD_FILE)
     rows, reference_rows = read_humans(corpus, limit), read_humans(reference or [], reference_limit or limit)
     encoder = StyleEncoder.from_pretrained(model, device=device, layers=layer)
     with share_bar("Whitening") as on_batch:

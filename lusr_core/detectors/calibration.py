@@ -2,24 +2,37 @@
 
 import hashlib
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from ..errors import CalibrationError
 from ..storage import StoredModel
-from .results import Passage
+from ..text.screening import MIN_WORDS
+from ..text.windows import WINDOW_WORDS
+from .reference_texts import ReferenceText, Scored, texts_of_length
+from .statistics import LONGEST_RUN, RunScale
+from .statistics import SCORE_DECIMALS as SCORE_DECIMALS
+from .statistics import document_score as document_score
 
 CALIBRATION_FILE = "calibration.json"
 DEFAULT_FALSE_ALARM_RATE = 0.01
 INCONCLUSIVE_RATE = 0.05
-SCORE_DECIMALS = 6
 
-# Short texts score more erratically, so each range of lengths has its own threshold.
-_BAND_MIN_WORDS = (0, 150, 300)
+# Short texts score more erratically, so each range of lengths has its own thresholds. From the third, which starts
+# where a text gets its second window, they also hold runs.
+_BAND_MIN_WORDS = (0, 80, 135, 225, 315, 500, 800, 1500, 3000)
+RUNS_FROM_WORDS = _BAND_MIN_WORDS[2]
+EXCERPT_WORDS = (MIN_WORDS, *_BAND_MIN_WORDS[1:3])
+
 _SMALLEST_POPULATION = 50
+_MACHINE_SCORES_CHARTED = 400
+
+Populations = dict[str, list[float]]
 
 
 def texts_needed(rate: float) -> int:
@@ -29,15 +42,31 @@ def texts_needed(rate: float) -> int:
     return math.ceil(1 / Fraction(str(rate))) - 1
 
 
+def texts_needed_for_runs(rate: float) -> int:
+    """The fewest that support half of the rate for each statistic, so that a passage can raise a flag by itself."""
+    texts_needed(rate)
+    return texts_needed(rate / 2)
+
+
 def conformal_threshold(scores: Sequence[float], rate: float) -> float:
     """A new text like these exceeds this with probability at most `rate`. If they are too few, their highest."""
     rank = math.ceil((len(scores) + 1) * (1 - Fraction(str(rate))))
     return sorted(scores)[min(rank, len(scores)) - 1]
 
 
-def document_score(passages: Sequence[Passage]) -> float:
-    mean = sum(passage.score * passage.words for passage in passages) / sum(passage.words for passage in passages)
-    return round(mean, SCORE_DECIMALS)
+def _pooled(populations: Populations) -> list[float]:
+    return [score for scores in populations.values() for score in scores]
+
+
+def _worst_threshold(populations: Sequence[Populations], rate: float) -> float:
+    """The highest threshold that any population needs, so that an easy one cannot lower it for the others.
+
+    The last of the bands given is the one in use. A population with too few texts there stands in with shorter ones.
+    """
+    sizeable = {
+        name: scores for band in populations for name, scores in band.items() if len(scores) >= _SMALLEST_POPULATION
+    }
+    return max(conformal_threshold(scores, rate) for scores in [_pooled(populations[-1]), *sizeable.values()])
 
 
 class Band(BaseModel):
@@ -46,17 +75,23 @@ class Band(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     min_words: int
-    populations: dict[str, list[float]]
+    populations: Populations
     machine: list[float]
+    runs: Populations = Field(default_factory=dict)
+    """The same texts' best runs, less the allowance for length."""
+    longest_run: int = Field(default=1, ge=1)
 
     @property
     def human(self) -> list[float]:
-        return [score for scores in self.populations.values() for score in scores]
+        return _pooled(self.populations)
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.populations.values()))
 
     def threshold(self, rate: float) -> float:
-        """The highest threshold that any population needs, so that an easy one cannot lower it for the others."""
-        sizeable = [scores for scores in self.populations.values() if len(scores) >= _SMALLEST_POPULATION]
-        return max(conformal_threshold(scores, rate) for scores in [self.human, *sizeable])
+        """For the mean alone, from this band alone. `Calibration.thresholds` gives those that verdicts use."""
+        return _worst_threshold([self.populations], rate)
 
     @property
     def unusual(self) -> float:
@@ -64,80 +99,149 @@ class Band(BaseModel):
         return conformal_threshold(self.human, INCONCLUSIVE_RATE)
 
 
+@dataclass(frozen=True)
+class Thresholds:
+    """For one band and one rate. The references are sorted."""
+
+    band: Band
+    score: float
+    unusual: float
+    references: Sequence[float]
+    run: float | None = None
+    """Before the allowance for length. None where the mean has the whole rate."""
+    reference_runs: Sequence[float] = ()
+
+    def humans_as_high(self, score: float) -> int:
+        return len(self.references) - bisect_left(self.references, score)
+
+    def runs_as_high(self, peak: float) -> int:
+        return len(self.reference_runs) - bisect_left(self.reference_runs, peak)
+
+
 class Calibration(StoredModel):
     """Reference scores, bound to the weights that gave them. It holds no text."""
 
     FORMAT = "lusr-calibration"
+    VERSION = 2
     ERROR = CalibrationError
+    COMPACT = True
 
     weights_hash: str
-    false_alarm_rate: float
+    false_alarm_rate: float = Field(gt=0, le=0.5)
     bands: list[Band] = Field(min_length=1)
+    run_scale: RunScale | None = None
+    """Version 1 has none: there the mean has the whole rate, and each band stands alone."""
+
+    @model_validator(mode="after")
+    def _check_bands(self) -> Self:
+        starts = [band.min_words for band in self.bands]
+        if starts[0] != 0 or starts != sorted(set(starts)):
+            raise ValueError("the bands must start at 0 words, and rise")
+        if any(band.runs and (not self.run_scale or len(_pooled(band.runs)) != band.size) for band in self.bands):
+            raise ValueError("a band's runs do not match its texts")
+        return self
 
     @classmethod
     def fit(
         cls,
         weights_hash: str,
-        human: Mapping[str, Sequence[Sequence[Passage]]],
-        machine: Sequence[Sequence[Passage]] = (),
+        human: Mapping[str, Sequence[ReferenceText | Scored]],
+        machine: Sequence[ReferenceText | Scored] = (),
         false_alarm_rate: float = DEFAULT_FALSE_ALARM_RATE,
     ) -> Self:
         """From each text's scored passages; human texts come by population."""
-        bands = [
-            Band(
-                min_words=low,
-                populations={name: _band_scores(texts, low, high) for name, texts in human.items()},
-                machine=_band_scores(machine, low, high),
-            )
-            for low, high in zip(_BAND_MIN_WORDS, (*_BAND_MIN_WORDS[1:], math.inf), strict=True)
-        ]
-        calibration = cls(weights_hash=weights_hash, false_alarm_rate=false_alarm_rate, bands=bands)
-        calibration.band(0)
-        return calibration
+        populations = {name: _as_references(texts) for name, texts in human.items()}
+        whole = [text.passages for texts in populations.values() for text in texts]
+        _check_enough(len(whole), false_alarm_rate)
+        scale = RunScale.fit(whole)
+        limits = zip(_BAND_MIN_WORDS, (*_BAND_MIN_WORDS[1:], math.inf), strict=True)
+        bands = [_fit_band(populations, _as_references(machine), low, high, scale) for low, high in limits]
+        return cls(
+            weights_hash=weights_hash,
+            false_alarm_rate=false_alarm_rate,
+            bands=[band for band in bands if band.size],
+            run_scale=scale,
+        )
 
     def with_machine_scores_of(self, earlier: "Calibration") -> Self:
         """A school has only human texts; the chart can keep the machine scores of the same weights."""
         if self.bands[0].machine or earlier.weights_hash != self.weights_hash:
             return self
-        machine = {band.min_words: band.machine for band in earlier.bands}
-        bands = [band.model_copy(update={"machine": machine.get(band.min_words, [])}) for band in self.bands]
+        bands = [band.model_copy(update={"machine": earlier._up_to(band.min_words)[-1].machine}) for band in self.bands]
         return self.model_copy(update={"bands": bands})
 
     @property
     def hash(self) -> str:
         """Identifies the weights and their thresholds, for the error rates that were measured with them."""
         content = [self.weights_hash, self.false_alarm_rate, [(band.min_words, band.human) for band in self.bands]]
+        if self.run_scale:
+            content += [self.run_scale.typical, self.run_scale.slope, [band.runs for band in self.bands]]
         return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
 
     def rate(self, requested: float | None) -> float:
         return self.false_alarm_rate if requested is None else requested
 
     def supports(self, rate: float) -> bool:
-        return len(self.bands[0].human) >= texts_needed(rate)
+        return self.bands[0].size >= texts_needed(rate)
 
     def band(self, words: int, rate: float | None = None) -> Band:
         """The references for a text of this length, or for shorter texts if those are too few for the rate."""
         rate = self.rate(rate)
-        if not self.supports(rate):
-            raise CalibrationError(
-                f"A false-alarm rate of {100 * rate:g}% needs at least {texts_needed(rate)} human texts, "
-                f"and the calibration has {len(self.bands[0].human)}."
-            )
-        return [band for band in self.bands if band.min_words <= words and len(band.human) >= texts_needed(rate)][-1]
+        _check_enough(self.bands[0].size, rate)
+        bands = [band for band in self._up_to(words) if band.size >= texts_needed(rate)]
+        return ([band for band in bands if _tests_runs(band, rate)] or bands)[-1]
+
+    def thresholds(self, words: int, rate: float | None = None) -> Thresholds:
+        """Where runs are tested, they and the mean get half of the rate each, so that both flags together keep it."""
+        rate = self.rate(rate)
+        band = self.band(words, rate)
+        bands = self._up_to(band.min_words) if self.run_scale else [band]
+        tests_runs = _tests_runs(band, rate)
+        return Thresholds(
+            band=band,
+            score=_worst_threshold([each.populations for each in bands], rate / 2 if tests_runs else rate),
+            unusual=band.unusual,
+            references=sorted(band.human),
+            run=_worst_threshold([each.runs for each in bands], rate / 2) if tests_runs else None,
+            reference_runs=sorted(_pooled(band.runs)),
+        )
+
+    def _up_to(self, words: int) -> list[Band]:
+        return [band for band in self.bands if band.min_words <= words]
 
 
-def _band_scores(texts: Iterable[Sequence[Passage]], low: int, high: float) -> list[float]:
-    """One score a text: its own if its length is in the band, and its opening's if it is longer."""
-    scores = []
-    for passages in texts:
-        words = sum(passage.words for passage in passages)
-        if words >= low:
-            scores.append(document_score(passages if words < high else _opening(passages, low)))
-    return sorted(scores)
+def _tests_runs(band: Band, rate: float) -> bool:
+    return bool(band.runs) and band.size >= texts_needed_for_runs(rate)
 
 
-def _opening(passages: Sequence[Passage], words: int) -> Sequence[Passage]:
-    count = 1
-    while sum(passage.words for passage in passages[:count]) < words:
-        count += 1
-    return passages[:count]
+def _check_enough(texts: int, rate: float) -> None:
+    if texts < texts_needed(rate):
+        raise CalibrationError(
+            f"A false-alarm rate of {100 * rate:g}% needs at least {texts_needed(rate)} human texts, "
+            f"and the calibration has {texts}."
+        )
+
+
+def _as_references(texts: Sequence[ReferenceText | Scored]) -> list[ReferenceText]:
+    return [text if isinstance(text, ReferenceText) else ReferenceText(text) for text in texts]
+
+
+def _fit_band(
+    human: Mapping[str, Sequence[ReferenceText]],
+    machine: Sequence[ReferenceText],
+    low: int,
+    high: float,
+    scale: RunScale,
+) -> Band:
+    texts = {name: found for name, own in human.items() if (found := texts_of_length(own, low, high))}
+    # About half of the band's shortest texts: a run that filled one would only repeat its mean.
+    longest = min(LONGEST_RUN, max(1, math.ceil(low / WINDOW_WORDS / 2)))
+    with_runs = texts if low >= RUNS_FROM_WORDS else {}
+    charted = sorted(map(document_score, texts_of_length(machine, low, high)))
+    return Band(
+        min_words=low,
+        populations={name: sorted(map(document_score, own)) for name, own in texts.items()},
+        machine=charted[:: len(charted) // _MACHINE_SCORES_CHARTED + 1],
+        runs={name: sorted(scale.peak(text, longest) for text in own) for name, own in with_runs.items()},
+        longest_run=longest,
+    )

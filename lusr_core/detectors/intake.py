@@ -1,17 +1,46 @@
 """The steps before the encoder, shared by every detector: normalise, screen, group."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
+from typing import TypeVar
 
 from ..documents.document import Document, as_documents
 from ..encoder.style_encoder import StyleEncoder
+from ..text.characters import count_hidden, count_look_alikes
 from ..text.normalise import normalise
-from ..text.screening import reason_not_scored
+from ..text.own_words import OwnWords, own_words
+from ..text.screening import MIN_WORDS, reason_not_scored
 
 Texts = Iterable[str | Document]
+Item = TypeVar("Item")
 
 _DOCUMENTS_ON_A_GPU = 64
+
+
+@dataclass(frozen=True)
+class Submission:
+    """A document as zero-shot detection reads it."""
+
+    document: Document
+    """Normalised, with a reason if it cannot be judged."""
+    own: OwnWords
+    hidden_characters: int
+    look_alike_letters: int
+
+
+def read_submission(document: Document, prompt: str | None = None) -> Submission:
+    text = normalise(document.text)
+    own = own_words(text, prompt)
+    if own.left_out and len(own.spans) < MIN_WORDS:
+        reason: str | None = (
+            "Too little is left to score: without quotations, references and the prompt, "
+            f"the text has {len(own.spans)} of the {MIN_WORDS} words needed."
+        )
+    else:
+        reason = reason_not_scored(own.text)
+    screened = replace(document, text=text, reason=document.reason or reason)
+    return Submission(screened, own, count_hidden(document.text), count_look_alikes(document.text))
 
 
 def screen(document: Document, min_words: int) -> Document:
@@ -21,10 +50,12 @@ def screen(document: Document, min_words: int) -> Document:
 
 
 def screened_groups(texts: Texts, encoder: StyleEncoder, min_words: int) -> Iterator[list[Document]]:
+    return encoding_groups((screen(document, min_words) for document in as_documents(texts)), encoder)
+
+
+def encoding_groups(documents: Iterator[Item], encoder: StyleEncoder) -> Iterator[list[Item]]:
     """Documents to encode together."""
-    size = _group_size(encoder)
-    documents = as_documents(texts)
-    while group := [screen(document, min_words) for document in islice(documents, size)]:
+    while group := list(islice(documents, _group_size(encoder))):
         yield group
 
 

@@ -5,6 +5,8 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import Any
 
+from ..text.own_words import LeftOut
+
 
 class Verdict(StrEnum):
     LIKELY_MACHINE = "likely_machine"
@@ -35,6 +37,8 @@ class Result:
 
 @dataclass(frozen=True)
 class Passage:
+    """A window of the writer's own words. Its span can enclose words that were left out, which `words` omits."""
+
     start: int
     end: int
     text: str = field(repr=False)
@@ -44,16 +48,39 @@ class Passage:
     """Above 95% of short human reference texts. It is no verdict: about 1 human passage in 20 is."""
 
 
+@dataclass(frozen=True)
+class MarkedPassage:
+    """Consecutive windows that a `mixed` verdict rests on."""
+
+    start: int
+    end: int
+    words: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Detection(Result):
     verdict: Verdict = Verdict.NOT_SCORED
     words: int = 0
+    """The writer's own, without those left out."""
     threshold: float | None = None
     false_alarm_rate: float | None = None
     reference_humans: int | None = None
     """How many human reference texts of this length the score was compared with."""
     reference_humans_as_high: int | None = None
     passages: tuple[Passage, ...] = field(default=(), repr=False)
+    run_score: float | None = None
+    """Of the most machine-like run of consecutive windows. None if the text or the calibration is too small for it."""
+    run_threshold: float | None = None
+    reference_runs_as_high: int | None = None
+    """How many of the human reference texts hold such a run, allowing for their length."""
+    marked: tuple[MarkedPassage, ...] = ()
+    marked_share: float | None = None
+    """For `mixed`, the share of `words` in the marked passages."""
+    left_out: tuple[LeftOut, ...] = field(default=(), repr=False)
+    wholly_quoted: bool = False
+    """Nearly the whole text is in quotation marks, so they were ignored."""
+    hidden_characters: int = 0
+    look_alike_letters: int = 0
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """Zero-shot detection: how close a text lies to the centre of machine text."""
 
+import copy
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -10,22 +11,32 @@ from typing import Self
 
 import torch
 
-from ..documents.document import Document
+from ..documents.document import Document, as_documents
 from ..encoder.hardware import Precision
 from ..encoder.hub import locate
 from ..encoder.style_encoder import StyleEncoder
 from ..encoder.weights import digest
-from ..errors import CalibrationError, InputError, WeightsError
+from ..errors import InputError, WeightsError
 from ..locations import DETECTOR_WEIGHTS
 from ..text.screening import MIN_WORDS
-from ..text.windows import count_words, cut_windows
-from .calibration import CALIBRATION_FILE, DEFAULT_FALSE_ALARM_RATE, SCORE_DECIMALS, Calibration, document_score
-from .intake import Texts, screened_groups
-from .results import Detection, Passage, Verdict
+from ..text.windows import cut_windows
+from .binding import bound_calibration, load_calibration
+from .calibration import CALIBRATION_FILE, DEFAULT_FALSE_ALARM_RATE, EXCERPT_WORDS, Calibration
+from .intake import Submission, Texts, encoding_groups, read_submission, screened_groups
+from .reference_texts import ReferenceText, cut_excerpt
+from .results import Detection, Passage
 from .sphere import HEAD_CONFIG_FILE, SphereHead
+from .statistics import SCORE_DECIMALS, document_score
+from .verdicts import Judge
 
-# A flagged text is `mixed` when its machine-like passages hold at most this share of its words.
-_MIXED_SHARE = 0.6
+OnBatch = Callable[[float], None] | None
+
+
+@dataclass(frozen=True)
+class Refit:
+    calibration: Calibration
+    suspects: tuple[Detection, ...]
+    """Reference texts that the earlier calibration flags. They are kept, and raise the new thresholds."""
 
 
 class ZeroShotDetector:
@@ -50,9 +61,7 @@ class ZeroShotDetector:
                 f"{name_or_folder or folder} has no detector head. To make a detector from a plain encoder, run "
                 "`lusr calibrate HUMAN --machine MACHINE --model ENCODER --out FOLDER`."
             )
-        if calibration is None and (folder / CALIBRATION_FILE).is_file():
-            calibration = folder / CALIBRATION_FILE
-        references = None if calibration is None else Calibration.load(calibration)
+        references = load_calibration(Calibration, folder, calibration)
         encoder = StyleEncoder.from_pretrained(folder, device=device, precision=precision)
         encoder.inference_model()  # built now, so that the first text does not wait for it
         return cls(encoder, SphereHead.load(folder, encoder.dimensions, encoder.weights_hash), references)
@@ -81,16 +90,31 @@ class ZeroShotDetector:
     def weights_hash(self) -> str:
         return digest([*self.encoder.parameters(), *self.head.state_dict().values()])
 
-    def score(self, text: str | Document, *, false_alarm_rate: float | None = None) -> Detection:
-        return next(self.score_many([text], false_alarm_rate=false_alarm_rate))
+    def with_calibration(self, calibration: Calibration) -> Self:
+        """A detector that shares these weights, and leaves this one's calibration as it is."""
+        other = copy.copy(self)
+        other.calibration = calibration
+        return other
+
+    def score(
+        self, text: str | Document, *, false_alarm_rate: float | None = None, prompt: str | None = None
+    ) -> Detection:
+        return next(self.score_many([text], false_alarm_rate=false_alarm_rate, prompt=prompt))
 
     def score_many(
-        self, texts: Texts, *, false_alarm_rate: float | None = None, on_batch: Callable[[float], None] | None = None
+        self,
+        texts: Texts,
+        *,
+        false_alarm_rate: float | None = None,
+        prompt: str | None = None,
+        on_batch: OnBatch = None,
     ) -> Iterator[Detection]:
-        """One result a text, in order, each as soon as it is ready."""
-        calibration = self.checked_calibration(false_alarm_rate)
-        rate = calibration.rate(false_alarm_rate)
-        return (_judge(*measured, calibration, rate) for measured in self._measure(texts, on_batch))
+        """One result a text, in order, each as soon as it is ready. Words copied from `prompt` are left out."""
+        if not isinstance(prompt, str | None):
+            raise InputError(f"The prompt must be text, not {type(prompt).__name__}.")
+        judge = Judge(self.checked_calibration(false_alarm_rate), false_alarm_rate)
+        measured = self._measure(texts, prompt, on_batch)
+        return (result if result.reason else judge.judge(result, text.passages) for result, text in measured)
 
     def raw_scores(self, texts: Sequence[str]) -> list[float]:
         """Scores of normalised texts, however short, with no screening and no verdict: for benchmarks."""
@@ -103,75 +127,96 @@ class ZeroShotDetector:
         false_alarm_rate: float = DEFAULT_FALSE_ALARM_RATE,
     ) -> Calibration:
         """Refit the thresholds on human texts, optionally by population. Machine texts only feed the chart."""
+        self.calibration = self.refit(human, machine, false_alarm_rate).calibration
+        return self.calibration
 
-        def passages(texts: Texts) -> list[list[Passage]]:
-            return [found for document, found in self._measure(texts) if not document.reason]
+    def refit(
+        self,
+        human: Mapping[str, Texts] | Texts,
+        machine: Texts = (),
+        false_alarm_rate: float = DEFAULT_FALSE_ALARM_RATE,
+        *,
+        prompt: str | None = None,
+        on_batch: OnBatch = None,
+    ) -> Refit:
+        """As `calibrate`, but this detector stays as it is, and says which of the human texts look generated."""
+
+        def measure(texts: Texts) -> list[tuple[Detection, ReferenceText]]:
+            return [pair for pair in self._measure(texts, prompt, on_batch, EXCERPT_WORDS) if not pair[0].reason]
 
         populations = human if isinstance(human, Mapping) else {"human": human}
-        scored = {name: passages(texts) for name, texts in populations.items()}
-        fitted = Calibration.fit(self.weights_hash, scored, passages(machine), false_alarm_rate)
-        self.calibration = fitted.with_machine_scores_of(self.calibration) if self.calibration else fitted
-        return self.calibration
+        measured = {name: measure(texts) for name, texts in populations.items()}
+        references = {name: [text for _, text in pairs] for name, pairs in measured.items()}
+        charted = [text for _, text in measure(machine)]
+        fitted = Calibration.fit(self.weights_hash, references, charted, false_alarm_rate)
+        earlier = self.calibration
+        if earlier is None or earlier.weights_hash != self.weights_hash:
+            return Refit(fitted, ())
+        judge = Judge(earlier)
+        judged = (judge.judge(result, text.passages) for pairs in measured.values() for result, text in pairs)
+        return Refit(fitted.with_machine_scores_of(earlier), tuple(each for each in judged if each.verdict.is_flag))
 
     def checked_calibration(self, false_alarm_rate: float | None = None) -> Calibration:
         """The calibration, once it is known to fit these weights and to support the rate."""
-        if self.calibration is None:
-            raise CalibrationError("These weights have no calibration. Run `lusr calibrate` on human texts first.")
-        if self.calibration.weights_hash != self.weights_hash:
-            raise CalibrationError(
-                f"The calibration was made for other weights ({self.calibration.weights_hash}, not "
-                f"{self.weights_hash}), and must be refitted. Run `lusr calibrate` again."
-            )
-        self.calibration.band(0, false_alarm_rate)
-        return self.calibration
+        calibration = bound_calibration(self.calibration, self.weights_hash)
+        calibration.band(0, false_alarm_rate)
+        return calibration
 
     def _measure(
-        self, texts: Texts, on_batch: Callable[[float], None] | None = None
-    ) -> Iterator[tuple[Document, list[Passage]]]:
-        for group in screened_groups(texts, self.encoder, MIN_WORDS):
-            scorable = ["" if document.reason else document.text for document in group]
-            for document, passages in zip(group, self._passages(scorable, on_batch), strict=True):
-                if all(math.isfinite(passage.score) for passage in passages):
-                    yield document, passages
-                else:
-                    yield replace(document, reason="The model gave no valid score for this text."), []
+        self, texts: Texts, prompt: str | None, on_batch: OnBatch, excerpt_words: Sequence[int] = ()
+    ) -> Iterator[tuple[Detection, ReferenceText]]:
+        """Each text's result, as yet without a verdict, and its scores."""
+        submissions = (read_submission(document, prompt) for document in as_documents(texts))
+        for group in encoding_groups(submissions, self.encoder):
+            whole = ["" if each.document.reason else each.own.text for each in group]
+            cuts = [[cut_excerpt(text, words) for words in excerpt_words if text] for text in whole]
+            # Apart from their excerpts, the texts are batched just as they are when they are judged.
+            excerpts = self._passages([excerpt for own in cuts for excerpt in own])
+            for submission, passages, own in zip(group, self._passages(whole, on_batch), cuts, strict=True):
+                text = ReferenceText(
+                    _placed(passages, submission), list(islice(excerpts, len(own))), submission.document.author
+                )
+                result = _unjudged(submission)
+                if not all(math.isfinite(each.score) for part in (passages, *text.excerpts) for each in part):
+                    result = replace(result, reason="The model gave no valid score for this text.")
+                yield result, text
 
-    def _passages(
-        self, texts: Sequence[str], on_batch: Callable[[float], None] | None = None
-    ) -> Iterator[list[Passage]]:
+    def _passages(self, texts: Sequence[str], on_batch: OnBatch = None) -> Iterator[list[Passage]]:
         cuts = [cut_windows(text) for text in texts]
-        pooled = self.encoder.encode_windows([window.text for windows in cuts for window in windows], on_batch)
-        with torch.no_grad():
-            scores = iter(self.head.closeness(self.head(pooled)).tolist())
+        read = [window.text for windows in cuts for window in windows]
+        scores = iter(self._window_scores(read, on_batch) if read else [])
         for text, windows in zip(texts, cuts, strict=True):
             yield [
                 Passage(w.start, w.end, text[w.start : w.end], w.words, round(score, SCORE_DECIMALS))
                 for w, score in zip(windows, islice(scores, len(windows)), strict=True)
             ]
 
+    def _window_scores(self, windows: Sequence[str], on_batch: OnBatch = None) -> list[float]:
+        pooled = self.encoder.encode_windows(windows, on_batch)
+        with torch.no_grad():
+            return self.head.closeness(self.head(pooled)).tolist()
 
-def _judge(document: Document, passages: Sequence[Passage], calibration: Calibration, rate: float) -> Detection:
-    words = count_words(document.text)
-    result = Detection(id=document.id, author=document.author, reason=document.reason, text=document.text, words=words)
-    if document.reason:
-        return result
-    unusual_passage = calibration.bands[0].unusual
-    passages = [replace(passage, machine_like=passage.score > unusual_passage) for passage in passages]
-    score = document_score(passages)
-    band = calibration.band(words, rate)
-    threshold = band.threshold(rate)
-    if score > threshold:
-        share = sum(passage.words for passage in passages if passage.machine_like) / words
-        verdict = Verdict.MIXED if 0 < share <= _MIXED_SHARE else Verdict.LIKELY_MACHINE
-    else:
-        verdict = Verdict.INCONCLUSIVE if score > band.unusual else Verdict.NO_EVIDENCE
-    return replace(
-        result,
-        score=score,
-        verdict=verdict,
-        threshold=threshold,
-        false_alarm_rate=rate,
-        reference_humans=len(band.human),
-        reference_humans_as_high=sum(reference >= score for reference in band.human),
-        passages=tuple(passages),
+
+def _placed(passages: Sequence[Passage], submission: Submission) -> list[Passage]:
+    """Passages of the writer's own words, with their places in the whole text."""
+    placed, first = [], 0
+    for passage in passages:
+        start, end = submission.own.spans[first][0], submission.own.spans[first + passage.words - 1][1]
+        placed.append(replace(passage, start=start, end=end, text=submission.document.text[start:end]))
+        first += passage.words
+    return placed
+
+
+def _unjudged(submission: Submission) -> Detection:
+    document, own = submission.document, submission.own
+    return Detection(
+        id=document.id,
+        author=document.author,
+        reason=document.reason,
+        text=document.text,
+        words=len(own.spans),
+        left_out=own.left_out,
+        wholly_quoted=own.wholly_quoted,
+        hidden_characters=submission.hidden_characters,
+        look_alike_letters=submission.look_alike_letters,
     )

@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from .releases import labelled_fields
 from .rows import Identifier, Row, validated
@@ -20,6 +20,8 @@ class LabelledText(Row):
     author: Identifier = None
     group: Identifier = None
     """Shared by a human text and the machine texts made from its prompt."""
+    native: bool | str | None = None
+    """Whether English is the writer's first language, or which is."""
 
     @property
     def is_polished(self) -> bool:
@@ -31,9 +33,21 @@ class LabelledText(Row):
         return self.variant in ("original", "few-shot", "evasive-prompt", "rewritten")
 
     @property
+    def is_generated(self) -> bool:
+        """A generator's text as it came, with no human text behind it."""
+        return self.label == "machine" and self.is_unedited and self.variant != "rewritten"
+
+    @property
+    def is_essay(self) -> bool:
+        return (self.domain or "").startswith("essay")
+
+    @property
     def own_text(self) -> str:
         """The text without the human opening that a model was asked to continue."""
         return self.text[self.human_prefix_chars or 0 :] if self.label == "machine" else self.text
+
+
+SomeText = TypeVar("SomeText", bound=LabelledText)
 
 
 def read_corpus(paths: Iterable[Path]) -> list[LabelledText]:
@@ -50,9 +64,9 @@ def corpus_name(paths: Iterable[Path]) -> str:
     return ", ".join("/".join(path.resolve().parts[-2:]) for path in paths)
 
 
-def sample_corpus(rows: list[LabelledText], limit: int | None, seed: int = 0) -> list[LabelledText]:
+def sample_corpus(rows: list[SomeText], limit: int | None, seed: int = 0) -> list[SomeText]:
     """At most `limit` rows of each label in each source. A source's draw does not depend on the others."""
-    cells: dict[tuple[str, str], list[LabelledText]] = defaultdict(list)
+    cells: dict[tuple[str, str], list[SomeText]] = defaultdict(list)
     for row in rows:
         cells[row.source, row.label].append(row)
     return [

@@ -35,13 +35,26 @@ def auroc(human: Sequence[float], machine: Sequence[float], max_fpr: float | Non
 def auroc_estimate(human: Sequence[float], machine: Sequence[float], max_fpr: float | None = None) -> Estimate:
     """AUROC with a seeded percentile bootstrap that resamples each class apart."""
     generator = np.random.default_rng(0)
+    levels, ranks = np.unique(-np.array([*human, *machine]), return_inverse=True)
 
-    def resample(scores: Sequence[float]) -> list[float]:
-        return list(generator.choice(scores, len(scores)))
+    def resampled_curve(own: np.ndarray) -> np.ndarray:
+        """The share at or above each score. Ranking once spares every resample a sort."""
+        counts = np.bincount(generator.choice(own, len(own)), minlength=len(levels))
+        return np.concatenate([[0], counts.cumsum() / len(own)])
 
-    draws = [auroc(resample(human), resample(machine), max_fpr) for _ in range(_RESAMPLES)]
+    classes = np.split(ranks, [len(human)])
+    draws = [_area(resampled_curve(classes[0]), resampled_curve(classes[1]), max_fpr or 1) for _ in range(_RESAMPLES)]
     low, high = np.percentile(draws, [2.5, 97.5])
     return Estimate(auroc(human, machine, max_fpr), float(low), float(high))
+
+
+def _area(false_alarms: np.ndarray, caught: np.ndarray, max_fpr: float) -> float:
+    """Under an ROC curve up to `max_fpr`, standardised as `auroc` is."""
+    stop = int(np.searchsorted(false_alarms, max_fpr))
+    last = np.interp(max_fpr, false_alarms[stop - 1 : stop + 1], caught[stop - 1 : stop + 1])
+    area = np.trapezoid(np.append(caught[:stop], last), np.append(false_alarms[:stop], max_fpr))
+    by_chance = max_fpr**2 / 2
+    return 50 + 50 * float(area - by_chance) / (max_fpr - by_chance)
 
 
 def auroc_1_by_row(human: np.ndarray, machine: np.ndarray) -> np.ndarray:

@@ -26,7 +26,7 @@ def same_prompt(rows: Iterable[LabelledText]) -> list[tuple[LabelledText, list[L
     for group in grouped((row for row in rows if row.group), lambda row: (row.source, row.group)).values():
         human = next((row for row in group if row.label == "human"), None)
         # A rewritten text repeats the human one's sentences, which no author of a mixed document does.
-        machines = [row for row in group if row.label == "machine" and row.is_unedited and row.variant != "rewritten"]
+        machines = [row for row in group if row.is_generated]
         if human and machines:
             found.append((human, machines))
     return found

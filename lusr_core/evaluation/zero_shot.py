@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from ..detectors.results import Detection
 from ..storage import StoredModel
 from .corpus import LabelledText
+from .error_rates import ErrorRates
 from .metrics import Estimate, auroc_estimate, rate_estimate
 
 
@@ -26,6 +27,7 @@ class GroupFigures(BaseModel):
 
 class Evaluation(StoredModel):
     FORMAT = "lusr-evaluation"
+    VERSION = 2
 
     corpus: str
     limit: int | None
@@ -35,6 +37,13 @@ class Evaluation(StoredModel):
     false_alarm_rate: float
     overall: GroupFigures
     groups: list[GroupFigures]
+    rates: ErrorRates | None = None
+    """Version 1 has none."""
+    sources: list[str] | None = None
+    """The only ones taken from the corpus, if it was narrowed."""
+    weights_hash: str | None = None
+    twin: str | None = None
+    """How the measured weights differ from those whose card shows this record."""
 
     @property
     def worst_false_alarms(self) -> GroupFigures | None:

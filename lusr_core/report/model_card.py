@@ -12,8 +12,9 @@ from ..evaluation.benchmark import Benchmark
 from ..evaluation.zero_shot import Evaluation
 from ..storage import write_atomically
 from ..training.record import TRAINING_FILE, WHITENING_RECORD_FILE, TrainingRecord, WhiteningRecord
+from .headlines import headlines
 from .results import recorded_sections
-from .tables import benchmark_tables, evaluation_rows, shuffle_row
+from .tables import Row, benchmark_tables, error_rate_tables, evaluation_rows, shuffle_row, threshold_rows
 from .templates import render
 
 EVALUATIONS_FOLDER = "evaluations"
@@ -29,8 +30,10 @@ def write_model_card(folder: Path) -> None:
         training=training,
         settings=_settings(training) if training else [],
         calibration=calibration,
+        thresholds=threshold_rows(calibration) if calibration else [],
         evaluations=_evaluations(folder, calibration),
-        rows=evaluation_rows,
+        headlines=headlines,
+        tables=_tables,
     )
     write_atomically(folder / "README.md", card)
 
@@ -85,13 +88,24 @@ def _change_records(folder: Path, weights_hash: str) -> list[Benchmark]:
 
 def about_html(folder: Path, calibration: Calibration) -> str:
     evaluations = _evaluations(folder, calibration)
-    return render("about.html", calibration=calibration, evaluations=evaluations, rows=evaluation_rows)
+    return render("about.html", calibration=calibration, evaluations=evaluations, headlines=headlines, tables=_tables)
 
 
 def _evaluations(folder: Path, calibration: Calibration | None) -> dict[str, Evaluation]:
-    """Only those measured with this calibration: any other would state error rates that no longer hold."""
-    records = {path.stem: Evaluation.load(path) for path in sorted((folder / EVALUATIONS_FOLDER).glob("*.json"))}
-    return {name: each for name, each in records.items() if calibration and each.calibration_hash == calibration.hash}
+    """Only those measured with this calibration: any other would state error rates that no longer hold.
+
+    A twin's records follow them, and say what they are. They go when the last of the others does.
+    """
+    paths = sorted((folder / EVALUATIONS_FOLDER).glob("*.json"), reverse=True)
+    records = {path.stem: Evaluation.load(path) for path in paths}
+    current = calibration.hash if calibration else None
+    own = {name: each for name, each in records.items() if each.calibration_hash == current and not each.twin}
+    return own | {name: each for name, each in records.items() if each.twin and own}
+
+
+def _tables(evaluation: Evaluation) -> dict[str, list[Row]]:
+    by_field = {f"Figures by {evaluation.by}": evaluation_rows(evaluation)} if evaluation.groups else {}
+    return (error_rate_tables(evaluation.rates) if evaluation.rates else {}) | by_field
 
 
 def _settings(training: TrainingRecord) -> list[tuple[str, str]]:

@@ -6,11 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..detectors.results import Detection, Match, Result, StyleChanges
-from .wording import HEADLINES, evidence, humans_as_similar
+from ..text.screening import MIN_WORDS
+from .wording import HEADLINES, evidence, humans_as_similar, marked_note, reading_notes
 
 if TYPE_CHECKING:
     from ..analysis.association import Association
+    from ..detectors.calibration import Calibration
     from ..evaluation.benchmark import Benchmark
+    from ..evaluation.error_rates import ErrorRates, Rate
     from ..evaluation.zero_shot import Evaluation
 
 Row = dict[str, str | float | None]
@@ -22,7 +25,7 @@ def detection_rows(results: Sequence[Detection]) -> list[Row]:
     return [
         identity
         | {"Verdict": HEADLINES[result.verdict], "Score": _rounded(result.score), "Words": result.words}
-        | {"Detail": evidence(result)}
+        | {"Detail": " ".join(filter(None, [evidence(result), marked_note(result), *reading_notes(result)]))}
         for identity, result in zip(_identities(results), results, strict=True)
     ]
 
@@ -104,6 +107,54 @@ def evaluation_rows(evaluation: "Evaluation") -> list[Row]:
         }
         for group in [*evaluation.groups, evaluation.overall]
     ]
+
+
+def error_rate_tables(rates: "ErrorRates") -> dict[str, list[Row]]:
+    """By title. Tables without a row are dropped."""
+    tables: dict[str, list[Row]] = {
+        **{f"False alarms by {by}": _rate_rows(by, rows) for by, rows in rates.false_alarms.items()},
+        **{f"Unedited machine text caught, by {by}": _rate_rows(by, rows) for by, rows in rates.caught.items()},
+        "Unedited machine essays caught": _rate_rows("source", rates.essays),
+        "Machine text and polished text flagged, by kind of edit": _rate_rows("kind of edit", rates.edits),
+        "Half-generated essays flagged": _rate_rows("source", rates.half_generated),
+        "Partly generated documents flagged": _rate_rows("source", rates.partly_generated),
+        "Texts over 50 words left unscored": [
+            {"Label": each.name, "Texts": each.texts, "Not scored %": str(each.share)} for each in rates.unscored
+        ],
+    }
+    return {title: rows for title, rows in tables.items() if rows}
+
+
+def _rate_rows(by: str, rates: Sequence["Rate"]) -> list[Row]:
+    return [
+        {
+            by.capitalize(): rate.name,
+            "Scored": rate.scored,
+            "Not scored": rate.not_scored,
+            "Flagged %": str(rate.flagged or ""),
+            "Likely machine %": str(rate.likely_machine or ""),
+            "Mixed %": str(rate.mixed or ""),
+        }
+        for rate in rates
+    ]
+
+
+def threshold_rows(calibration: "Calibration") -> list[Row]:
+    """At each band's shortest length. A band with too few texts shows the shorter one that it falls back on."""
+    rows: list[Row] = []
+    for words in (max(band.min_words, MIN_WORDS) for band in calibration.bands):
+        limits, scale = calibration.thresholds(words), calibration.run_scale
+        run = "" if limits.run is None or scale is None else f"{limits.run + scale.allowance(words):.3f}"
+        rows.append(
+            {
+                "From words": words,
+                "Human texts": limits.band.size,
+                "Threshold": f"{limits.score:.3f}",
+                "Run threshold": run,
+                "Inconclusive above": f"{limits.unusual:.3f}",
+            }
+        )
+    return rows
 
 
 def benchmark_tables(benchmark: "Benchmark") -> dict[str, list[Row]]:

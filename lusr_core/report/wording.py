@@ -1,6 +1,14 @@
 """Verdicts and evidence in plain words."""
 
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from ..detectors.calibration import RUNS_FROM_WORDS, texts_needed, texts_needed_for_runs
 from ..detectors.results import Detection, Match, StyleChanges, Verdict
+from ..text.own_words import Borrowed
+
+if TYPE_CHECKING:
+    from ..detectors.zero_shot import Refit
 
 HEADLINES = {
     Verdict.LIKELY_MACHINE: "Likely machine-written",
@@ -21,6 +29,9 @@ ADVICE = {
     Verdict.NO_EVIDENCE: "A low score does not prove that a person wrote it: edited machine text can pass.",
     Verdict.NOT_SCORED: "This says nothing about who wrote it.",
 }
+BORROWED = {Borrowed.QUOTATION: "quotation", Borrowed.REFERENCES: "reference list", Borrowed.PROMPT: "prompt"}
+
+_SUSPECTS_NAMED = 20
 
 
 def percent(share: float) -> str:
@@ -31,11 +42,75 @@ def evidence(result: Detection) -> str:
     """The score as a count among reference humans, which cannot claim a finer rate than they support."""
     if result.reason:
         return result.reason
+    by_run = rests_on_a_run(result)
+    count = result.reference_runs_as_high if by_run else result.reference_humans_as_high
     references = f"{result.reference_humans:,} human texts of similar length in the reference set"
-    if result.reference_humans_as_high == 0:
-        return f"None of the {references} scores this high."
-    verb = "scores" if result.reference_humans_as_high == 1 else "score"
-    return f"{result.reference_humans_as_high:,} of the {references} {verb} this high or higher."
+    one, many = ("has a passage that scores", "have a passage that scores") if by_run else ("scores", "score")
+    if count == 0:
+        return f"None of the {references} {one} this high."
+    return f"{count:,} of the {references} {one if count == 1 else many} this high or higher."
+
+
+def rests_on_a_run(result: Detection) -> bool:
+    """Whether a passage raised the flag, and the text as a whole would not have."""
+    return result.verdict.is_flag and result.run_score is not None and (result.score or 0) <= (result.threshold or 0)
+
+
+def marked_note(result: Detection) -> str:
+    if not result.marked:
+        return ""
+    subject = "The marked passage holds" if len(result.marked) == 1 else f"{len(result.marked)} marked passages hold"
+    return f"{subject} {result.marked_share:.0%} of the {result.words:,} words scored."
+
+
+def reading_notes(result: Detection) -> list[str]:
+    """What was left out of the text or changed in it before it was scored."""
+    notes = []
+    left_out: Counter[str] = Counter()
+    for span in result.left_out:
+        left_out[BORROWED[span.reason]] += span.words
+    if left_out:
+        kinds = ", ".join(f"{kind} {words:,}" for kind, words in left_out.items())
+        notes.append(f"Left out {left_out.total():,} of {left_out.total() + result.words:,} words ({kinds}).")
+    if result.wholly_quoted:
+        notes.append("Nearly all of the text is in quotation marks, so it was read as the writer's own.")
+    counts = {"hidden character": result.hidden_characters, "look-alike letter": result.look_alike_letters}
+    if found := [f"{count:,} {name}{'s' * (count > 1)}" for name, count in counts.items() if count]:
+        notes.append(
+            f"Found {' and '.join(found)}, with no effect on the score. "
+            "Tools that disguise text leave these, but so can copying and pasting, or another keyboard."
+        )
+    return notes
+
+
+def essays_wanted(rate: float) -> str:
+    return (
+        f"A false-alarm rate of {percent(rate)} needs at least {texts_needed(rate):,} human texts, and "
+        f"{texts_needed_for_runs(rate):,} for a single passage to raise a flag. Use work written under supervision "
+        "or before 2023: a generated essay among them raises the threshold, and lets others like it pass."
+    )
+
+
+def refit_notes(refit: "Refit") -> list[str]:
+    """What to know before using a new calibration."""
+    calibration, suspects = refit.calibration, refit.suspects
+    texts, rate = calibration.bands[0].size, calibration.false_alarm_rate
+    notes = [f"Calibrated on {texts:,} human texts, for {percent(rate)} false alarms."]
+    if calibration.thresholds(calibration.bands[-1].min_words).run is None:
+        notes.append(
+            f"A single passage cannot raise a flag yet: that needs {texts_needed_for_runs(rate):,} texts "
+            f"of {RUNS_FROM_WORDS} words or more."
+        )
+    if suspects:
+        ranked = sorted(suspects, key=lambda each: -(each.score or 0))
+        more = f" and {len(ranked) - _SUSPECTS_NAMED} more" if len(ranked) > _SUSPECTS_NAMED else ""
+        notes.append(
+            f"These look generated to the earlier calibration ({len(suspects)} of {texts:,}): "
+            f"{', '.join(str(each.id) for each in ranked[:_SUSPECTS_NAMED])}{more}. They were kept, and raise the "
+            "thresholds. Remove only those whose origin you cannot vouch for: without its honest high scorers, "
+            "a calibration flags more people than it says."
+        )
+    return notes
 
 
 def humans_as_similar(result: Match) -> str:

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -7,8 +8,9 @@ import sys
 import numpy as np
 import pytest
 
+from benchmarks import invariance
 from lusr_core import Calibration
-from tests.synthetic import prose, rows, write_json_lines
+from tests.synthetic import prose, rows, twins, write_json_lines
 
 
 @pytest.fixture(autouse=True)
@@ -112,13 +114,60 @@ def test_recorded_figures_leave_the_card_with_their_calibration(lusr, tiny_weigh
     assert "None have been recorded" in (tmp_path / "weights/README.md").read_text()
 
 
+def test_a_twin_s_record_is_shown_as_such_and_only_beside_current_figures(lusr, tiny_weights, tmp_path):
+    shutil.copytree(tiny_weights, "weights")
+    write_json_lines(tmp_path / "test.jsonl", [row | {"domain": "essay"} for row in twins(4, 600)])
+    lusr("calibrate", "test.jsonl", "--model", "weights", "--out", "other.json", "--false-alarm-rate", 0.25)
+    common = ["evaluate", "test.jsonl", "--model", "weights"]
+    other = [*common, "--calibration", "other.json", "--source", "s1", "--out"]
+    assert "Half-generated essays flagged" in lusr(*other, "weights/evaluations/stale.json").out
+    lusr(*other, "weights/evaluations/twin.json", "--twin", "it never saw s1")
+    lusr(*common, "--record", "own")
+    card = (tmp_path / "weights/README.md").read_text(encoding="utf-8")
+    assert re.findall("### (.*)", card) == ["Own", "Twin"]
+    assert "with their own calibration: it never saw s1." in card
+    assert "in the worst population, s1 / essay (2 texts)" in card.partition("### Twin")[2]
+    lusr("calibrate", "test.jsonl", "--model", "weights", "--out", "weights", "--false-alarm-rate", 0.3)
+    assert "Twin" not in (tmp_path / "weights/README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("prompt", ["machine.txt", prose("machine", 700)], ids=["file", "words"])
+def test_score_leaves_out_the_prompt(lusr, tiny_weights, tmp_path, prompt):
+    (tmp_path / "answer.txt").write_text(f"{prose('machine', 700)}\n{prose('human', 700)}")
+    common = ["score", "answer.txt", "human.txt", "--prompt", prompt, "--model", tiny_weights]
+    answer, alone = lusr(*common, "--json").rows
+    assert answer["score"] == alone["score"]
+    assert [(span["reason"], span["start"], span["words"]) for span in answer["left_out"]] == [("prompt", 0, 66)]
+    assert "Left out 66 of 132 words (prompt 66)" in lusr(*common).out
+
+
+def test_calibrate_says_what_it_needs_and_names_essays_that_look_generated(lusr, tiny_weights, tmp_path):
+    essays = [{"id": seed, "text": prose("human", seed)} for seed in range(200, 219)]
+    write_json_lines(tmp_path / "school.jsonl", [*essays, {"id": "bought", "text": prose("machine", 1)}])
+    said = lusr("calibrate", "school.jsonl", "--out", "a.json", "--model", tiny_weights, "--false-alarm-rate", 0.05).err
+    assert "needs at least 19 human texts, and 39 for a single passage" in said
+    assert "under supervision or before 2023" in said
+    assert re.search(r"look generated .*: bought\b", said)
+
+
+def test_the_invariance_benchmark_sees_a_change_that_matters(tiny_weights, tmp_path, capsys, monkeypatch):
+    monkeypatch.setitem(invariance.CHANGES, "Other words", lambda text, _: prose("machine", 0))
+    corpus = write_json_lines(tmp_path / "test.jsonl", rows(2, 600))
+    invariance.main([str(corpus), "--model", str(tiny_weights), "--device", "cpu"])
+    moves = dict(re.findall(r"(?m)^(\S.*?) +4 +([\d.]+) ", capsys.readouterr().out))
+    assert float(moves.pop("Other words")) > 50
+    assert list(moves.values()) == ["0.000"] * len(invariance.CHANGES)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (["match", "human.txt", "--support", "known"], "NAME=PATH"),
         (["score", "human.txt", "--model", "./absent"], "no folder of weights"),
         (["score", "human.txt", "--calibration", "human.txt"], "not valid JSON"),
+        (["score", "human.txt", "--prompt", "absent.docx"], "absent.docx"),
         (["evaluate", "human.txt"], "line 1"),
+        (["evaluate", "human.txt", "--twin", "smaller"], "needs --out"),
         (["calibrate", "human.txt", "--out", "."], "holds other files"),
         (["train", "absent.toml"], "Cannot read the recipe"),
     ],

@@ -43,6 +43,8 @@ def test_verdicts_follow_the_rank_among_199_references(tiny_detector, references
 def test_a_machine_ending_is_read_and_marked(tiny_detector):
     result = tiny_detector.score(f"{prose('human', 1, 48)}\n\n{prose('machine', 1, 32)}", false_alarm_rate=0.05)
     assert result.verdict == "mixed"
+    assert result.text[result.marked[-1].start : result.marked[-1].end] == prose("machine", 1, 32)
+    assert result.marked_share == 0.4
     assert all(passage.machine_like for passage in result.passages[-4:])
     assert all(result.text[passage.start : passage.end] == passage.text for passage in result.passages)
     assert sum(passage.words for passage in result.passages) == result.words == 880

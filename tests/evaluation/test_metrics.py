@@ -34,3 +34,12 @@ def test_the_bootstrap_interval_has_the_analytic_width():
 @pytest.mark.parametrize(("hits", "expected"), [(0, (0, 0, 3.70)), (10, (10, 5.52, 17.44)), (50, (50, 40.38, 59.62))])
 def test_wilson_intervals(hits, expected):
     assert rate_estimate(hits, 100) == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize("max_fpr", [None, 0.01])
+def test_the_quick_bootstrap_agrees_with_scikit_learn(monkeypatch, max_fpr):
+    monkeypatch.setattr("lusr_core.evaluation.metrics._RESAMPLES", 30)
+    human, machine = (np.random.default_rng(mean).normal(mean, size=250).round(1).tolist() for mean in (0, 2))
+    generator = np.random.default_rng(0)
+    draws = [auroc(generator.choice(human, 250), generator.choice(machine, 250), max_fpr) for _ in range(30)]
+    assert auroc_estimate(human, machine, max_fpr)[1:] == pytest.approx(np.percentile(draws, [2.5, 97.5]))

@@ -1,0 +1,57 @@
+"""`lusr evaluate` with the zero-shot protocol."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ..detectors.zero_shot import ZeroShotDetector
+from ..evaluation.drawn_texts import DrawnTexts
+from ..evaluation.error_rates import error_rates
+from ..evaluation.zero_shot import Evaluation, summarise
+from ..locations import DETECTOR_WEIGHTS
+from ..report.model_card import EVALUATIONS_FOLDER, write_model_card
+from ..report.tables import error_rate_tables, evaluation_rows
+from ..report.wording import percent
+from .output import print_json, print_table, warn, with_progress
+
+
+def measure(detector: ZeroShotDetector, texts: DrawnTexts, by: str, twin: str | None) -> Evaluation:
+    calibration = detector.checked_calibration()
+    kinds = [texts.labelled, texts.half_generated, texts.partly_generated]
+    scored = detector.score_many(row.own_text for rows in kinds for row in rows)
+    results = iter([replace(each, passages=()) for each in with_progress(scored, "Scoring", sum(map(len, kinds)))])
+    labelled, half_generated, partly_generated = ([(row, next(results)) for row in rows] for rows in kinds)
+    overall, groups = summarise(texts.labelled, (result for _, result in labelled), by)
+    return Evaluation(
+        corpus=texts.corpus,
+        limit=texts.limit,
+        by=by,
+        calibration_hash=calibration.hash,
+        false_alarm_rate=calibration.false_alarm_rate,
+        overall=overall,
+        groups=groups,
+        rates=error_rates(labelled, half_generated, partly_generated),
+        sources=list(texts.sources) or None,
+        weights_hash=calibration.weights_hash,
+        twin=twin,
+    )
+
+
+def record_evaluation(evaluation: Evaluation, name: str, model: str | None) -> None:
+    folder = Path(model) if model else DETECTOR_WEIGHTS
+    evaluation.save(folder / EVALUATIONS_FOLDER / f"{name}.json")
+    write_model_card(folder)
+
+
+def print_evaluation(evaluation: Evaluation, texts: DrawnTexts, as_json: bool) -> None:
+    if as_json:
+        print_json(evaluation.model_dump(mode="json"))
+    else:
+        print_table(evaluation_rows(evaluation))
+        for title, rows in error_rate_tables(evaluation.rates).items() if evaluation.rates else ():
+            print(f"\n{title}")
+            print_table(rows)
+    warn(
+        f"{len(texts.labelled) + len(texts.partly_generated):,} of {texts.available:,} texts, at thresholds set for "
+        f"{percent(evaluation.false_alarm_rate)} false alarms. Rates are of the scored texts; "
+        "brackets hold 95% intervals."
+    )

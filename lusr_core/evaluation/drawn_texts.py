@@ -1,0 +1,83 @@
+"""The texts that the zero-shot protocol scores: labelled ones, splices of them, and partly generated documents."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+from typing import Self
+
+from ..errors import InputError
+from ..text.sentences import prose_sentences
+from ..text.windows import count_words
+from .boundaries import MixedText
+from .corpus import LabelledText, corpus_name, read_corpus, sample_corpus
+from .rows import corpus_files, first_line, read_rows
+from .selection import grouped
+from .splices import SHORTEST_PART, same_prompt, splice
+
+
+@dataclass(frozen=True)
+class DrawnTexts:
+    corpus: str
+    sources: Sequence[str]
+    limit: int | None
+    """None where it left nothing out."""
+    available: int
+    labelled: Sequence[LabelledText]
+    half_generated: Sequence[LabelledText]
+    partly_generated: Sequence[LabelledText]
+
+    @classmethod
+    def read(cls, paths: Sequence[Path], sources: Sequence[str] = (), limit: int | None = None) -> Self:
+        labelled, partly = _read(paths)
+        present = {row.source for row in labelled + partly}
+        if not present:
+            raise InputError("The corpus has no rows.")
+        if missing := sorted(set(sources) - present):
+            raise InputError(f"The corpus has no source {', '.join(missing)}. It has {', '.join(sorted(present))}.")
+        if sources:
+            labelled, partly = ([row for row in rows if row.source in sources] for rows in (labelled, partly))
+        drawn, drawn_partly = sample_corpus(labelled, limit), sample_corpus(partly, limit)
+        available = len(labelled) + len(partly)
+        return cls(
+            corpus=corpus_name(paths),
+            sources=sources,
+            limit=limit if len(drawn) + len(drawn_partly) < available else None,
+            available=available,
+            labelled=drawn,
+            half_generated=half_generated_essays(labelled, limit),
+            partly_generated=drawn_partly,
+        )
+
+
+def half_generated_essays(rows: Sequence[LabelledText], limit: int | None = None) -> list[LabelledText]:
+    """One for each human essay that has a generated one on its prompt. The two take turns to come first."""
+    essays = []
+    prompts = same_prompt(row for row in rows if row.is_essay)
+    for source, own in grouped(prompts, lambda prompt: prompt[0].source).items():
+        generator = random.Random(source)
+        for turn, (human, machines) in enumerate(generator.sample(own, len(own))[:limit]):
+            pair = _equally_long([prose_sentences(row.own_text) for row in (human, generator.choice(machines))])
+            if min(map(len, pair)) >= 2 * SHORTEST_PART:
+                sentences, _ = splice(pair[::-1] if turn % 2 else pair, [0.5])
+                essays.append(LabelledText(text=" ".join(sentences), label="machine", source=source))
+    return essays
+
+
+def _equally_long(texts: Sequence[Sequence[str]]) -> list[Sequence[str]]:
+    """The longer text cut to the words of the shorter, so that half of each is half of their splice."""
+    totals = [list(accumulate(map(count_words, text), initial=0)) for text in texts]
+    words = min(total[-1] for total in totals)
+    return [text[: sum(before < words for before in total)] for text, total in zip(texts, totals, strict=True)]
+
+
+def _read(paths: Sequence[Path]) -> tuple[list[LabelledText], list[LabelledText]]:
+    """The labelled texts, and the documents whose sentences have both labels."""
+    labelled, mixed = [], []
+    for path in paths:
+        files = corpus_files(path, or_else=(".csv",))
+        by_sentence = [file for file in files if file.suffix != ".csv" and "labels" in first_line(file)]
+        labelled += read_corpus([file for file in files if file not in by_sentence] if by_sentence else [path])
+        mixed += [row for row in read_rows(by_sentence, MixedText) if len(set(row.labels)) > 1]
+    return labelled, [LabelledText(text=" ".join(row.sentences), label="machine", source=row.source) for row in mixed]

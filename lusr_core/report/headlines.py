@@ -1,0 +1,41 @@
+"""The few figures of an evaluation that a reader should see first."""
+
+from dataclasses import dataclass
+
+from ..evaluation.error_rates import ErrorRates
+from ..evaluation.metrics import Estimate
+from ..evaluation.zero_shot import Evaluation
+
+
+@dataclass(frozen=True)
+class Headline:
+    estimate: Estimate
+    caption: str
+
+
+def headlines(evaluation: Evaluation) -> list[Headline]:
+    overall = evaluation.overall
+    figures = [(overall.false_alarms, f"false alarms, on {overall.human:,} human texts")]
+    if evaluation.rates:
+        figures += _of_rates(evaluation.rates)
+    else:
+        if (worst := evaluation.worst_false_alarms) and len(evaluation.groups) > 1:
+            figures.append((worst.false_alarms, f"in the worst {evaluation.by} ({worst.name}, {worst.human:,} texts)"))
+        figures.append((overall.caught, f"caught, of {overall.machine:,} machine texts"))
+    return [Headline(estimate, caption) for estimate, caption in figures if estimate]
+
+
+def _of_rates(rates: ErrorRates) -> list[tuple[Estimate | None, str]]:
+    figures = []
+    if worst := rates.worst_population:
+        figures.append((worst.flagged, f"false alarms in the worst population, {worst.name} ({worst.scored:,} texts)"))
+    for rows, caption in (
+        (rates.essays, "caught, of {:,} unedited machine essays"),
+        (rates.caught["source"], "caught, of {:,} unedited machine texts of any genre"),
+        (rates.half_generated, "flagged, of {:,} half-generated essays"),
+        (rates.partly_generated, "flagged, of {:,} partly generated documents"),
+    ):
+        figures += [(total.flagged, caption.format(total.scored)) for total in rows[-1:]]
+    return figures + [
+        (each.share, f"not scored, of {each.texts:,} texts over 50 words") for each in rates.unscored[-1:]
+    ]
