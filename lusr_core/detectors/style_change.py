@@ -18,6 +18,7 @@ from ..errors import CalibrationError, WeightsError
 from ..locations import CHANGE_WEIGHTS
 from ..text.screening import EMPTY, reason_not_english
 from ..text.sentences import read_lines, read_prose
+from .binding import bound_calibration, load_calibration
 from .calibration import CALIBRATION_FILE, SCORE_DECIMALS
 from .change_calibration import DEFAULT_BOUNDARY_RATE, ChangeCalibration
 from .change_head import CHANGE_CONFIG_FILE, ChangeHead
@@ -53,9 +54,7 @@ class StyleChangeDetector:
             raise WeightsError(
                 f"{name_or_folder or folder} has no style-change head. Train one with trainers/cpu/change.toml."
             )
-        if calibration is None and (folder / CALIBRATION_FILE).is_file():
-            calibration = folder / CALIBRATION_FILE
-        references = None if calibration is None else ChangeCalibration.load(calibration)
+        references = load_calibration(ChangeCalibration, folder, calibration)
         encoder = StyleEncoder.from_pretrained(folder, device=device, precision=precision)
         encoder.inference_model()  # built now, so that the first text does not wait for it
         return cls(encoder, ChangeHead.load(folder, encoder.dimensions, encoder.weights_hash), references)
@@ -115,16 +114,10 @@ class StyleChangeDetector:
 
     def checked_calibration(self, false_alarm_rate: float | None = None) -> ChangeCalibration:
         """The calibration, once it is known to fit these weights and to support the rate."""
-        if self.calibration is None:
-            raise CalibrationError("These weights have no calibration. Run `lusr calibrate --changes` first.")
-        if self.calibration.weights_hash != self.weights_hash:
-            raise CalibrationError(
-                f"The calibration was made for other weights ({self.calibration.weights_hash}, not "
-                f"{self.weights_hash}), and must be refitted. Run `lusr calibrate --changes` again."
-            )
+        calibration = bound_calibration(self.calibration, self.weights_hash, "lusr calibrate --changes")
         if false_alarm_rate is not None:
-            self.calibration.threshold(1, false_alarm_rate)
-        return self.calibration
+            calibration.threshold(1, false_alarm_rate)
+        return calibration
 
     def _at_pan_point(self, result: StyleChanges) -> StyleChanges:
         if result.reason:
