@@ -13,8 +13,9 @@ EMPTY = "The text is empty."
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _LETTER_RUN = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 _PROSE_WORD = re.compile(r"\W{0,3}[^\W\d_]+(?:[-'\u2013\u2014/.,\u2026]{1,3}[^\W\d_]+)*[^\w=(\[{]{0,4}")
+_FORMULA_OR_BREAK = re.compile(r"\$(?=\S)[^$]{1,120}(?<=\S)\$|<br\s?/?>")
 _CODE_SYMBOLS = frozenset("{}[]<>=_\\|#^~`")
-_CODE_TOKEN = re.compile(r"[a-z]{2}\((?!s\))|[a-z]_[a-z]|_[a-z]{3}|==|^(?:def|elif|#\w+|/\*|//)$", re.IGNORECASE)
+_CODE_TOKEN = re.compile(r"[a-z]{2}\((?![s\d]\))|[a-z]_[a-z]|_[a-z]{3}|==|^(?:def|elif|#\w+|/\*|//)$", re.IGNORECASE)
 
 _LANGUAGE_SAMPLE = 5000
 # Shares of the words. English prose is about 45% function words, and other languages hit this list under 15%.
@@ -38,12 +39,13 @@ def reason_not_scored(text: str, min_words: int = MIN_WORDS) -> str | None:
         return _not_english(_language(text))
     if len(tokens) < min_words:
         return f"The text is too short: it has {len(tokens)} of the {min_words} words needed."
-    if _is_code_or_data(text, tokens):
+    around_formulas = _FORMULA_OR_BREAK.sub(" ", text)
+    if _is_code_or_data(around_formulas) or len(around_formulas) < len(text) / 2:
         return _NOT_PROSE
     words = _LETTER_RUN.findall(text.lower())
     if reason := reason_not_english(text, min_words):
         return reason
-    if _function_share(words) < _FUNCTION_WORDS_IN_PROSE:
+    if not words or _function_share(words) < _FUNCTION_WORDS_IN_PROSE:
         return _NOT_PROSE
     if _is_repetitive(words):
         return "The text mostly repeats itself."
@@ -80,7 +82,8 @@ def _is_other_script(text: str) -> bool:
     return other > 0 and other > sum(map(str.isalpha, text)) / 2
 
 
-def _is_code_or_data(text: str, tokens: list[str]) -> bool:
+def _is_code_or_data(text: str) -> bool:
+    tokens = text.split()
     wordy = [token for token in tokens if token.isalpha() or any(map(str.isalnum, token))]
     prose_words = sum(token.isalpha() or _PROSE_WORD.fullmatch(token) is not None for token in wordy)
     if len(wordy) < len(tokens) / 2 or prose_words < _PROSE_WORDS * len(wordy):

@@ -38,6 +38,11 @@ def test_unsuitable_text_gets_its_reason(text, cause):
     assert cause in reason_not_scored(normalise(text))
 
 
+def test_prose_with_formulas_is_scored():
+    sentences = ESSAY.split(". ")[:5]
+    assert reason_not_scored(r" for $x_{ij} = \sum_k a^{k}$ in $\mathbb{R}^n$. ".join(sentences)) is None
+
+
 def test_fifty_words_are_enough():
     assert reason_not_scored(" ".join(ESSAY.split()[:50])) is None
 
