@@ -82,5 +82,7 @@ def wire_job(start: gr.Button, cancel: gr.Button, job: gr.State, work: Callable[
         return lambda: (gr.update(interactive=not running), gr.update(visible=running))
 
     started = start.click(buttons(True), outputs=[start, cancel], **INSTANT)
-    started.then(work, **event, **PRIVATE).then(buttons(False), outputs=[start, cancel], **INSTANT)
+    worked = started.then(work, **event, **PRIVATE)
+    for ending in (worked.success, worked.failure):  # `then` does not follow an error
+        ending(buttons(False), outputs=[start, cancel], **INSTANT)
     cancel.click(Job.cancel, job, queue=False, **INSTANT)
