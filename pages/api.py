@@ -13,10 +13,10 @@ from .work import shown_errors
 
 
 def build(detector: ZeroShotDetector, matcher: FewShotDetector, splitter: StyleChangeDetector) -> None:
-    def score(text: str, false_alarm_rate: float | None = None) -> dict[str, Any]:
-        """Say whether a text reads as machine-written."""
+    def score(text: str, false_alarm_rate: float | None = None, prompt: str | None = None) -> dict[str, Any]:
+        """Say whether a text reads as machine-written. Words copied from the prompt are left out."""
         with shown_errors():
-            return detector.score(text, false_alarm_rate=_checked(false_alarm_rate)).to_dict()
+            return detector.score(text, false_alarm_rate=_checked(false_alarm_rate), prompt=prompt).to_dict()
 
     def match(text: str, support: dict[str, list[str]]) -> dict[str, Any]:
         """Say which of the named lists of known texts a text most resembles."""

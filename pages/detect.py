@@ -4,6 +4,7 @@ from typing import Any
 
 import gradio as gr
 
+from lusr_core.detectors.calibration import Calibration
 from lusr_core.detectors.results import Detection
 from lusr_core.detectors.zero_shot import ZeroShotDetector
 from lusr_core.report.charts import reference_chart
@@ -12,6 +13,7 @@ from lusr_core.report.tables import detection_rows, highest_first
 from lusr_core.report.templates import render
 from lusr_core.report.wording import batch_summary, cancelled_notice
 
+from .calibration_panel import CalibrationPanel
 from .inputs import TextInputs
 from .results_table import ResultsTable
 from .work import Job, shown_errors, until_cancelled, wire_job
@@ -26,6 +28,7 @@ def build(detector: ZeroShotDetector) -> None:
             with gr.Row():
                 start = gr.Button("Check text", variant="primary")
                 cancel = gr.Button("Cancel", variant="stop", visible=False)
+            settings = CalibrationPanel(detector)
         with gr.Column(scale=3, elem_id="detect-results"):
             notice = gr.HTML(render("detect_welcome.html", calibration=calibration), elem_classes="status")
             table = ResultsTable("lusr-scores.csv")
@@ -33,24 +36,36 @@ def build(detector: ZeroShotDetector) -> None:
             chart = gr.Plot(show_label=False, visible=False)
             passages = gr.HTML()
 
-    def show(result: Detection | None) -> dict[Any, Any]:
-        figure = reference_chart(result, calibration) if result else None
+    def show(judged: tuple[Detection | None, Calibration]) -> dict[Any, Any]:
+        """A result is drawn with the calibration that judged it, which the visitor may have changed since."""
+        result, used = judged
+        figure = reference_chart(result, used) if result else None
         return {
             verdict: verdict_html(result) if result else "",
             chart: gr.update(value=figure, visible=figure is not None),
-            passages: passages_html(result, calibration) if result else "",
+            passages: passages_html(result, used) if result else "",
         }
 
-    def check(pasted: str, uploads: list[str] | None, work: Job, progress: gr.Progress = gr.Progress()) -> Any:
+    def check(
+        pasted: str,
+        uploads: list[str] | None,
+        rate: float,
+        prompt: str,
+        own: Calibration | None,
+        work: Job,
+        progress: gr.Progress = gr.Progress(),
+    ) -> Any:
         documents = inputs.documents(pasted, uploads)
         with shown_errors():
-            found = until_cancelled(detector.score_many(**work.watch(documents, progress)))
+            watched = work.watch(documents, progress)
+            found = until_cancelled(settings.detector(own).score_many(false_alarm_rate=rate, prompt=prompt, **watched))
+        used = own or calibration
         order = highest_first(found)
         lines = cancelled_notice(len(found), len(documents)) + ([batch_summary(found)] if len(found) > 1 else [])
         return (
-            {results: found, notice: notice_html(*lines)}
+            {results: [(result, used) for result in found], notice: notice_html(*lines)}
             | table.show(detection_rows(found), order, hidden_columns=["Detail"])
-            | show(found[order[0]] if found else None)
+            | show((found[order[0]] if found else None, used))
         )
 
     details = [verdict, chart, passages]
@@ -59,7 +74,7 @@ def build(detector: ZeroShotDetector) -> None:
         cancel,
         job,
         check,
-        inputs=[inputs.pasted, inputs.uploads, job],
+        inputs=[inputs.pasted, inputs.uploads, settings.rate, settings.prompt, settings.own, job],
         outputs=[results, notice, *table.outputs, *details],
         show_progress_on=[inputs.pasted],
     )

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -13,8 +14,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from ..errors import CalibrationError
 from ..storage import StoredModel
 from ..text.screening import MIN_WORDS
-from ..text.windows import WINDOW_WORDS
-from .reference_texts import ReferenceText, Scored, texts_of_length
+from ..text.windows import WINDOW_WORDS, count_words
+from .reference_texts import ReferenceText, Scored, cut_excerpt, texts_of_length
 from .statistics import LONGEST_RUN, RunScale
 from .statistics import SCORE_DECIMALS as SCORE_DECIMALS
 from .statistics import document_score as document_score
@@ -27,7 +28,8 @@ INCONCLUSIVE_RATE = 0.05
 # where a text gets its second window, they also hold runs.
 _BAND_MIN_WORDS = (0, 80, 135, 225, 315, 500, 800, 1500, 3000)
 RUNS_FROM_WORDS = _BAND_MIN_WORDS[2]
-EXCERPT_WORDS = (MIN_WORDS, *_BAND_MIN_WORDS[1:3])
+# The shortest bands get excerpts of their least length, since windows are too coarse for them.
+_EXCERPTED_BANDS = 3
 
 _SMALLEST_POPULATION = 50
 _MACHINE_SCORES_CHARTED = 400
@@ -46,6 +48,12 @@ def texts_needed_for_runs(rate: float) -> int:
     """The fewest that support half of the rate for each statistic, so that a passage can raise a flag by itself."""
     texts_needed(rate)
     return texts_needed(rate / 2)
+
+
+def excerpts_for_short_bands(text: str) -> list[str]:
+    """One for each of those that the text is too long for."""
+    limits = pairwise(_BAND_MIN_WORDS[: _EXCERPTED_BANDS + 1])
+    return [cut_excerpt(text, max(low, MIN_WORDS)) for low, high in limits if count_words(text) >= high]
 
 
 def conformal_threshold(scores: Sequence[float], rate: float) -> float:

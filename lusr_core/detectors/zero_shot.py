@@ -21,9 +21,9 @@ from ..locations import DETECTOR_WEIGHTS
 from ..text.screening import MIN_WORDS
 from ..text.windows import cut_windows
 from .binding import bound_calibration, load_calibration
-from .calibration import CALIBRATION_FILE, DEFAULT_FALSE_ALARM_RATE, EXCERPT_WORDS, Calibration
+from .calibration import CALIBRATION_FILE, DEFAULT_FALSE_ALARM_RATE, Calibration, excerpts_for_short_bands
 from .intake import Submission, Texts, encoding_groups, read_submission, screened_groups
-from .reference_texts import ReferenceText, cut_excerpt
+from .reference_texts import ReferenceText
 from .results import Detection, Passage
 from .sphere import HEAD_CONFIG_FILE, SphereHead
 from .statistics import SCORE_DECIMALS, document_score
@@ -142,7 +142,7 @@ class ZeroShotDetector:
         """As `calibrate`, but this detector stays as it is, and says which of the human texts look generated."""
 
         def measure(texts: Texts) -> list[tuple[Detection, ReferenceText]]:
-            return [pair for pair in self._measure(texts, prompt, on_batch, EXCERPT_WORDS) if not pair[0].reason]
+            return [pair for pair in self._measure(texts, prompt, on_batch, with_excerpts=True) if not pair[0].reason]
 
         populations = human if isinstance(human, Mapping) else {"human": human}
         measured = {name: measure(texts) for name, texts in populations.items()}
@@ -163,13 +163,13 @@ class ZeroShotDetector:
         return calibration
 
     def _measure(
-        self, texts: Texts, prompt: str | None, on_batch: OnBatch, excerpt_words: Sequence[int] = ()
+        self, texts: Texts, prompt: str | None, on_batch: OnBatch, with_excerpts: bool = False
     ) -> Iterator[tuple[Detection, ReferenceText]]:
         """Each text's result, as yet without a verdict, and its scores."""
         submissions = (read_submission(document, prompt) for document in as_documents(texts))
         for group in encoding_groups(submissions, self.encoder):
             whole = ["" if each.document.reason else each.own.text for each in group]
-            cuts = [[cut_excerpt(text, words) for words in excerpt_words if text] for text in whole]
+            cuts = [excerpts_for_short_bands(text) if with_excerpts else [] for text in whole]
             # Apart from their excerpts, the texts are batched just as they are when they are judged.
             excerpts = self._passages([excerpt for own in cuts for excerpt in own])
             for submission, passages, own in zip(group, self._passages(whole, on_batch), cuts, strict=True):

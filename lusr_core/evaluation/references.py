@@ -76,10 +76,14 @@ def usable_references(
 
 
 def skipped_notice(skipped: Sequence[str], label: str) -> list[str]:
-    return [f"Left out {len(skipped)} {label} texts, among them:", *skipped[:_REASONS_SHOWN]] if skipped else []
+    count, some = len(skipped), ", among them" * (len(skipped) > _REASONS_SHOWN)
+    return [f"Left out {count} {label} text{'s' * (count > 1)}{some}:", *skipped[:_REASONS_SHOWN]] if count else []
 
 
 def check_enough(humans: Sequence[Reference], rate: float) -> None:
     """Before any of them is scored."""
     if len(humans) < (needed := texts_needed(rate)):
-        raise CalibrationError(f"This false-alarm rate needs at least {needed} usable human texts; got {len(humans)}.")
+        raise CalibrationError(
+            f"This false-alarm rate needs at least {needed} usable human texts; got {len(humans)}. "
+            "Add texts, or choose a higher rate."
+        )

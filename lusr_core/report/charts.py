@@ -31,7 +31,12 @@ def reference_chart(result: Detection, calibration: Calibration) -> go.Figure | 
             )
     middle = (edges[0] + edges[-1]) / 2
     for label, score, height, line in (
-        ("Flag threshold", result.threshold, 0.87, {"color": _NEUTRAL, "dash": "dash", "width": 2}),
+        (
+            "Flag threshold" if result.run_score is None else "Whole-text threshold",
+            result.threshold,
+            0.87,
+            {"color": _NEUTRAL, "dash": "dash", "width": 2},
+        ),
         ("<b>This text</b>", result.score, 0.98, {"color": _TEXT, "width": 3}),
     ):
         figure.add_shape(type="line", x0=score, x1=score, y0=0, y1=height, yref="paper", line=line)

@@ -6,7 +6,7 @@ from ..detectors.calibration import Calibration, conformal_threshold
 from ..detectors.results import Detection, Match
 from ..detectors.support import SupportSet
 from .templates import render
-from .wording import ADVICE, HEADLINES, evidence
+from .wording import ADVICE, BORROWED, HEADLINES, evidence, marked_note, reading_notes
 
 # Shading starts above four in five human passages, so that ordinary writing stays white.
 _SHADED_HUMAN_SHARE = 0.2
@@ -18,20 +18,40 @@ def verdict_html(result: Detection) -> str:
         result=result,
         headline=HEADLINES[result.verdict],
         evidence=evidence(result),
+        marked=marked_note(result),
+        notes=reading_notes(result),
         advice=ADVICE[result.verdict],
     )
 
 
 def passages_html(result: Detection, calibration: Calibration) -> str:
-    if not result.passages:
+    if not result.passages and not result.left_out:
         return ""
     floor = conformal_threshold(calibration.bands[0].human, _SHADED_HUMAN_SHARE)
     ends = [0, *(passage.end for passage in result.passages)]
     pieces = [
-        (result.text[end : passage.start], passage, max(0.0, passage.score - floor) / max(1 - floor, 1e-6))
+        {
+            "before": _spans(result, end, passage.start),
+            "passage": passage,
+            "spans": _spans(result, passage.start, passage.end),
+            "shade": max(0.0, passage.score - floor) / max(1 - floor, 1e-6),
+            "is_marked": any(mark.start <= passage.start < mark.end for mark in result.marked),
+            "starts_mark": any(mark.start == passage.start for mark in result.marked),
+        }
         for end, passage in zip(ends, result.passages, strict=False)
     ]
-    return render("passages.html", pieces=pieces)
+    return render("passages.html", result=result, pieces=pieces, rest=_spans(result, ends[-1], len(result.text)))
+
+
+def _spans(result: Detection, start: int, end: int) -> list[dict[str, str | None]]:
+    """A stretch of the text, cut around what was left out of it."""
+    spans: list[dict[str, str | None]] = []
+    for each in result.left_out:
+        if start <= each.start < end:
+            spans.append({"text": result.text[start : each.start], "left_out": None})
+            spans.append({"text": each.text, "left_out": BORROWED[each.reason]})
+            start = each.end
+    return [*spans, {"text": result.text[start:end], "left_out": None}]
 
 
 def match_html(result: Match) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..detectors.results import Detection, Match, Result, StyleChanges
 from ..text.screening import MIN_WORDS
-from .wording import HEADLINES, evidence, humans_as_similar, marked_note, reading_notes
+from .wording import HEADLINES, evidence, humans_as_similar, marked_note, reading_notes, short_note
 
 if TYPE_CHECKING:
     from ..analysis.association import Association
@@ -22,9 +22,11 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def detection_rows(results: Sequence[Detection]) -> list[Row]:
+    any_note = any(map(short_note, results))
     return [
         identity
         | {"Verdict": HEADLINES[result.verdict], "Score": _rounded(result.score), "Words": result.words}
+        | ({"Note": short_note(result)} if any_note else {})
         | {"Detail": " ".join(filter(None, [evidence(result), marked_note(result), *reading_notes(result)]))}
         for identity, result in zip(_identities(results), results, strict=True)
     ]

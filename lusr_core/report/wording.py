@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from ..detectors.calibration import RUNS_FROM_WORDS, texts_needed, texts_needed_for_runs
+from ..detectors.calibration import RUNS_FROM_WORDS, Calibration, texts_needed, texts_needed_for_runs
 from ..detectors.results import Detection, Match, StyleChanges, Verdict
 from ..text.own_words import Borrowed
 
@@ -44,7 +44,7 @@ def evidence(result: Detection) -> str:
         return result.reason
     by_run = rests_on_a_run(result)
     count = result.reference_runs_as_high if by_run else result.reference_humans_as_high
-    references = f"{result.reference_humans:,} human texts of similar length in the reference set"
+    references = f"{result.reference_humans:,} human texts nearest to this length in the reference set"
     one, many = ("has a passage that scores", "have a passage that scores") if by_run else ("scores", "score")
     if count == 0:
         return f"None of the {references} {one} this high."
@@ -83,6 +83,18 @@ def reading_notes(result: Detection) -> list[str]:
     return notes
 
 
+def short_note(result: Detection) -> str:
+    """For a class's table, where an essay that is mostly left out or disguised must not pass for an ordinary one."""
+    left_out = sum(span.words for span in result.left_out)
+    notes = {
+        f"{result.marked_share or 0:.0%} marked": result.marked,
+        f"{left_out / max(1, left_out + result.words):.0%} left out": left_out,
+        "hidden characters": result.hidden_characters,
+        "look-alike letters": result.look_alike_letters,
+    }
+    return ", ".join(note for note, applies in notes.items() if applies)
+
+
 def essays_wanted(rate: float) -> str:
     return (
         f"A false-alarm rate of {percent(rate)} needs at least {texts_needed(rate):,} human texts, and "
@@ -91,9 +103,7 @@ def essays_wanted(rate: float) -> str:
     )
 
 
-def refit_notes(refit: "Refit") -> list[str]:
-    """What to know before using a new calibration."""
-    calibration, suspects = refit.calibration, refit.suspects
+def calibration_notes(calibration: Calibration) -> list[str]:
     texts, rate = calibration.bands[0].size, calibration.false_alarm_rate
     notes = [f"Calibrated on {texts:,} human texts, for {percent(rate)} false alarms."]
     if calibration.thresholds(calibration.bands[-1].min_words).run is None:
@@ -101,7 +111,13 @@ def refit_notes(refit: "Refit") -> list[str]:
             f"A single passage cannot raise a flag yet: that needs {texts_needed_for_runs(rate):,} texts "
             f"of {RUNS_FROM_WORDS} words or more."
         )
-    if suspects:
+    return notes
+
+
+def refit_notes(refit: "Refit") -> list[str]:
+    """What to know before using a new calibration."""
+    notes, texts = calibration_notes(refit.calibration), refit.calibration.bands[0].size
+    if suspects := refit.suspects:
         ranked = sorted(suspects, key=lambda each: -(each.score or 0))
         more = f" and {len(ranked) - _SUSPECTS_NAMED} more" if len(ranked) > _SUSPECTS_NAMED else ""
         notes.append(

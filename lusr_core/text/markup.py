@@ -19,6 +19,7 @@ _AFTER_ABBREVIATION = re.compile(
     re.IGNORECASE,
 )
 _LOOK_BACK = 16
+_LONGEST_ITEM = 2000
 _LONGEST_LIST = 20
 
 
@@ -28,14 +29,14 @@ def strip_markup(block: str) -> str:
     block = _EMPHASIS.sub(r"\2", block).replace("**", "")
     pieces, done, last = [], 0, ""
     for found in _MARKERS.finditer(block):
-        if _is_marker(found[0], block[done : found.start()], last):
+        if _is_marker(found[0], block[max(done, found.start() - _LONGEST_ITEM) : found.start()], last):
             pieces += [block[done : found.start()], HEADING if found[0][0] == "#" else ITEM]
             done, last = found.end(), found[0]
     return "".join([*pieces, block[done:]])
 
 
 def _is_marker(token: str, before: str, last: str) -> bool:
-    """`before` is the text since the `last` marker, or since the start."""
+    """`before` is the text since the `last` marker, or as much of it as an item could hold."""
     is_number = token[0].isdigit()
     if not before.strip():
         return not (is_number and last == "-")

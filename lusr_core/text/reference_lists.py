@@ -19,6 +19,7 @@ _SENTENCE_END = re.compile(r"[.!?][\"')\]]*$")
 # A date or a detail of publication outweighs this many lower-case words. Prose that cites heavily still loses.
 _DETAIL_WEIGHT = 6
 _GIVE_UP_AFTER = 25
+_LONGEST_TITLE = 60
 _LONGEST_TAIL = 12
 _DATES_WITHOUT_HEADING = 2
 _WEIGHT_WITHOUT_HEADING = 20
@@ -54,7 +55,7 @@ def _extent(words: Sequence[str], start: int) -> tuple[int, int]:
         weight += _DETAIL_WEIGHT if is_detail else -word[0].islower()
         if is_detail and weight >= best:
             stop, best = index + 1, weight
-        elif weight < best - _GIVE_UP_AFTER:
+        elif weight < best - _GIVE_UP_AFTER or index - stop > _LONGEST_TITLE:
             break
     return stop, best
 

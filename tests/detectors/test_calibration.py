@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lusr_core import Calibration, LusrError
-from lusr_core.detectors.calibration import Band, conformal_threshold, texts_needed
+from lusr_core.detectors.calibration import Band, conformal_threshold, excerpts_for_short_bands, texts_needed
 from lusr_core.detectors.reference_texts import ReferenceText, cut_excerpt
 from lusr_core.detectors.results import Passage
 from tests.synthetic import prose
@@ -63,6 +63,11 @@ def test_excerpts_come_from_anywhere_in_a_text():
     assert {len(excerpt.split()) for excerpt in excerpts} == {55}
     assert excerpts[-1] in whole
     assert len({prose("human", seed, 20).index(each) // 300 for seed, each in enumerate(excerpts)}) > 2
+
+
+@pytest.mark.parametrize(("sentences", "lengths"), [(7, []), (8, [55]), (13, [55, 88]), (40, [55, 88, 143])])
+def test_short_bands_get_excerpts_near_their_least_length(sentences, lengths):
+    assert [len(each.split()) for each in excerpts_for_short_bands(prose("human", 0, sentences))] == lengths
 
 
 def test_one_author_s_texts_are_joined_once_and_strangers_never():

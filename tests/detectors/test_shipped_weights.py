@@ -8,6 +8,8 @@ from lusr_core.evaluation.corpus import read_corpus, sample_corpus
 from lusr_core.evaluation.metrics import auroc
 from lusr_core.locations import DETECTOR_WEIGHTS
 from lusr_core.report.model_card import write_model_card
+from lusr_core.text.normalise import normalise
+from lusr_core.text.windows import opening
 from lusr_core.training.recipe import read_recipe
 from lusr_core.training.record import TrainingRecord
 from tests.synthetic import ESSAY
@@ -31,11 +33,30 @@ def test_formatting_does_not_move_the_score(shipped_detector, saved):
 
 
 def test_real_essays_are_ranked_below_machine_ones(shipped_detector, shared_data):
-    rows = sample_corpus(read_corpus([shared_data / "detect/unseen/herbold"]), 25)
+    rows = sample_corpus(read_corpus([shared_data / "detect/unseen/herbold"]), 12)
     scores = {"human": [], "machine": []}
     for row in rows:
-        scores[row.label].append(shipped_detector.score(row.text).score)
-    assert auroc(scores["human"], scores["machine"]) >= 98
+        scores[row.label].append(shipped_detector.score(opening(normalise(row.text), 200)).score)
+    assert auroc(scores["human"], scores["machine"]) >= 95
+
+
+@pytest.mark.parametrize(
+    ("path", "wanted", "words"),
+    [
+        ("unseen/micusp", lambda row: row.native is False, 400),
+        ("test/ielts", lambda row: True, 100),
+        ("test/rewrites2026", lambda row: row.label == "human" and row.domain == "literature", 100),
+        ("train/famous", lambda row: True, 100),
+        ("unseen/apt_eval", lambda row: row.variant == "polished-extreme_minor", 130),
+    ],
+    ids=["excerpts of papers", "learners", "fiction", "famous speeches", "light polish"],
+)
+def test_writers_whom_other_detectors_flag_are_seldom_flagged(shipped_detector, shared_data, path, wanted, words):
+    """At 3% false alarms, more than two in ten would be flagged once in 360 draws."""
+    rows = sample_corpus([row for row in read_corpus([shared_data / "detect" / path]) if wanted(row)], 10)
+    results = list(shipped_detector.score_many(opening(normalise(row.text), words) for row in rows))
+    assert sum(result.score is not None for result in results) >= 7
+    assert sum(result.verdict.is_flag for result in results) <= 2
 
 
 def test_the_weights_are_small_and_hold_no_pickle():

@@ -25,6 +25,11 @@ def test_one_caller_s_rate_does_not_stick(client):
     assert client.predict(ESSAY, api_name="/score")["false_alarm_rate"] == 0.01
 
 
+def test_score_takes_a_prompt(client):
+    row = client.predict(ESSAY, None, ESSAY, api_name="/score")
+    assert (row["verdict"], [span["reason"] for span in row["left_out"]]) == ("not_scored", ["prompt"])
+
+
 def test_match(client):
     row = client.predict(ESSAY, {"same": [ESSAY], "other": [prose("human", 0)]}, api_name="/match")
     assert (row["nearest"], row["score"]) == ("same", pytest.approx(1, abs=1e-4))

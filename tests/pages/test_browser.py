@@ -31,6 +31,11 @@ def download(page, name, folder):
     return path
 
 
+def choose_rate(page, rate):
+    page.get_by_label("False-alarm rate").click()
+    page.get_by_role("option", name=rate, exact=True).click()
+
+
 def open_tab(page, name):
     page.get_by_role("tab", name=name).click()
 
@@ -84,6 +89,55 @@ def test_cancelling_stops_inside_a_long_text_and_keeps_what_was_ready(page):
     expect(page.locator(".notice")).to_contain_text("Cancelled after 1 of 2 texts.")
     expect(page.locator(".verdict")).to_contain_text("a.txt")
     expect(page.get_by_role("button", name="Check text")).to_be_enabled()
+
+
+def test_the_prompt_the_rate_and_disguises_show_in_the_result(page):
+    opening = " ".join(ESSAY.split()[:70])
+    page.get_by_label("Text to check").fill(f"Discuss {MARKUP} today.\n" + opening.replace("i", "\u200bi", 2))
+    page.get_by_text("Leave out the assignment's prompt").click()
+    page.get_by_label("Prompt").fill(f"Discuss {MARKUP} today.")
+    choose_rate(page, "5%")
+    press(page, "Check text")
+    expect(page.locator(".verdict")).to_contain_text("Found 2 hidden characters")
+    expect(page.locator(".verdict")).to_contain_text("set for 5% false alarms")
+    expect(page.locator(".left-out")).to_contain_text(f"Discuss {MARKUP} today.")
+    expect(page.locator("#injected")).to_have_count(0)
+
+
+def test_a_visitor_s_calibration_is_made_saved_loaded_and_private(page, app_url, tmp_path):
+    def check(visitor, references):
+        visitor.get_by_label("Text to check").fill(prose("human", 99))
+        press(visitor, "Check text")
+        expect(visitor.locator(".verdict")).to_contain_text(re.compile(f"of the {references} human texts"))
+
+    def load(name, content):
+        with page.expect_file_chooser() as chooser:
+            press(page, "Load calibration")
+        chooser.value.set_files({"name": name, "mimeType": "application/json", "buffer": content})
+
+    status = page.locator("#own-calibration")
+    page.get_by_text("Calibrate on your own").click()
+    essays = {f"{seed}.txt": prose("human", seed, 5).encode() for seed in range(8)}
+    upload(page, "Essays known to be human", essays | {"bought.txt": ESSAY.encode(), "bad.txt": bytes(9)})
+    press(page, "Make calibration")
+    expect(page.locator(".toast-body")).to_contain_text("at least 99 usable human texts; got 9")
+    choose_rate(page, "10%")
+    press(page, "Make calibration")
+    expect(status).to_contain_text(re.compile("look generated.*bought.txt.*bad.txt", re.DOTALL))
+    check(page, "9")
+    other = page.context.new_page()
+    other.goto(app_url)
+    check(other, r"[\d,]{3,}")
+    expect(other.locator(".verdict")).to_contain_text("set for 1% false alarms")
+    other.close()
+
+    saved = download(page, "Download calibration", tmp_path).read_bytes()
+    press(page, "Use the built-in one")
+    expect(status).to_be_hidden()
+    load("other.json", saved.replace(b'"weights_hash":"', b'"weights_hash":"0'))
+    expect(page.locator(".toast-body", has_text="must be refitted")).to_be_visible()
+    load("mine.json", saved)
+    expect(status).to_contain_text("Calibrated on 9 human texts, for 10% false alarms")
 
 
 def test_the_compare_example_works_in_one_click(page):
@@ -145,5 +199,6 @@ def test_about_states_the_measured_rates(page):
     about = page.locator(".about")
     expect(about).to_contain_text("What a flag does not prove")
     expect(about.locator(".figures").first).to_contain_text(re.compile(r"\d\.\d% false alarms"))
+    expect(about.locator(".figures").first).to_contain_text("in the worst")
     about.get_by_text("Figures by source").first.click()
-    expect(about.get_by_role("cell", name="herbold").first).to_be_visible()
+    expect(about.get_by_role("cell", name="herbold", exact=True).first).to_be_visible()
