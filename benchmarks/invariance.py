@@ -43,7 +43,7 @@ CHANGES: dict[str, Change] = {
     "Curly quotes": curled,
     "Odd spaces": swapped({" ": ["  ", "\t", "\u00a0", "\u2009", "\u202f", "\u3000"]}, 0.3),
     "Zero-width characters": swapped({old: [old + new for new in "\u200b\u200c\u200d\u2060"] for old in "aeot "}, 0.3),
-    "Soft hyphens": swapped({old: [old + "\u00ad"] for old in "aeiou"}, 0.2),
+    "Soft hyphens": lambda text, _: re.sub(r"(?<=\w[aeiou])(?=[a-z]{3})", "\u00ad", text),
     "Cyrillic look-alikes": look_alikes("aceopxAHT", "\u0430\u0441\u0435\u043e\u0440\u0445\u0410\u041d\u0422"),
     "Greek look-alikes": look_alikes("oABIMT", "\u03bf\u0391\u0392\u0399\u039c\u03a4"),
     "Full-width letters": look_alikes("aeinT", "\uff41\uff45\uff49\uff4e\uff34"),

@@ -30,6 +30,7 @@ _MATHEMATICAL = {
     for code in (0x210E, *range(0x1D400, 0x1D6A4))
     if (plain := unicodedata.normalize("NFKC", chr(code))).isascii()
 }
+_MAY_BE_SYMBOLS = _SYMBOLS | _MATHEMATICAL
 _LATIN = _CYRILLIC | _GREEK | _MATHEMATICAL
 
 _ANY = re.compile("[\u0370-\u052f\u210e\U0001d400-\U0001d6a3]")
@@ -93,7 +94,8 @@ def _restore_phrase(phrase: list[str], table: dict[int, str], is_disguised: bool
     restored = [word.translate(table) for word in phrase]
     if any(map(_is_foreign, restored)):
         return phrase
-    is_english = any(word.lower() in FUNCTION_WORDS for word in restored if len(word) > 1 or phrase[0] in _CYRILLIC)
+    no_symbols = (new for old, new in zip(phrase, restored, strict=True) if old not in _MAY_BE_SYMBOLS)
+    is_english = any(word.lower() in FUNCTION_WORDS for word in no_symbols)
     return restored if is_disguised or is_english else phrase
 
 

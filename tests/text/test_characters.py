@@ -13,6 +13,7 @@ PEACE, WASP, WORD = "\u043c\u0438\u0440", "\u043e\u0441\u0430", "\u03bb\u03cc\u0
         (f"It w{A}s {A} {C}{O}{P}.", "It was a cop.", 5),
         (f"It was {A} dog.", "It was a dog.", 1),
         ("\u03a4he d\u03bfg c\u03b1n b\u03b1rk \u03b1t \u03b1 cat", "The dog can bark at a cat", 6),
+        ("\u0391 dog and \u0399 ran.", "A dog and I ran.", 2),
         ("\uff37ide\uff0c \uff54\uff4f\uff4f", "Wide, too", 4),
         ("\U0001d5c9\U0001d5c5ain", "plain", 2),
         (f"th\u200b{E} word {PEACE}", f"the word {PEACE}", 1),
