@@ -5,9 +5,9 @@ from pathlib import Path
 
 import torch
 from accelerate import Accelerator
+from torch.nn.functional import normalize
 
 from ..baselines.pair_classifier import pair_readings
-from ..detectors.sphere import SphereHead
 from .change_recipes import PunctuationRecipe
 from .loop import batch_number
 from .losses import supervised_contrastive_loss
@@ -30,20 +30,19 @@ class PunctuationPretraining:
         self.encoder = trainable_encoder(recipe.model, training, accelerator)
         if recipe.model.adapter is None:
             self.encoder.requires_grad_(True)
-        self.sphere = SphereHead(self.encoder.dimensions, projection=None).to(accelerator.device)
-        self.model: torch.nn.Module = torch.nn.Sequential(self.encoder, self.sphere)
+        self.model: torch.nn.Module = self.encoder
 
     def initialise(self) -> None:
-        self.model.eval()
-        pairs = [pair.sentences for pair in self.pairs[: self.recipe.training.centre_windows]]
-        self.sphere.standardise(self.encoder.encode_windows(pair_readings(pairs)))
+        """There is no head to prepare."""
 
     def loss(self, model: torch.nn.Module, key: tuple[int, int]) -> torch.Tensor:
         number = batch_number(key, self.recipe.training, self.accelerator)
         return self._loss(model, epoch_batch(self.pairs, number, self.recipe.training.batch_size, self.recipe.seed))
 
     def _loss(self, model: torch.nn.Module, batch: list[LabelledPair]) -> torch.Tensor:
-        vectors = model(pair_readings([pair.sentences for pair in batch]))
+        pooled = model(pair_readings([pair.sentences for pair in batch])).float()
+        # Without centring, the quickest way to lower the loss is to give every pair the same vector.
+        vectors = normalize(pooled - pooled.mean(dim=0), dim=1)
         labels = torch.tensor([pair.label for pair in batch], device=vectors.device)
         return supervised_contrastive_loss(vectors, labels, self.recipe.pretraining.temperature)
 

@@ -1,4 +1,5 @@
 import json
+import math
 import random
 from collections import Counter
 from pathlib import Path
@@ -9,8 +10,11 @@ from safetensors.torch import load_file
 
 from lusr_core.evaluation.corpus import read_corpus
 from lusr_core.training.change_recipes import ProseSettings
+from lusr_core.training.loop import start_accelerator
 from lusr_core.training.pan_pairs import epoch_batch, marker_pairs, neighbours, read_level, undersample
 from lusr_core.training.prose_sampler import ProseSampler
+from lusr_core.training.punctuation import PunctuationPretraining
+from lusr_core.training.recipe import read_recipe
 from tests.training.runs import log, tensors
 
 PAPER = Path(__file__).parents[2] / "trainers/paper/punctuation"
@@ -105,3 +109,13 @@ def test_a_sweep_runs_every_experiment_once(lusr, corpus, tiny_backbone, tmp_pat
 
     (tmp_path / "sweep.toml").write_text(sweep + "\ntest_limit = 5")
     assert "other settings" in lusr(*command).err
+
+
+def test_pretraining_gains_nothing_by_making_all_vectors_alike(corpus, tiny_backbone):
+    """An offset that every vector shares would drive their cosines to 1, and the loss to log 15."""
+    recipe = read_recipe(PAPER / "pretraining.toml")
+    recipe = recipe.model_copy(update={"model": recipe.model.model_copy(update={"encoder": str(tiny_backbone)})})
+    method = PunctuationPretraining(recipe, corpus, start_accelerator(recipe.training, 0, "cpu"))
+    encoder = method.model.eval()
+    plain, shifted = (method.loss(lambda pairs, by=by: encoder(pairs) + by, (0, 0)).item() for by in (0, 50))
+    assert shifted == pytest.approx(plain, abs=1e-3) and abs(plain - math.log(15)) > 0.01
