@@ -2,6 +2,8 @@ PYTHON ?= python3
 # The release that LUSR is tested on. Installing it first keeps pip from choosing another.
 TORCH ?= torch==2.13.0
 BIN := .venv/bin
+# Each test worker loads its own models.
+WORKERS ?= 2
 PIP_FAILED := { echo "LUSR's Python packages are not installed. The first run needs a network to fetch them; pip's message above names the one that is missing." >&2; exit 1; }
 
 .PHONY: run test lint benchmark browser
@@ -12,7 +14,7 @@ run: .venv/installed
 # Scoring the example first downloads the backbone, with progress.
 test: .venv/installed-dev browser
 	$(BIN)/lusr score assets/examples/essay.txt
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

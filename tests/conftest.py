@@ -21,6 +21,14 @@ settings.register_profile("seeded", derandomize=True, max_examples=100, deadline
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests go to one worker, and so do all that share the app, so that slow fixtures are built once."""
+    for item in items:
+        group = "app" if "app_url" in item.fixturenames else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.fixture(autouse=True)
 def _fresh_accelerator():
     """accelerate keeps one state a process, and refuses a second precision."""
