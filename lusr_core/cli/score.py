@@ -1,11 +1,14 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..errors import InputError
 from .options import DETECTOR_HELP, AsJson, CalibrationFile, Device, Inputs, Model, Prompt, TextColumn, read_prompt
 from .output import print_results, share_bar, warn, with_progress
+
+if TYPE_CHECKING:
+    from ..detectors.classroom import ClassResults
 
 
 def score(
@@ -26,9 +29,23 @@ def score(
     ] = None,
     neighbours: Annotated[int, typer.Option(min=1, help="How many of the nearest reference texts vote.")] = 10,
     prompt: Prompt = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Take the input as one class, and write its reports and a CSV here."),
+    ] = None,
+    keep_repeated: Annotated[
+        bool, typer.Option("--keep-repeated", help="With --report: also score text that repeats across the class.")
+    ] = False,
+    hide_names: Annotated[
+        bool, typer.Option("--hide-names", help="With --report: number the students in the reports.")
+    ] = False,
 ) -> None:
     """Say whether each text reads as machine-written."""
+    if not report and (keep_repeated or hide_names):
+        raise InputError("--keep-repeated and --hide-names need --report FOLDER.")
     if detector != "lusr":
+        if report:
+            raise InputError("A baseline gives no verdicts, so it takes no --report.")
         if model or calibration or false_alarm_rate is not None:
             raise InputError("A baseline has no thresholds, and takes its models as --detector NAME:MODEL.")
         if prompt is not None:
@@ -38,6 +55,10 @@ def score(
     if reference:
         raise InputError("--reference needs an encoder as --detector, such as sbert.")
 
+    if report:
+        _check_report_place(report, inputs)
+
+    from ..detectors.classroom import ClassCheck
     from ..detectors.zero_shot import ZeroShotDetector
     from ..documents import read_documents
     from ..report.tables import detection_rows
@@ -46,12 +67,41 @@ def score(
     assignment = read_prompt(prompt)
     loaded = ZeroShotDetector.from_pretrained(model, calibration=calibration, device=device)
     documents = read_documents(inputs, text_column=text_column)
-    results = loaded.score_many(documents, false_alarm_rate=false_alarm_rate, prompt=assignment)
+    if report:
+        check = ClassCheck(
+            loaded,
+            with_progress(documents, "Reading"),
+            false_alarm_rate=false_alarm_rate,
+            prompt=assignment,
+            leave_out_repeated=not keep_repeated,
+        )
+        results = check.run()
+    else:
+        results = loaded.score_many(documents, false_alarm_rate=false_alarm_rate, prompt=assignment)
     shown = print_results(with_progress(results, "Scoring"), as_json, detection_rows)
     if len(shown) > 1:
         warn(batch_summary(shown))
     if flagged := next((result for result in shown if result.verdict.is_flag), None):
         warn(ADVICE[flagged.verdict])
+    if report:
+        _write_reports(check.results.without_names() if hide_names else check.results, report)
+
+
+def _check_report_place(folder: Path, inputs: list[str]) -> None:
+    from ..report.class_files import check_report_folder
+
+    check_report_folder(folder)
+    if any(folder.resolve().is_relative_to(Path(given).resolve()) for given in inputs):
+        raise InputError(f"{folder} is inside the input, where reports would be read as essays. Give another folder.")
+
+
+def _write_reports(results: "ClassResults", folder: Path) -> None:
+    from ..report.class_files import CLASS_PAGE, write_reports
+
+    write_reports(results, folder)
+    if results.repeated:
+        warn("Text that repeats across the class was left out. The class's report lists it: check that it is yours.")
+    warn(f"Wrote the reports. Start at {folder / CLASS_PAGE}")
 
 
 def _score_with_baseline(

@@ -1,6 +1,6 @@
 """The steps before the encoder, shared by every detector: normalise, screen, group."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TypeVar
@@ -9,7 +9,7 @@ from ..documents.document import Document, as_documents
 from ..encoder.style_encoder import StyleEncoder
 from ..text.characters import count_hidden, count_look_alikes
 from ..text.normalise import normalise
-from ..text.own_words import OwnWords, own_words
+from ..text.own_words import Borrowed, OwnWords, Phrase, own_words
 from ..text.screening import MIN_WORDS, reason_not_scored
 
 Texts = Iterable[str | Document]
@@ -29,12 +29,14 @@ class Submission:
     look_alike_letters: int
 
 
-def read_submission(document: Document, prompt: str | None = None) -> Submission:
+def read_submission(document: Document, prompt: str | None = None, repeated: Collection[Phrase] = ()) -> Submission:
     text = normalise(document.text)
-    own = own_words(text, prompt)
+    own = own_words(text, prompt, repeated)
     if own.left_out and len(own.spans) < MIN_WORDS:
+        is_shared = any(each.reason is Borrowed.REPEATED for each in own.left_out)
+        given = "what repeats across the class" if is_shared else "the prompt"
         reason: str | None = (
-            "Too little is left to score: without quotations, references and the prompt, "
+            f"Too little is left to score: without quotations, references and {given}, "
             f"the text has {len(own.spans)} of the {MIN_WORDS} words needed."
         )
     else:

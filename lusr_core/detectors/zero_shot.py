@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -18,6 +18,7 @@ from ..encoder.style_encoder import StyleEncoder
 from ..encoder.weights import digest
 from ..errors import InputError, WeightsError
 from ..locations import DETECTOR_WEIGHTS
+from ..text.own_words import Phrase
 from ..text.screening import MIN_WORDS
 from ..text.windows import cut_windows
 from .binding import bound_calibration, load_calibration
@@ -107,13 +108,17 @@ class ZeroShotDetector:
         *,
         false_alarm_rate: float | None = None,
         prompt: str | None = None,
+        repeated: Collection[Phrase] = (),
         on_batch: OnBatch = None,
     ) -> Iterator[Detection]:
-        """One result a text, in order, each as soon as it is ready. Words copied from `prompt` are left out."""
+        """One result a text, in order, each as soon as it is ready.
+
+        Words copied from `prompt` are left out, and so are the `repeated` phrases that `ClassCheck` finds.
+        """
         if not isinstance(prompt, str | None):
             raise InputError(f"The prompt must be text, not {type(prompt).__name__}.")
         judge = Judge(self.checked_calibration(false_alarm_rate), false_alarm_rate)
-        measured = self._measure(texts, prompt, on_batch)
+        measured = self._measure(texts, prompt, on_batch, repeated=repeated)
         return (result if result.reason else judge.judge(result, text.passages) for result, text in measured)
 
     def raw_scores(self, texts: Sequence[str]) -> list[float]:
@@ -163,10 +168,15 @@ class ZeroShotDetector:
         return calibration
 
     def _measure(
-        self, texts: Texts, prompt: str | None, on_batch: OnBatch, with_excerpts: bool = False
+        self,
+        texts: Texts,
+        prompt: str | None,
+        on_batch: OnBatch,
+        with_excerpts: bool = False,
+        repeated: Collection[Phrase] = (),
     ) -> Iterator[tuple[Detection, ReferenceText]]:
         """Each text's result, as yet without a verdict, and its scores."""
-        submissions = (read_submission(document, prompt) for document in as_documents(texts))
+        submissions = (read_submission(document, prompt, repeated) for document in as_documents(texts))
         for group in encoding_groups(submissions, self.encoder):
             whole = ["" if each.document.reason else each.own.text for each in group]
             cuts = [excerpts_for_short_bands(text) if with_excerpts else [] for text in whole]

@@ -13,6 +13,10 @@ class Document:
     reason: str | None = None
     fields: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
     """The other columns of a table's row, by lower-case name."""
+    author_id: str | None = field(default=None, compare=False, repr=False)
+    """From a class download. It tells namesakes apart."""
+    sha256: str | None = field(default=None, compare=False, repr=False)
+    """Of the file that it was read from."""
 
 
 def as_documents(texts: Iterable[str | Document] | str | Document) -> Iterator[Document]:

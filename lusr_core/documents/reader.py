@@ -1,8 +1,10 @@
 """Walk the inputs, and hand each file to the reader of its format."""
 
+import hashlib
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from .document import Document
 from .formats import binary_format, text_format
 from .isolation import parse_apart
 from .json_lines import read_json_lines
-from .submissions import as_submission, with_classroom_names
+from .submissions import as_submission, classroom_namer, with_classroom_names
 from .tables import read_table
 
 STANDARD_INPUT = "-"
@@ -53,11 +55,12 @@ def _read_folder(folder: Path, text_column: str | None) -> Iterator[Document]:
         return
     if not entries:
         yield Document(str(folder), reason="The folder is empty.")
+    named = classroom_namer(entry.name for entry in entries)
     for entry in entries:
         if entry.is_dir() and not entry.is_symlink():
             yield from _read_folder(entry, text_column)
         elif entry.is_file():
-            yield from read_file(entry, text_column=text_column)
+            yield from map(named, read_file(entry, text_column=text_column))
         else:  # following a link can loop, and opening a pipe can wait for ever
             yield Document(str(entry), reason="This is a link or a special file, and was not followed.")
 
@@ -77,9 +80,11 @@ class _FileReader:
         self._budget = limits.UnpackBudget()
 
     def read(self, name: str, load: Callable[[], bytes], depth: int = 0) -> list[Document]:
+        sha256 = None
         try:
             data = load()
             limits.check_file_size(len(data))
+            sha256 = hashlib.sha256(data).hexdigest()
             if data.startswith(b"\x1f\x8b"):
                 data = archives.gunzip(data, self._budget)
             kind = binary_format(data)
@@ -90,7 +95,7 @@ class _FileReader:
             documents = [Document(name, reason=str(error))]
         except OSError as error:
             documents = [Document(name, reason=f"The file cannot be opened: {error.strerror}.")]
-        return list(filter(None, (as_submission(document, name) for document in documents)))
+        return list(filter(None, (as_submission(replace(document, sha256=sha256), name) for document in documents)))
 
     def _read_zip(self, name: str, data: bytes, depth: int) -> list[Document]:
         if depth >= limits.MAX_NESTING:

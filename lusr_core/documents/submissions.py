@@ -4,10 +4,13 @@ import html
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from .document import Document
 
+# No file system allows more, and the patterns slow down on names that a zip can hold.
+_LONGEST_NAME = 255
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_")
 _BLACKBOARD = re.compile(r".+_(?P<name>[^_]+)_attempt_\d{4}(?:-\d\d){5}(?P<receipt>\.txt$)?")
 _CANVAS = re.compile(
@@ -19,7 +22,7 @@ _TYPED_WORK = re.compile(r"^Submission Field:\s*(.*?)\s*(?:^Comments:|^Files:|\Z
 
 def as_submission(document: Document, path: str) -> Document | None:
     """The document with its student, and without its system's wrapping. None for a receipt that stands for files."""
-    parts = re.split(r"[/\\]", path)
+    parts = [part[:_LONGEST_NAME] for part in re.split(r"[/\\]", path)]
     # The outermost match, since a student's own zip can hold files of any name.
     for part in parts:
         if found := _MOODLE.match(part):
@@ -33,19 +36,30 @@ def as_submission(document: Document, path: str) -> Document | None:
 
 def with_classroom_names(documents: list[Document]) -> list[Document]:
     """`Student Name - Title` is an ordinary file name, so it counts only where several files share the title."""
-    matches = [_CLASSROOM.match(str(document.id).rpartition("/")[2]) for document in documents]
-    titles = Counter(found["title"] for found in matches if found)
-    return [
-        _by(document, found) if found and not document.author and titles[found["title"]] > 1 else document
-        for document, found in zip(documents, matches, strict=True)
-    ]
+    return list(map(classroom_namer(str(document.id) for document in documents), documents))
+
+
+def classroom_namer(paths: Iterable[str]) -> Callable[[Document], Document]:
+    """`with_classroom_names` for files that are yet to be read."""
+    titles = Counter(found["title"] for found in map(_classroom_match, paths) if found)
+
+    def named(document: Document) -> Document:
+        found = _classroom_match(str(document.id))
+        return _by(document, found) if found and not document.author and titles[found["title"]] > 1 else document
+
+    return named
+
+
+def _classroom_match(path: str) -> re.Match[str] | None:
+    return _CLASSROOM.match(re.split(r"[/\\]", path)[-1][:_LONGEST_NAME])
 
 
 def _by(document: Document, found: re.Match[str]) -> Document:
+    is_unique = found.re is _BLACKBOARD  # it gives user names
     name = unicodedata.normalize("NFC", found["name"])
     if name in ("anon", "Participant") and "number" in found.groupdict():
         name += f" {found['number']}"
-    return replace(document, author=name)
+    return replace(document, author=name, author_id=found.groupdict().get("number", name if is_unique else None))
 
 
 def _from_canvas(document: Document, page: str | None) -> Document:

@@ -29,7 +29,12 @@ ADVICE = {
     Verdict.NO_EVIDENCE: "A low score does not prove that a person wrote it: edited machine text can pass.",
     Verdict.NOT_SCORED: "This says nothing about who wrote it.",
 }
-BORROWED = {Borrowed.QUOTATION: "quotation", Borrowed.REFERENCES: "reference list", Borrowed.PROMPT: "prompt"}
+BORROWED = {
+    Borrowed.QUOTATION: "quotation",
+    Borrowed.REFERENCES: "reference list",
+    Borrowed.PROMPT: "prompt",
+    Borrowed.REPEATED: "repeated in the class",
+}
 
 _SUSPECTS_NAMED = 20
 
@@ -145,7 +150,7 @@ def batch_summary(results: list[Detection]) -> str:
         return summary + "."
     return (
         f"{summary}. At a {percent(rate)} false-alarm rate, the chance of at least one flag "
-        f"among {len(scored)} honest texts is {_chance_of_any(rate, len(scored))}."
+        f"among {len(scored)} honest texts is {chance_of_any(rate, len(scored))}."
     )
 
 
@@ -155,11 +160,11 @@ def changes_summary(results: list[StyleChanges]) -> list[str]:
         return []
     return [
         f"{sum(bool(result.boundaries) for result in read)} of {len(read)} texts have a boundary. If each had one "
-        f"author, the chance that at least one would get a boundary is {_chance_of_any(rate, len(read))}."
+        f"author, the chance that at least one would get a boundary is {chance_of_any(rate, len(read))}."
     ]
 
 
-def _chance_of_any(rate: float, texts: int) -> str:
+def chance_of_any(rate: float, texts: int) -> str:
     chance = 1 - (1 - rate) ** texts
     return "over 99%" if chance > 0.99 else f"{chance:.0%}" if chance >= 0.01 else "under 1%"
 

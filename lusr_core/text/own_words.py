@@ -1,10 +1,10 @@
 """The words that a writer answers for: a text without its quotations, its reference lists and the prompt."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from itertools import groupby
+from itertools import groupby, islice
 
 from .normalise import normalise
 from .quotations import find_quotations, quoted
@@ -18,6 +18,10 @@ _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _CLOSING_STOP = re.compile(r"([.!?])[\"'\u00bb]*$")
 _OUTER_MARKS = re.compile(r"^[\"'\u00ab](?=.)"), re.compile(r"(?<=.)[\"'\u00bb](?=\W*$)")
 
+Phrase = tuple[str, ...]
+
+REPEATED_WORDS = 8
+_SPILLED_WORDS = 3
 _COPIED_WORDS = 6
 _SHORTEST_PROMPT_IN_A_SENTENCE = 4
 # Past this share, quotation marks are taken for a wrapping that would otherwise keep any text from being scored.
@@ -28,6 +32,7 @@ class Borrowed(StrEnum):
     QUOTATION = "quotation"
     REFERENCES = "references"
     PROMPT = "prompt"
+    REPEATED = "repeated"
 
 
 @dataclass(frozen=True)
@@ -49,8 +54,8 @@ class OwnWords:
     wholly_quoted: bool = False
 
 
-def own_words(text: str, prompt: str | None = None) -> OwnWords:
-    """Of a normalised text. Nothing here depends on where its lines break."""
+def own_words(text: str, prompt: str | None = None, repeated: Collection[Phrase] = ()) -> OwnWords:
+    """Of a normalised text, without any `repeated` phrases. Nothing here depends on where its lines break."""
     spans = [found.span() for found in _WORD.finditer(text)]
     words = _words(text)
     reasons: list[Borrowed | None] = [None] * len(words)
@@ -58,6 +63,8 @@ def own_words(text: str, prompt: str | None = None) -> OwnWords:
     _mark(reasons, find_reference_lists(words), Borrowed.REFERENCES)
     wholly_quoted = _unwrap(words, reasons)
     _mark(reasons, find_quotations(words), Borrowed.QUOTATION)
+    if repeated:
+        _mark(reasons, _repeated(words, reasons, repeated), Borrowed.REPEATED)
 
     kept: list[str] = []
     left_out = []
@@ -73,6 +80,19 @@ def own_words(text: str, prompt: str | None = None) -> OwnWords:
             kept[-1] = kept[-1].rstrip(",:;") + stop[1]
     own_spans = [span for span, reason in zip(spans, reasons, strict=True) if reason is None]
     return OwnWords(" ".join(kept), own_spans, tuple(left_out), wholly_quoted)
+
+
+def phrases_of(text: str) -> list[Phrase]:
+    """Every run of `REPEATED_WORDS` words, without case or punctuation."""
+    return [phrase for phrase, _ in _phrases(enumerate(_words(text)), REPEATED_WORDS)]
+
+
+def _phrases(words: Iterable[tuple[int, str]], length: int) -> Iterator[tuple[Phrase, range]]:
+    """Each run of numbered words, with its place."""
+    keys = {index: key for index, word in words if (key := _key(word))}
+    places, written = list(keys), list(keys.values())
+    for start in range(len(written) - length + 1):
+        yield tuple(written[start : start + length]), range(places[start], places[start + length - 1] + 1)
 
 
 def _words(text: str) -> list[str]:
@@ -106,13 +126,25 @@ def _copied(words: Sequence[str], prompt: Sequence[str]) -> list[range]:
     if not wanted:
         return []
     length = min(_COPIED_WORDS, len(wanted))
-    phrases = {tuple(wanted[start : start + length]) for start in range(len(wanted) - length + 1)}
-    keys = {index: key for index, word in enumerate(words) if (key := _key(word))}
-    places, written = list(keys), list(keys.values())
+    phrases = {phrase for phrase, _ in _phrases(enumerate(prompt), length)}
     # A prompt of two or three words is a title at the top, and the essay's subject anywhere else.
-    starts = range(len(written) - length + 1 if length >= _SHORTEST_PROMPT_IN_A_SENTENCE else 1)
-    found = (start for start in starts if tuple(written[start : start + length]) in phrases)
-    return [range(places[start], places[start + length - 1] + 1) for start in found]
+    searched = islice(_phrases(enumerate(words), length), None if length >= _SHORTEST_PROMPT_IN_A_SENTENCE else 1)
+    return [place for phrase, place in searched if phrase in phrases]
+
+
+def _repeated(words: Sequence[str], reasons: Sequence[Borrowed | None], repeated: Collection[Phrase]) -> list[range]:
+    """Without the few words by which a run spills into the next sentence or the last: many answers open alike."""
+    rest = ((index, word) for index, word in enumerate(words) if reasons[index] is None)
+    found = {index for phrase, place in _phrases(rest, REPEATED_WORDS) if phrase in repeated for index in place}
+    runs = []
+    for is_found, group in groupby(range(len(words)), found.__contains__):
+        run = list(group)
+        start, stop = run[0], run[-1] + 1
+        if is_found:
+            ends = [at for at in range(start, stop + 1) if at in (0, len(words)) or _CLOSING_STOP.search(words[at - 1])]
+            first = min((at for at in ends if at <= start + _SPILLED_WORDS), default=start)
+            runs.append(range(first, max((at for at in ends if at >= stop - _SPILLED_WORDS), default=stop)))
+    return runs
 
 
 def _key(word: str) -> str:

@@ -1,0 +1,88 @@
+"""A class's results as rows and HTML fragments, for the app and the reports."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..detectors.classroom import ClassResults, Entry
+from ..detectors.results import Verdict
+from .tables import Row
+from .templates import render
+from .wording import HEADLINES, chance_of_any, evidence, short_note
+
+_BINS = 20
+# From the foot of a bar to its top.
+_STACKED = (Verdict.NO_EVIDENCE, Verdict.INCONCLUSIVE, Verdict.MIXED, Verdict.LIKELY_MACHINE)
+
+
+def class_rows(entries: Sequence[Entry]) -> list[Row]:
+    return [
+        {
+            "Student": entry.name,
+            "Verdict": HEADLINES[entry.result.verdict],
+            "Score": None if entry.result.score is None else round(entry.result.score, 3),
+            "Words": entry.result.words,
+            "Note": _note(entry),
+            "File": entry.file,
+        }
+        for entry in entries
+    ]
+
+
+def flags_first(entries: Sequence[Entry]) -> list[int]:
+    """The entries' indices by verdict and then by score: a short text can outscore a flagged long one."""
+    verdicts, results = list(Verdict), [entry.result for entry in entries]
+    return sorted(range(len(results)), key=lambda n: (verdicts.index(results[n].verdict), -(results[n].score or 0)))
+
+
+def overview_html(results: ClassResults) -> str:
+    counts = Counter(entry.result.verdict for entry in results.entries)
+    scored = len(results.entries) - counts[Verdict.NOT_SCORED]
+    return render(
+        "class_overview.html",
+        results=results,
+        counts={verdict: counts[verdict] for verdict in _STACKED[::-1]},
+        headlines=HEADLINES,
+        scored=scored,
+        flagged=sum(count for verdict, count in counts.items() if verdict.is_flag),
+        chance=chance_of_any(results.false_alarm_rate, scored),
+        copies=sum(entry.copied for entry in results.entries),
+        chart=distribution(results),
+    )
+
+
+def repeated_html(results: ClassResults) -> str:
+    if not results.repeated:
+        return ""
+    names = {entry.student: entry.name for entry in results.entries}
+    return render("class_repeated.html", passages=results.repeated, names=names, headlines=HEADLINES, evidence=evidence)
+
+
+def distribution(results: ClassResults) -> dict[str, Any] | None:
+    """The class's scores in bins, beside what reference humans would give for texts of the same lengths."""
+    scored = [entry.result for entry in results.entries if entry.result.score is not None]
+    if not scored:
+        return None
+    bands = [results.calibration.band(result.words, results.false_alarm_rate) for result in scored]
+    humans = {band.min_words: band for band in bands}
+    everything = [*(result.score for result in scored), *(score for band in humans.values() for score in band.human)]
+    edges = np.histogram_bin_edges(np.array(everything, dtype=float), _BINS)
+    shares = {start: np.histogram(band.human, edges)[0] / band.size for start, band in humans.items()}
+    expected = np.sum([shares[band.min_words] for band in bands], axis=0)
+    counts = {
+        verdict: np.histogram([each.score or 0 for each in scored if each.verdict is verdict], edges)[0]
+        for verdict in _STACKED
+    }
+    bins = [
+        {"counts": {verdict: int(own[n]) for verdict, own in counts.items()}, "expected": float(expected[n])}
+        for n in range(_BINS)
+    ]
+    tallest = max(np.sum(list(counts.values()), axis=0).max(), expected.max())
+    return {"bins": bins, "tallest": float(tallest), "ticks": edges[:: _BINS // 4].tolist()}
+
+
+def _note(entry: Entry) -> str:
+    copied = "mostly the same as another submission" if entry.copied else ""
+    return entry.result.reason or ", ".join(filter(None, [short_note(entry.result), copied]))
