@@ -25,6 +25,8 @@ lint: .venv/installed-dev
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/essay_latency.py
 	$(BIN)/python benchmarks/change_scaling.py
+	$(BIN)/python benchmarks/class_reports.py
+	$(BIN)/python benchmarks/oversized_input.py
 
 browser: .venv/installed-dev
 	@command -v chromium || command -v chromium-browser || command -v google-chrome || \

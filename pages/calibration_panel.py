@@ -1,4 +1,4 @@
-"""The Detect tab's settings: the rate, the prompt, and a calibration of the visitor's own."""
+"""The settings of Detect and Class: the rate, the prompt, and a calibration of the visitor's own."""
 
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from lusr_core.report.html import notice_html
 from lusr_core.report.templates import render
 from lusr_core.report.wording import calibration_notes, essays_wanted, percent, refit_notes
 
-from .inputs import read_uploads
+from .inputs import ColumnChooser, read_uploads
 from .results_table import cached_download
 from .work import INSTANT, Cancelled, Job, shown_errors, wire_job
 
@@ -24,7 +24,7 @@ _POPULATION = "own essays"
 class CalibrationPanel:
     """The detector is shared by every visitor, so nothing here changes it."""
 
-    def __init__(self, detector: ZeroShotDetector) -> None:
+    def __init__(self, detector: ZeroShotDetector, status_id: str = "own-calibration") -> None:
         self._detector = detector
         self._built_in = detector.checked_calibration()
         self.own = gr.State(None)
@@ -41,11 +41,12 @@ class CalibrationPanel:
         with gr.Accordion("Calibrate on your own students' essays", open=False):
             wanted = gr.HTML(_wanted_html(self._built_in.false_alarm_rate))
             self._essays = gr.File(label="Essays known to be human", file_count="multiple", height=150)
+            column = ColumnChooser(self._essays).chosen
             with gr.Row():
                 make = gr.Button("Make calibration", size="md")
                 cancel = gr.Button("Cancel", variant="stop", size="md", visible=False)
                 load = gr.UploadButton("Load calibration", size="md")
-        with gr.Column(visible=False, elem_id="own-calibration") as self._section:
+        with gr.Column(visible=False, elem_id=status_id) as self._section:
             self._status = gr.HTML()
             with gr.Row():
                 self._save = gr.DownloadButton("Download calibration", size="md")
@@ -56,7 +57,7 @@ class CalibrationPanel:
             cancel,
             job,
             self._make,
-            inputs=[self._essays, self.rate, self.prompt, job],
+            inputs=[self._essays, column, self.rate, self.prompt, job],
             outputs=[*shown, self._essays],
             show_progress_on=[self._essays],
         )
@@ -68,9 +69,16 @@ class CalibrationPanel:
         return self._detector.with_calibration(own or self._built_in)
 
     def _make(
-        self, uploads: list[str] | None, rate: float, prompt: str, work: Job, progress: gr.Progress = gr.Progress()
+        self,
+        uploads: list[str] | None,
+        column: str | None,
+        rate: float,
+        prompt: str,
+        work: Job,
+        progress: gr.Progress = gr.Progress(),
     ) -> Any:
-        essays, skipped = usable_references(((_POPULATION, each) for each in read_uploads(uploads)), "human", prompt)
+        documents = read_uploads(uploads, column)
+        essays, skipped = usable_references(((_POPULATION, each) for each in documents), "human", prompt)
         with shown_errors():
             check_enough(essays, rate)
             watched = work.watch([essay.document for essay in essays], progress)

@@ -93,9 +93,14 @@ def build(detector: StyleChangeDetector, scorer: ZeroShotDetector) -> None:
         )
 
     def find(
-        pasted: str, uploads: list[str] | None, percent: float, work: Job, progress: gr.Progress = gr.Progress()
+        pasted: str,
+        uploads: list[str] | None,
+        column: str | None,
+        percent: float,
+        work: Job,
+        progress: gr.Progress = gr.Progress(),
     ) -> Any:
-        documents = inputs.documents(pasted, uploads)
+        documents = inputs.documents(pasted, uploads, column)
         with shown_errors():
             found = until_cancelled(analyse(**work.watch(documents, progress)))
         first = next(iter(highest_first([each.result for each in found])), 0)
@@ -114,7 +119,7 @@ def build(detector: StyleChangeDetector, scorer: ZeroShotDetector) -> None:
         cancel,
         job,
         find,
-        inputs=[inputs.pasted, inputs.uploads, sensitivity, job],
+        inputs=[inputs.pasted, inputs.uploads, inputs.column, sensitivity, job],
         outputs=[analyses, *everything],
         show_progress_on=[inputs.pasted],
     )

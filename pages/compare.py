@@ -48,11 +48,12 @@ def build(matcher: FewShotDetector) -> None:
     def compare(
         pasted: str,
         uploads: list[str] | None,
+        column: str | None,
         own_sets: dict[str, SupportSet],
         work: Job,
         progress: gr.Progress = gr.Progress(),
     ) -> Any:
-        documents = inputs.documents(pasted, uploads)
+        documents = inputs.documents(pasted, uploads, column)
         with shown_errors():
             matches = matcher.match_many(support=support.in_use(own_sets), **work.watch(documents, progress))
             found = until_cancelled(matches)
@@ -69,7 +70,7 @@ def build(matcher: FewShotDetector) -> None:
         cancel,
         job,
         compare,
-        inputs=[inputs.pasted, inputs.uploads, support.own_sets, job],
+        inputs=[inputs.pasted, inputs.uploads, inputs.column, support.own_sets, job],
         outputs=[results, notice, *table.outputs, *details],
         show_progress_on=[inputs.pasted],
     )

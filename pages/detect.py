@@ -49,13 +49,14 @@ def build(detector: ZeroShotDetector) -> None:
     def check(
         pasted: str,
         uploads: list[str] | None,
+        column: str | None,
         rate: float,
         prompt: str,
         own: Calibration | None,
         work: Job,
         progress: gr.Progress = gr.Progress(),
     ) -> Any:
-        documents = inputs.documents(pasted, uploads)
+        documents = inputs.documents(pasted, uploads, column)
         with shown_errors():
             watched = work.watch(documents, progress)
             found = until_cancelled(settings.detector(own).score_many(false_alarm_rate=rate, prompt=prompt, **watched))
@@ -74,7 +75,7 @@ def build(detector: ZeroShotDetector) -> None:
         cancel,
         job,
         check,
-        inputs=[inputs.pasted, inputs.uploads, settings.rate, settings.prompt, settings.own, job],
+        inputs=[inputs.pasted, inputs.uploads, inputs.column, settings.rate, settings.prompt, settings.own, job],
         outputs=[results, notice, *table.outputs, *details],
         show_progress_on=[inputs.pasted],
     )

@@ -14,7 +14,7 @@ from lusr_core.errors import InputError
 from lusr_core.locations import ASSETS, DETECTOR_WEIGHTS
 from lusr_core.report.templates import render
 
-from . import about, api, benchmarks, changes, compare, detect, probes
+from . import about, api, benchmarks, changes, classroom, compare, detect, probes
 
 _CACHE_SECONDS = 3600
 
@@ -45,6 +45,8 @@ def build_app(
         gr.HTML(render("header.html", on_a_space="SPACE_ID" in os.environ))
         with gr.Tab("Detect"):
             detect.build(detector)
+        with gr.Tab("Class"):
+            classroom.ClassTab(detector, splitter)
         with gr.Tab("Compare"):
             compare.build(matcher)
         with gr.Tab("Style changes"):

@@ -10,7 +10,7 @@ from lusr_core.documents import Document
 from lusr_core.errors import InputError
 from lusr_core.report.html import notice_html, support_html
 
-from .inputs import EXAMPLES, read_uploads
+from .inputs import EXAMPLES, ColumnChooser, read_uploads
 from .results_table import cached_download
 from .work import INSTANT, Cancelled, Job, shown_errors, wire_job
 
@@ -36,6 +36,7 @@ class SupportPanel:
         with gr.Accordion("Add your own known texts", open=False):
             self._name = gr.Textbox(label="Name of the set", placeholder="A model or a writer", max_length=80)
             self._uploads = gr.File(label="Known texts, or a saved set", file_count="multiple", height=150)
+            column = ColumnChooser(self._uploads).chosen
             with gr.Row():
                 add = gr.Button("Add set")
                 cancel = gr.Button("Cancel", variant="stop", visible=False)
@@ -45,7 +46,7 @@ class SupportPanel:
             cancel,
             job,
             self._add,
-            inputs=[self._name, self._uploads, self.own_sets, job],
+            inputs=[self._name, self._uploads, column, self.own_sets, job],
             outputs=[*shown, self._name, self._uploads],
             show_progress_on=[self._uploads],
         )
@@ -59,6 +60,7 @@ class SupportPanel:
         self,
         name: str | None,
         uploads: list[str] | None,
+        column: str | None,
         own: dict[str, SupportSet],
         work: Job,
         progress: gr.Progress = gr.Progress(),
@@ -68,7 +70,7 @@ class SupportPanel:
             if not uploads:
                 raise InputError("Upload at least one known text, or a saved set.")
             saved = [SupportSet.load(path) for path in uploads if is_support_file(path)]
-            documents = read_uploads([path for path in uploads if not is_support_file(path)])
+            documents = read_uploads([path for path in uploads if not is_support_file(path)], column)
             name = (name or "").strip() or (saved[0].name if len(saved) == 1 else "")
             if name in own:
                 raise InputError(f"There is already a set named '{name}'. Remove it, or choose another name.")

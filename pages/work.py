@@ -75,13 +75,20 @@ def shown_errors() -> Iterator[None]:
         raise gr.Error(html.escape(str(error), quote=False), print_exception=False) from error
 
 
-def wire_job(start: gr.Button, cancel: gr.Button, job: gr.State, work: Callable[..., Any], **event: Any) -> None:
-    """Run `work` on a click, with Cancel offered while it runs."""
+def wire_job(
+    start: gr.Button,
+    cancel: gr.Button,
+    job: gr.State,
+    work: Callable[..., Any],
+    also_on: Sequence[Any] = (),
+    **event: Any,
+) -> None:
+    """Run `work` on a click, or on the other events, with Cancel offered while it runs."""
 
     def buttons(running: bool) -> Callable[[], tuple[Any, Any]]:
         return lambda: (gr.update(interactive=not running), gr.update(visible=running))
 
-    started = start.click(buttons(True), outputs=[start, cancel], **INSTANT)
+    started = gr.on([start.click, *also_on], buttons(True), outputs=[start, cancel], **INSTANT)
     worked = started.then(work, **event, **PRIVATE)
     for ending in (worked.success, worked.failure):  # `then` does not follow an error
         ending(buttons(False), outputs=[start, cancel], **INSTANT)

@@ -14,7 +14,7 @@ from ..documents.submissions import with_classroom_names
 from ..errors import InputError
 from ..text.normalise import normalise
 from ..text.own_words import Borrowed, Phrase, own_words, phrases_of
-from ..text.repetition import find_repetition
+from ..text.repetition import Repetition, find_repetition
 from .calibration import Calibration
 from .results import Detection
 from .zero_shot import ZeroShotDetector
@@ -26,6 +26,8 @@ _PASSAGES_LISTED = 20
 class Entry:
     """One submission's row."""
 
+    number: int
+    """From 1, in the order of `student`, so that it says nothing of the names either."""
     student: int
     """Entries share it only where the download's own ids say that one student sent them."""
     name: str
@@ -67,7 +69,8 @@ class ClassResults:
         for entry in sorted(self.entries, key=lambda each: each.student):
             files[entry.student] += 1
             name, file = f"Student {entry.student}", f"File {files[entry.student]}"
-            entries.append(replace(entry, name=name, file=file, result=replace(entry.result, id=file, author=name)))
+            result = replace(entry.result, id=file, author=name)
+            entries.append(replace(entry, name=name, file=file, result=result))
         return replace(self, entries=tuple(entries))
 
 
@@ -91,10 +94,7 @@ class ClassCheck:
             raise InputError("There are no submissions to check. Give the class's zip, its files or a table.")
         if len(self._documents) > limits.MAX_FILES:
             raise InputError(f"A class can have at most {limits.MAX_FILES} submissions. Split it.")
-        texts = ["" if each.reason else own_words(normalise(each.text), prompt).text for each in self._documents]
-        # Without an id, one name may be one student's several attempts, which must not pass for a template.
-        writers = [(each.author, each.author_id) if each.author else n for n, each in enumerate(self._documents)]
-        repetition = find_repetition(texts, writers)
+        repetition = class_repetition(self._documents, prompt)
         self._template = repetition.template if leave_out_repeated else frozenset()
         self._copied = repetition.copied
         self._entries: list[Entry] = []
@@ -114,6 +114,8 @@ class ClassCheck:
 
         self._entries, self._repeated = [], []
         students = _student_numbers(self._documents)
+        ranked = sorted(range(len(students)), key=students.__getitem__)
+        numbers = {index: number for number, index in enumerate(ranked, start=1)}
         labels = _labels(self._documents, students)
         found = self._detector.score_many(
             self._documents,
@@ -124,13 +126,22 @@ class ClassCheck:
         )
         for index, result in enumerate(found):
             self._entries.append(
-                Entry(students[index], *labels[index], self._documents[index], result, self._copied[index])
+                Entry(
+                    numbers[index], students[index], *labels[index], self._documents[index], result, self._copied[index]
+                )
             )
             yield result
         # Scored too, since a generated passage that many students share would otherwise go unseen.
         passages = _distinct_passages(self._entries)
         scored = self._detector.score_many(passages, false_alarm_rate=self._rate, on_batch=on_batch)
         self._repeated = list(map(RepeatedPassage, scored, passages.values()))
+
+
+def class_repetition(documents: Sequence[Document], prompt: str | None) -> Repetition:
+    texts = ["" if each.reason else own_words(normalise(each.text), prompt).text for each in documents]
+    # Without an id, one name may be one student's several attempts, which must not pass for a template.
+    writers = [(each.author, each.author_id) if each.author else index for index, each in enumerate(documents)]
+    return find_repetition(texts, writers)
 
 
 def _student_numbers(documents: Sequence[Document]) -> list[int]:

@@ -12,6 +12,7 @@ from . import limits
 
 _CLUTTER_PREFIXES = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, NotImplementedError, OverflowError)
+_DIRECTORY_ENTRY, _PARTS_A_FILE = b"PK\x01\x02", 20
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
@@ -31,6 +32,9 @@ def gunzip(data: bytes, budget: limits.UnpackBudget) -> bytes:
 
 
 def open_zip(data: bytes) -> zipfile.ZipFile:
+    # Listing millions of entries takes longer than counting their marks. Each Word file inside can show a few more.
+    if data.count(_DIRECTORY_ENTRY) > _PARTS_A_FILE * limits.MAX_FILES:
+        raise InputError(f"The archive holds more than {limits.MAX_FILES} files. Split it into smaller ones.")
     try:
         return zipfile.ZipFile(io.BytesIO(data))
     except _ZIP_ERRORS as error:

@@ -17,6 +17,8 @@ class Document:
     """From a class download. It tells namesakes apart."""
     sha256: str | None = field(default=None, compare=False, repr=False)
     """Of the file that it was read from."""
+    columns: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """For a table that was not read: the columns that could hold its text."""
 
 
 def as_documents(texts: Iterable[str | Document] | str | Document) -> Iterator[Document]:

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from ..errors import InputError
 from .archives import open_zip
 from .json_lines import looks_like_json_lines
+from .limits import check_markup_size
 
 _WEB_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.IGNORECASE)
 _PACKAGES = {
@@ -28,10 +29,13 @@ def binary_format(data: bytes) -> str | None:
         )
     if not data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return None
-    names = open_zip(data).namelist()
+    archive = open_zip(data)
+    names = archive.namelist()
     kind = next((kind for kind, part in _PACKAGES.items() if any(map(part.fullmatch, names))), "zip")
     if kind == "other":
         raise InputError("This is a presentation or an Apple Pages file. Export it as docx or PDF.")
+    if kind != "zip":
+        check_markup_size(sum(entry.file_size for entry in archive.infolist() if entry.filename.endswith(".xml")))
     return kind
 
 

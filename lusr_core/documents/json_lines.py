@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from .document import Document
+from .limits import check_table_size
 from .records import field_name, record_document, text_fields
 
 
@@ -14,6 +15,7 @@ def looks_like_json_lines(text: str) -> bool:
 
 def read_json_lines(text: str, name: str, text_column: str | None) -> Iterator[Document]:
     """A file that is one JSON object, or one array of them, is read too."""
+    check_table_size(text)
     whole = _parse(text)
     if isinstance(whole, list | dict):
         rows = list(enumerate(whole if isinstance(whole, list) else [whole], start=1))

@@ -10,6 +10,11 @@ MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_FILES = 5000
 MAX_NESTING = 3
 MAX_PAGES = 2000
+MAX_CHARACTERS = 5_000_000
+MAX_ROWS = 100_000
+MAX_TABLE_LINES = 1_000_000
+MAX_TABLE_MARKS = 10_000_000
+MAX_MARKUP_BYTES = 50 * MEGABYTE
 PARSER_SECONDS = 60
 PARSER_MEMORY_BYTES = 2000 * MEGABYTE
 
@@ -19,12 +24,27 @@ def check_file_size(size: int) -> None:
         raise InputError(f"The file holds more than {MAX_FILE_BYTES // MEGABYTE} MB. Split it into smaller files.")
 
 
+def check_markup_size(size: int) -> None:
+    """A parser's tree takes many times the room of its XML or HTML."""
+    if size > MAX_MARKUP_BYTES:
+        raise InputError(f"The file holds more than {MAX_MARKUP_BYTES // MEGABYTE} MB of text and markup. Split it.")
+
+
+def check_table_size(text: str) -> None:
+    """Counted before parsing, which would take gigabytes for millions of tiny cells."""
+    if max(text.count("\n"), text.count("\r")) > MAX_TABLE_LINES:
+        raise InputError(f"The table has more than {MAX_TABLE_LINES:,} lines. Split it.")
+    if sum(map(text.count, ",;\t|{[")) > MAX_TABLE_MARKS:
+        raise InputError(f"The table has more than {MAX_TABLE_MARKS:,} separators and brackets. Split it.")
+
+
 @dataclass
 class UnpackBudget:
     """What one input has unpacked so far, archives inside archives included."""
 
     size: int = 0
     files: int = 0
+    rows: int = 0
 
     def spend(self, size: int, files: int = 0) -> None:
         if self.files + files > MAX_FILES:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from ..errors import InputError
@@ -16,7 +17,7 @@ from .formats import binary_format, text_format
 from .isolation import parse_apart
 from .json_lines import read_json_lines
 from .submissions import as_submission, classroom_namer, with_classroom_names
-from .tables import read_table
+from .tables import ColumnNeeded, read_table
 
 STANDARD_INPUT = "-"
 
@@ -41,10 +42,16 @@ def read_documents(inputs: Iterable[str | Path] | str | Path, *, text_column: st
             yield from read_file(given, text_column=text_column)
 
 
-def read_file(path: str | Path, name: str | None = None, *, text_column: str | None = None) -> list[Document]:
-    """The file's documents. `name` replaces the path in their ids."""
+def read_file(
+    path: str | Path,
+    name: str | None = None,
+    *,
+    text_column: str | None = None,
+    on_file: Callable[[], None] | None = None,
+) -> list[Document]:
+    """The file's documents. `name` replaces the path in their ids. `on_file` is called before each packed file."""
     name = (name or str(path)).encode(errors="replace").decode()
-    return _FileReader(text_column).read(name, partial(_read_bytes, path))
+    return _FileReader(text_column, on_file).read(name, partial(_read_bytes, path))
 
 
 def _read_folder(folder: Path, text_column: str | None) -> Iterator[Document]:
@@ -72,10 +79,15 @@ def _read_bytes(path: str | Path) -> bytes:
         return file.read(limits.MAX_FILE_BYTES + 1)
 
 
+def _unread(name: str, error: InputError) -> Document:
+    return Document(name, reason=str(error), columns=error.columns if isinstance(error, ColumnNeeded) else ())
+
+
 class _FileReader:
     """Reads one input file, and all that is packed in it."""
 
-    def __init__(self, text_column: str | None) -> None:
+    def __init__(self, text_column: str | None, on_file: Callable[[], None] | None) -> None:
+        self._on_file = on_file
         self._text_column = text_column
         self._budget = limits.UnpackBudget()
 
@@ -90,12 +102,26 @@ class _FileReader:
             kind = binary_format(data)
             if kind == "zip":
                 return self._read_zip(name, data, depth)
-            documents = list(self._parse(name, data, kind)) or [Document(name, reason="The file has no rows.")]
+            documents = self._within_limits(self._parse(name, data, kind)) or [
+                Document(name, reason="The file has no rows.")
+            ]
         except InputError as error:
-            documents = [Document(name, reason=str(error))]
+            documents = [_unread(name, error)]
         except OSError as error:
             documents = [Document(name, reason=f"The file cannot be opened: {error.strerror}.")]
         return list(filter(None, (as_submission(replace(document, sha256=sha256), name) for document in documents)))
+
+    def _within_limits(self, found: Iterable[Document]) -> list[Document]:
+        room = limits.MAX_ROWS - self._budget.rows
+        documents = list(islice(found, room + 1))
+        if len(documents) > room:
+            raise InputError(f"The input holds more than {limits.MAX_ROWS:,} rows. Split it.")
+        self._budget.rows += len(documents)
+        too_long = f"The text has more than {limits.MAX_CHARACTERS:,} characters. Split it."
+        return [
+            replace(each, text="", reason=too_long) if len(each.text) > limits.MAX_CHARACTERS else each
+            for each in documents
+        ]
 
     def _read_zip(self, name: str, data: bytes, depth: int) -> list[Document]:
         if depth >= limits.MAX_NESTING:
@@ -106,6 +132,8 @@ class _FileReader:
             raise InputError("The archive is empty.")
         documents = []
         for path, entry in members.items():
+            if self._on_file:
+                self._on_file()
             documents += self.read(f"{name}/{path}", partial(archives.unpack, archive, entry), depth + 1)
         return with_classroom_names(documents)
 
@@ -117,6 +145,7 @@ class _FileReader:
         text = decode(data)
         match text_format(text, name):
             case "html":
+                limits.check_markup_size(len(data))
                 return [Document(name, parse_apart("html", text.encode())[0])]
             case "table":
                 return read_table(text, name, self._text_column)
@@ -131,4 +160,4 @@ class _FileReader:
             try:
                 yield from read_table(sheet, place, self._text_column)
             except InputError as error:
-                yield Document(place, reason=str(error))
+                yield _unread(place, error)

@@ -7,7 +7,7 @@ from .document import Document
 
 _TEXT_NAMES = ("essay", "essay text", "full text", "content", "body", "answer", "response", "submission")
 _AUTHOR_NAMES = ("author", "student", "student name", "name")
-CHOOSE_COLUMN = "Name it 'text', or choose it with --text-column."
+CHOOSE_COLUMN = "Name it 'text', or choose it: with --text-column, or under Text column in the app."
 
 
 def field_name(name: str) -> str:

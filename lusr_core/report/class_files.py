@@ -4,15 +4,13 @@ import re
 import shutil
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from .. import __version__
 from ..detectors.classroom import ClassResults, Entry
 from ..errors import InputError
 from ..locations import ASSETS
-from .classroom import class_rows, flags_first, overview_html, repeated_html
-from .html import passages_html, verdict_html
+from .classroom import class_rows, essay_html, flags_first, overview_html, repeated_html
 from .tables import Row, write_csv
 from .templates import render
 from .wording import evidence
@@ -78,16 +76,9 @@ def student_file_name(entry: Entry) -> str:
     return f"{stem.removesuffix(number) or 'student'}{number}.html"
 
 
-def entry_html(entry: Entry) -> str:
-    return verdict_html(replace(entry.result, id=entry.file, author=entry.name if entry.name != entry.file else None))
-
-
 def student_page(results: ClassResults, entries: Sequence[Entry]) -> str:
     """It says nothing of any classmate, so that the student can be given it."""
-    parts = [
-        {"entry": entry, "verdict": entry_html(entry), "passages": passages_html(entry.result, results.calibration)}
-        for entry in entries
-    ]
+    parts = [{"sha256": entry.document.sha256, "essay": essay_html(entry, results)} for entry in entries]
     return _page("student_report.html", results, title=entries[0].name, parts=parts)
 
 

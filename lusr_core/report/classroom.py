@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..detectors.classroom import ClassResults, Entry
-from ..detectors.results import Verdict
+from ..detectors.results import StyleChanges, Verdict
+from .html import passages_html, verdict_html
 from .tables import Row
 from .templates import render
 from .wording import HEADLINES, chance_of_any, evidence, short_note
@@ -58,6 +60,18 @@ def repeated_html(results: ClassResults) -> str:
         return ""
     names = {entry.student: entry.name for entry in results.entries}
     return render("class_repeated.html", passages=results.repeated, names=names, headlines=HEADLINES, evidence=evidence)
+
+
+def essay_html(entry: Entry, results: ClassResults, changes: StyleChanges | None = None) -> str:
+    result = replace(entry.result, id=entry.file, author=entry.name if entry.name != entry.file else None)
+    shown = verdict_html(result)
+    if changes is None or changes.reason:
+        return shown + passages_html(result, results.calibration)
+    places = [changes.sentences[boundary][0] for boundary in changes.boundaries]
+    # The style of a prompt or a quotation is bound to differ.
+    own = [at for at in places if not any(span.start <= at <= span.end + 1 for span in result.left_out)]
+    note = render("class_changes.html", count=len(own), rate=changes.false_alarm_rate)
+    return shown + passages_html(result, results.calibration, own) + note
 
 
 def distribution(results: ClassResults) -> dict[str, Any] | None:

@@ -1,6 +1,7 @@
 """Results as HTML fragments."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ..detectors.calibration import Calibration, conformal_threshold
 from ..detectors.results import Detection, Match
@@ -24,7 +25,8 @@ def verdict_html(result: Detection) -> str:
     )
 
 
-def passages_html(result: Detection, calibration: Calibration) -> str:
+def passages_html(result: Detection, calibration: Calibration, changes: Sequence[int] = ()) -> str:
+    """`changes` are the places in the text where its style changes."""
     if not result.passages and not result.left_out:
         return ""
     floor = conformal_threshold(calibration.bands[0].human, _SHADED_HUMAN_SHARE)
@@ -33,7 +35,7 @@ def passages_html(result: Detection, calibration: Calibration) -> str:
         {
             "before": _spans(result, end, passage.start),
             "passage": passage,
-            "spans": _spans(result, passage.start, passage.end),
+            "spans": _spans(result, passage.start, passage.end, changes),
             "shade": max(0.0, passage.score - floor) / max(1 - floor, 1e-6),
             "is_marked": any(mark.start <= passage.start < mark.end for mark in result.marked),
             "starts_mark": any(mark.start == passage.start for mark in result.marked),
@@ -43,15 +45,24 @@ def passages_html(result: Detection, calibration: Calibration) -> str:
     return render("passages.html", result=result, pieces=pieces, rest=_spans(result, ends[-1], len(result.text)))
 
 
-def _spans(result: Detection, start: int, end: int) -> list[dict[str, str | None]]:
-    """A stretch of the text, cut around what was left out of it."""
-    spans: list[dict[str, str | None]] = []
-    for each in result.left_out:
-        if start <= each.start < end:
-            spans.append({"text": result.text[start : each.start], "left_out": None})
-            spans.append({"text": each.text, "left_out": BORROWED[each.reason]})
-            start = each.end
-    return [*spans, {"text": result.text[start:end], "left_out": None}]
+def _spans(result: Detection, start: int, end: int, changes: Sequence[int] = ()) -> list[dict[str, object]]:
+    """A stretch of the text, cut around what was left out of it, and where its style changes."""
+    left_out = {each.start: each for each in result.left_out if start <= each.start < end}
+    cuts = {
+        start,
+        end,
+        *left_out,
+        *(each.end for each in left_out.values()),
+        *(at for at in changes if start < at < end),
+    }
+    return [
+        {
+            "text": result.text[first:stop],
+            "left_out": BORROWED[left_out[first].reason] if first in left_out else None,
+            "starts_change": first in changes,
+        }
+        for first, stop in pairwise(sorted(cuts))
+    ]
 
 
 def match_html(result: Match) -> str:

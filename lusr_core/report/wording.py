@@ -33,7 +33,7 @@ BORROWED = {
     Borrowed.QUOTATION: "quotation",
     Borrowed.REFERENCES: "reference list",
     Borrowed.PROMPT: "prompt",
-    Borrowed.REPEATED: "repeated in the class",
+    Borrowed.REPEATED: "repeated text",
 }
 
 _SUSPECTS_NAMED = 20

@@ -33,13 +33,13 @@ def shown(path):
 def test_each_layout_gives_every_student_the_right_row_and_a_report(score, tmp_path, layout):
     (tmp_path / "class.zip").write_bytes(class_download(layout))
     rows = score("class.zip", "--json", "--report", "out").rows
-    assert len(rows) == 5
+    assert len(rows) == 6
     for author, outcome in zip(AUTHORS[layout], OUTCOMES, strict=True):
         (row,) = (row for row in rows if row["words"] == outcome or str(outcome) in (row["reason"] or ""))
         assert row["author"] == author
         assert [span["text"] for span in row["left_out"]] == ([] if row["reason"] else [TEMPLATE])
     assert (
-        len(list(tmp_path.glob("out/students/*.html"))) == len({row["Report"] for row in table(tmp_path / "out")}) == 5
+        len(list(tmp_path.glob("out/students/*.html"))) == len({row["Report"] for row in table(tmp_path / "out")}) == 6
     )
 
 
@@ -79,7 +79,7 @@ def test_a_student_s_report_can_be_checked_and_names_no_classmate(score, tiny_de
         tiny_detector.weights_hash,
         datetime.date.today().isoformat(),
         hashlib.sha256(f"{TEMPLATE}\n\n{essay}".encode()).hexdigest(),
-        f"left out: repeated in the class{TEMPLATE}",
+        f"left out: repeated text{TEMPLATE}",
         "A flag proves nothing",
     ):
         assert fact in shown(path)
@@ -87,8 +87,8 @@ def test_a_student_s_report_can_be_checked_and_names_no_classmate(score, tiny_de
         other in path.read_text() for other in ("Ann Ash", "Cy Dunn", "Di Eng", "(13)", prose("human", 3, 8))
     )
     whole = shown(tmp_path / "out/class.html")
-    assert "among 3 honest texts is 3%" in whole
-    assert "3 of 5 students" in whole
+    assert "among 4 honest texts is 4%" in whole
+    assert "4 of 6 students" in whole
 
 
 def test_one_student_s_files_share_a_report(score, tmp_path):
@@ -125,8 +125,8 @@ def test_hidden_names_replace_the_earlier_reports_and_repeated_text_can_be_kept(
     assert not any(author in written for author in AUTHORS["canvas"])
     assert "notes.html Mine" in written
     rows = table(tmp_path / "out")
-    assert [row["Student"] for row in rows] == [f"Student {number}" for number in range(1, 6)]
-    assert sorted(int(row["Words"]) for row in rows) == [0, 0, 66 + 15, 77 + 15, 88 + 15]
+    assert [row["Student"] for row in rows] == [f"Student {number}" for number in range(1, 7)]
+    assert sorted(int(row["Words"]) for row in rows) == [0, 0, 66 + 15, 77 + 15, 88 + 15, 99 + 15]
 
 
 @pytest.mark.parametrize(

@@ -13,13 +13,14 @@ _WORK = [
     ("Bo Li", "b.txt", f"{TEMPLATE}\n\n{prose('human', 3, 8)}", 88),
     ("Cy Dunn", "c.docx", b"PK\x03\x04 cut", "damaged"),
     ("Di Eng", "d.pdf", pdf_of([[]]), "scan"),
+    ("Ed Fox", "e.txt", f"{prose('human', 4, 9)}\n\n{TEMPLATE}", 99),
 ]
 OUTCOMES = [outcome for *_, outcome in _WORK]
 """The words scored without the template, or a word of the reason."""
 AUTHORS = {
-    "canvas": ["ashann", "libo", "libo", "dunncy", "engdi"],
+    "canvas": ["ashann", "libo", "libo", "dunncy", "engdi", "foxed"],
     "moodle": [name for name, *_ in _WORK],
-    "blackboard": ["aash", "bli", "bli2", "cdunn", "deng"],
+    "blackboard": ["aash", "bli", "bli2", "cdunn", "deng", "efox"],
     "classroom": [name for name, *_ in _WORK],
 }
 _PATHS = {
