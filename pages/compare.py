@@ -19,7 +19,8 @@ from .support_panel import SupportPanel
 from .work import Job, shown_errors, until_cancelled, wire_job
 
 
-def build(matcher: FewShotDetector) -> None:
+def build(matcher: FewShotDetector) -> gr.State:
+    """Returns the visitor's own support sets, which Explore shows too."""
     job, results = gr.State(Job()), gr.State([])
     with gr.Row():
         with gr.Column(scale=2):
@@ -75,3 +76,4 @@ def build(matcher: FewShotDetector) -> None:
         show_progress_on=[inputs.pasted],
     )
     table.on_choice(show, results, details)
+    return support.own_sets

@@ -14,7 +14,7 @@ from lusr_core.errors import InputError
 from lusr_core.locations import ASSETS, DETECTOR_WEIGHTS
 from lusr_core.report.templates import render
 
-from . import about, api, benchmarks, changes, classroom, compare, detect, probes
+from . import about, api, benchmarks, changes, classroom, compare, detect, explore, probes
 
 _CACHE_SECONDS = 3600
 
@@ -48,9 +48,11 @@ def build_app(
         with gr.Tab("Class"):
             classroom.ClassTab(detector, splitter)
         with gr.Tab("Compare"):
-            compare.build(matcher)
+            own_sets = compare.build(matcher)
         with gr.Tab("Style changes"):
             changes.build(splitter, detector)
+        with gr.Tab("Explore") as tab:
+            explore.build(tab, matcher, detector, own_sets)
         with gr.Tab("Probes") as tab:
             probes.build(tab, matcher.encoder)
         with gr.Tab("Benchmarks") as tab:

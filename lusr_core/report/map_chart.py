@@ -1,0 +1,122 @@
+"""A map of texts as a chart, as rows, and as a list of neighbours."""
+
+import html
+import textwrap
+from collections import Counter
+from collections.abc import Callable
+from itertools import cycle
+
+import plotly.graph_objects as go
+from plotly.colors import qualitative
+
+from ..analysis.text_map import Point, TextMap
+from ..detectors.results import Verdict
+from .charts import blank_figure
+from .tables import Row
+from .templates import render
+from .wording import HEADLINES
+
+COLOURINGS: dict[str, Callable[[Point], str]] = {
+    "Verdict": lambda point: HEADLINES[point.verdict] if point.verdict else point.set,
+    "Author": lambda point: point.author or point.set,
+    "Set": lambda point: point.set,
+    "Generator": lambda point: point.generator or point.set,
+}
+
+_FORMAT_VERSION = 1
+_MOST_GROUPS = 12
+_OTHERS = "Others"
+_COLOURS = {
+    "Reference: human": "#3b82c4",
+    "Reference: machine": "#e08a1e",
+    HEADLINES[Verdict.LIKELY_MACHINE]: "#d97706",
+    HEADLINES[Verdict.MIXED]: "#a855f7",
+    HEADLINES[Verdict.INCONCLUSIVE]: "#64748b",
+    HEADLINES[Verdict.NO_EVIDENCE]: "#3b82c4",
+    _OTHERS: "#8b93a1",
+}
+_PALETTE = [*qualitative.Dark2[:1], *qualitative.Dark2[2:5], *qualitative.Bold[:9]]
+
+
+def map_chart(drawn: TextMap, colouring: str, chosen: int | None = None) -> go.Figure:
+    """The visitor's texts are large diamonds, and the reference texts small dots."""
+    figure, is_flat = blank_figure(height=560), drawn.coordinates.shape[1] == 2
+    scale = 1 if is_flat else 0.5
+
+    def add(indices: list[int], **trace: object) -> None:
+        axes = dict(zip("xyz", drawn.coordinates[indices].T.tolist(), strict=False))
+        figure.add_trace((go.Scatter if is_flat else go.Scatter3d)(**axes, **trace))
+
+    groups = _groups(drawn.points, COLOURINGS[colouring])
+    palette = cycle(_PALETTE)
+    for name, indices in reversed(groups.items()):
+        own = [bool(drawn.points[index].text) for index in indices]
+        marker = {
+            "color": _COLOURS.get(name) or next(palette),
+            "size": [scale * (14 if each else 7) * (1 if is_flat else 2) for each in own],
+            "symbol": ["diamond" if each else "circle" for each in own],
+            "opacity": 0.95 if any(own) else 0.55,
+            "line": {"width": int(any(own)), "color": "#1e293b"},
+        }
+        hover = [_hover(drawn.points[index]) for index in indices]
+        add(indices, mode="markers", name=_plain(name[:40]), marker=marker, hovertext=hover, hoverinfo="text")
+    if chosen is not None:
+        spokes = [index for other, _ in drawn.neighbours(chosen) for index in (chosen, other)]
+        add(
+            spokes, mode="lines", name="To its nearest texts", line={"color": "#8b93a1", "width": 1.5}, hoverinfo="skip"
+        )
+    bare = {"showticklabels": False, "title": {"text": ""}, "gridcolor": "rgba(139,147,161,0.2)", "zeroline": False}
+    figure.update_layout(
+        showlegend=True,
+        legend={"orientation": "h", "y": -0.02, "yanchor": "top", "traceorder": "reversed"},
+        margin={"l": 8, "r": 8, "t": 8, "b": 8},
+        hoverlabel={"bgcolor": "white", "align": "left"},
+        xaxis=bare | {"fixedrange": False, "visible": is_flat},
+        yaxis=bare | {"fixedrange": False, "visible": is_flat},
+        scene={f"{axis}axis": bare for axis in "xyz"},
+    )
+    return figure
+
+
+def map_rows(drawn: TextMap) -> list[Row]:
+    return [
+        {
+            "Document or source": point.name,
+            "Set": point.set,
+            "Author": point.author,
+            "Generator": point.generator,
+            "Verdict": HEADLINES[point.verdict] if point.verdict else None,
+            **dict(zip("xyz", place, strict=False)),
+            "Embedding": drawn.space,
+            "Layout": drawn.method,
+            "Format version": _FORMAT_VERSION,
+        }
+        for point, place in zip(drawn.points, drawn.coordinates.round(5).tolist(), strict=True)
+    ]
+
+
+def neighbours_html(drawn: TextMap, chosen: int) -> str:
+    nearest = [(drawn.points[index], cosine) for index, cosine in drawn.neighbours(chosen)]
+    return render("neighbours.html", chosen=drawn.points[chosen], nearest=nearest, space=drawn.space)
+
+
+def _groups(points: list[Point], name_of: Callable[[Point], str]) -> dict[str, list[int]]:
+    """Past a dozen, colours cannot be told apart. The visitor's own groups are the last to be merged."""
+    names = list(map(name_of, points))
+    sizes, own = Counter(names), {name for name, point in zip(names, points, strict=True) if point.text}
+    kept = sorted(sizes, key=lambda name: (name not in _COLOURS, name not in own, -sizes[name]))[:_MOST_GROUPS]
+    groups: dict[str, list[int]] = {}
+    for index, name in enumerate(names):
+        groups.setdefault(name if name in kept else _OTHERS, []).append(index)
+    return groups
+
+
+def _hover(point: Point) -> str:
+    about = ", ".join(filter(None, [point.set, point.author, point.generator]))
+    lines = [about[:100], *textwrap.wrap(point.excerpt, 45)]
+    return "<br>".join([f"<b>{_plain(point.name[:60])}</b>", *map(_plain, lines)])
+
+
+def _plain(text: str) -> str:
+    """Plotly reads labels as HTML."""
+    return html.escape(text, quote=False)
