@@ -19,7 +19,8 @@ from .support_panel import SupportPanel
 from .work import Job, shown_errors, until_cancelled, wire_job
 
 
-def build(matcher: FewShotDetector) -> None:
+def build(matcher: FewShotDetector) -> gr.State:
+    """Returns the visitor's own support sets, which Explore shows too."""
     job, results = gr.State(Job()), gr.State([])
     with gr.Row():
         with gr.Column(scale=2):
@@ -48,11 +49,12 @@ def build(matcher: FewShotDetector) -> None:
     def compare(
         pasted: str,
         uploads: list[str] | None,
+        column: str | None,
         own_sets: dict[str, SupportSet],
         work: Job,
         progress: gr.Progress = gr.Progress(),
     ) -> Any:
-        documents = inputs.documents(pasted, uploads)
+        documents = inputs.documents(pasted, uploads, column)
         with shown_errors():
             matches = matcher.match_many(support=support.in_use(own_sets), **work.watch(documents, progress))
             found = until_cancelled(matches)
@@ -69,8 +71,9 @@ def build(matcher: FewShotDetector) -> None:
         cancel,
         job,
         compare,
-        inputs=[inputs.pasted, inputs.uploads, support.own_sets, job],
+        inputs=[inputs.pasted, inputs.uploads, inputs.column, support.own_sets, job],
         outputs=[results, notice, *table.outputs, *details],
         show_progress_on=[inputs.pasted],
     )
     table.on_choice(show, results, details)
+    return support.own_sets
