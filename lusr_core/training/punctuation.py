@@ -8,6 +8,7 @@ from accelerate import Accelerator
 from torch.nn.functional import normalize
 
 from ..baselines.pair_classifier import pair_readings
+from ..text.markers import has_marker
 from .change_recipes import PunctuationRecipe
 from .loop import batch_number
 from .losses import supervised_contrastive_loss
@@ -16,7 +17,7 @@ from .run import trainable_encoder
 
 
 class PunctuationPretraining:
-    """A pair is read as one input, as the classifier will read it, and pairs with one label are drawn together."""
+    """Each sentence is read alone. A similar pair is drawn together, as are all the batch's sentences of its kind."""
 
     def __init__(self, recipe: PunctuationRecipe, data: Path, accelerator: Accelerator) -> None:
         self.recipe, self.accelerator = recipe, accelerator
@@ -40,10 +41,13 @@ class PunctuationPretraining:
         return self._loss(model, epoch_batch(self.pairs, number, self.recipe.training.batch_size, self.recipe.seed))
 
     def _loss(self, model: torch.nn.Module, batch: list[LabelledPair]) -> torch.Tensor:
-        pooled = model(pair_readings([pair.sentences for pair in batch])).float()
-        # Without centring, the quickest way to lower the loss is to give every pair the same vector.
+        sentences = [sentence for pair in pair_readings([pair.sentences for pair in batch]) for sentence in pair]
+        pooled = model(sentences).float()
+        # Without centring, the quickest way to lower the loss is to give every sentence the same vector.
         vectors = normalize(pooled - pooled.mean(dim=0), dim=1)
-        labels = torch.tensor([pair.label for pair in batch], device=vectors.device)
+        labels = torch.tensor(
+            [has_marker(each, self.recipe.pretraining.marker) for each in sentences], device=vectors.device
+        )
         return supervised_contrastive_loss(vectors, labels, self.recipe.pretraining.temperature)
 
     def validate(self) -> dict[str, float]:

@@ -112,10 +112,10 @@ def test_a_sweep_runs_every_experiment_once(lusr, corpus, tiny_backbone, tmp_pat
 
 
 def test_pretraining_gains_nothing_by_making_all_vectors_alike(corpus, tiny_backbone):
-    """An offset that every vector shares would drive their cosines to 1, and the loss to log 15."""
+    """An offset that every vector shares would drive their cosines to 1, and the loss to log 31."""
     recipe = read_recipe(PAPER / "pretraining.toml")
     recipe = recipe.model_copy(update={"model": recipe.model.model_copy(update={"encoder": str(tiny_backbone)})})
     method = PunctuationPretraining(recipe, corpus, start_accelerator(recipe.training, 0, "cpu"))
     encoder = method.model.eval()
     plain, shifted = (method.loss(lambda pairs, by=by: encoder(pairs) + by, (0, 0)).item() for by in (0, 50))
-    assert shifted == pytest.approx(plain, abs=1e-3) and abs(plain - math.log(15)) > 0.01
+    assert shifted == pytest.approx(plain, abs=1e-3) and abs(plain - math.log(31)) > 0.01
