@@ -6,9 +6,8 @@ import sys
 import time
 from itertools import cycle, islice
 
-import torch
-
 from lusr_core import ZeroShotDetector
+from lusr_core.encoder.host import thread_count
 from lusr_core.locations import ASSETS
 
 WORDS = 600
@@ -19,10 +18,11 @@ MAX_GIGABYTES = 2.0
 
 def main() -> int:
     examples = " ".join(path.read_text(encoding="utf-8") for path in sorted((ASSETS / "examples").rglob("*.txt")))
-    essay = " ".join(islice(cycle(examples.split()), WORDS))
     detector = ZeroShotDetector.from_pretrained()
     seconds = []
-    for _ in range(RUNS):
+    for run in range(RUNS):
+        # No window may repeat, since the detector remembers their scores.
+        essay = " ".join(islice(cycle(examples.split()), WORDS)).replace(" the ", f" the {run + 2} ")
         start = time.perf_counter()
         result = detector.score(essay)
         seconds.append(time.perf_counter() - start)
@@ -30,10 +30,7 @@ def main() -> int:
             sys.exit(f"The essay was not scored: {result.reason}")
     # The peak is in bytes on macOS and in kibibytes on Linux.
     gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
-    encoder = detector.encoder
-    print(
-        f"{result.words} words, {RUNS} runs, {encoder.device}, {encoder.precision}, {torch.get_num_threads()} threads"
-    )
+    print(f"{result.words} words, {RUNS} runs, {detector.back_end}, {thread_count()} threads")
     print(f"first {seconds[0]:.2f} s, median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s")
     print(f"peak memory {gigabytes:.2f} GB")
     return int(max(seconds) >= MAX_SECONDS or gigabytes >= MAX_GIGABYTES)

@@ -95,11 +95,10 @@ def main(arguments: list[str] | None = None) -> None:
         draw = random.Random(name)
         rows.append(moves(name, alone, [detector.score(change(text, draw)) for text in texts], span))
     order = random.Random(0).sample(range(len(texts)), len(texts))
-    batch = list(detector.score_many(texts[index] for index in order))
+    fresh = ZeroShotDetector.from_pretrained(options.model, device=options.device)  # it remembers no window's score
+    batch = list(fresh.score_many(texts[index] for index in order))
     rows.append(moves("Place in a batch", [alone[index] for index in order], batch, span))
-    print(
-        f"Median scores: human {low:.3f}, machine {high:.3f}. {detector.encoder.device}, {detector.encoder.precision}."
-    )
+    print(f"Median scores: human {low:.3f}, machine {high:.3f}. {detector.back_end}.")
     print_table(rows)
 
 

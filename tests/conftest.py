@@ -1,4 +1,6 @@
 import json
+import os
+import tempfile
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,6 +13,8 @@ from transformers import PreTrainedTokenizerFast, RobertaConfig, RobertaModel
 
 from lusr_core import StyleChangeDetector, ZeroShotDetector
 from lusr_core.cli.main import main
+from lusr_core.encoder.cache import CACHE_VARIABLE
+from lusr_core.encoder.config import PRECISION_VARIABLE
 from lusr_core.training.deepsvdd import train_detector
 from lusr_core.training.methods import train_recipe
 from lusr_core.training.recipe import read_recipe
@@ -19,6 +23,15 @@ from tests.synthetic import ESSAY, pairs, pan_documents, prose, recipe_text, row
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """The workers and the commands that they start inherit one cache, which is not the user's."""
+    if not hasattr(config, "workerinput"):
+        cache = tempfile.TemporaryDirectory(prefix="lusr-cache-")
+        config.add_cleanup(cache.cleanup)
+        os.environ[CACHE_VARIABLE] = cache.name
+        os.environ.pop(PRECISION_VARIABLE, None)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -1,3 +1,4 @@
+import os
 import sys
 from typing import Annotated
 
@@ -54,9 +55,26 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _lusr(
+    context: typer.Context,
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+    precision: Annotated[
+        str | None,
+        typer.Option(help="fp32 for the exact path, or bf16 or fp16. By default, the fastest. Give it before COMMAND."),
+    ] = None,
 ) -> None:
     """Judge whether a text is machine-written, whose it resembles, and where its style changes, on this computer."""
+    if precision is not None:
+        _use_precision(precision, context)
+
+
+def _use_precision(precision: str, context: typer.Context) -> None:
+    """Through the environment, so that it reaches every model that the command loads, in any process."""
+    from ..encoder.config import PRECISION_VARIABLE, asked_precision
+
+    asked_precision(precision)
+    before = os.environ.get(PRECISION_VARIABLE, "")
+    os.environ[PRECISION_VARIABLE] = precision
+    context.call_on_close(lambda: os.environ.update({PRECISION_VARIABLE: before}))
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -3,14 +3,16 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ..documents.document import Document, as_documents
-from ..encoder.style_encoder import StyleEncoder
 from ..text.characters import count_hidden, count_look_alikes
 from ..text.normalise import normalise
 from ..text.own_words import Borrowed, OwnWords, Phrase, own_words
 from ..text.screening import MIN_WORDS, reason_not_scored
+
+if TYPE_CHECKING:
+    from ..encoder.style_encoder import StyleEncoder
 
 Texts = Iterable[str | Document]
 Item = TypeVar("Item")
@@ -51,16 +53,16 @@ def screen(document: Document, min_words: int) -> Document:
     return replace(document, text=text, reason=document.reason or reason_not_scored(text, min_words))
 
 
-def screened_groups(texts: Texts, encoder: StyleEncoder, min_words: int) -> Iterator[list[Document]]:
+def screened_groups(texts: Texts, encoder: "StyleEncoder", min_words: int) -> Iterator[list[Document]]:
     return encoding_groups((screen(document, min_words) for document in as_documents(texts)), encoder)
 
 
-def encoding_groups(documents: Iterator[Item], encoder: StyleEncoder) -> Iterator[list[Item]]:
+def encoding_groups(documents: Iterator[Item], encoder: "StyleEncoder") -> Iterator[list[Item]]:
     """Documents to encode together."""
     while group := list(islice(documents, _group_size(encoder))):
         yield group
 
 
-def _group_size(encoder: StyleEncoder) -> int:
+def _group_size(encoder: "StyleEncoder") -> int:
     """One document fills a CPU, and its score then owes nothing to its neighbours."""
     return 1 if encoder.device.type == "cpu" else _DOCUMENTS_ON_A_GPU

@@ -10,9 +10,8 @@ from torch.nn.functional import normalize
 from ..encoder.weights import read_tensors, write_tensors
 from ..errors import WeightsError
 from ..storage import StoredModel
-
-HEAD_CONFIG_FILE = "head.json"
-HEAD_FILE = "head.safetensors"
+from .sphere_weights import HEAD_CONFIG_FILE as HEAD_CONFIG_FILE
+from .sphere_weights import HEAD_FILE as HEAD_FILE
 
 
 class HeadConfig(StoredModel):

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from ..text.windows import WINDOW_WORDS
+from ..text.windows import WINDOW_WORDS, Window
 from .results import Passage
 
 SCORE_DECIMALS = 6
@@ -16,6 +16,13 @@ SCORE_DECIMALS = 6
 LONGEST_RUN = 4
 
 _TAIL = 0.99
+
+
+def scored_passages(text: str, windows: Sequence[Window], scores: Iterable[float]) -> list[Passage]:
+    return [
+        Passage(window.start, window.end, text[window.start : window.end], window.words, round(score, SCORE_DECIMALS))
+        for window, score in zip(windows, scores, strict=True)
+    ]
 
 
 def word_count(passages: Iterable[Passage]) -> int:

@@ -2,35 +2,37 @@
 
 import copy
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Self
-
-import torch
+from typing import TYPE_CHECKING, Self
 
 from ..documents.document import Document, as_documents
-from ..encoder.hardware import Precision
+from ..encoder.config import ENCODER_FILE, Precision, asked_precision
+from ..encoder.host import has_cuda
 from ..encoder.hub import locate
-from ..encoder.style_encoder import StyleEncoder
-from ..encoder.weights import digest
-from ..errors import InputError, WeightsError
+from ..errors import CalibrationError, InputError, WeightsError
 from ..locations import DETECTOR_WEIGHTS
 from ..text.own_words import Phrase
 from ..text.screening import MIN_WORDS
 from ..text.windows import cut_windows
 from .binding import bound_calibration, load_calibration
 from .calibration import CALIBRATION_FILE, DEFAULT_FALSE_ALARM_RATE, Calibration, excerpts_for_short_bands
+from .compiled import CompiledDetector
+from .fast_path import FastPath, Item, OnBatch
 from .intake import Submission, Texts, encoding_groups, read_submission, screened_groups
 from .reference_texts import ReferenceText
 from .results import Detection, Passage
-from .sphere import HEAD_CONFIG_FILE, SphereHead
-from .statistics import SCORE_DECIMALS, document_score
+from .sphere_weights import HEAD_CONFIG_FILE, DeferredWeights, load_weights, weights_hash
+from .statistics import document_score, scored_passages
 from .verdicts import Judge
 
-OnBatch = Callable[[float], None] | None
+if TYPE_CHECKING:
+    from ..encoder.style_encoder import StyleEncoder
+    from .sphere import SphereHead
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,10 @@ class Refit:
 
 
 class ZeroShotDetector:
-    def __init__(self, encoder: StyleEncoder, head: SphereHead, calibration: Calibration | None = None) -> None:
-        self.encoder = encoder
-        self.head = head
+    _fast: FastPath | None = None
+
+    def __init__(self, encoder: "StyleEncoder", head: "SphereHead", calibration: Calibration | None = None) -> None:
+        self._weights: tuple[StyleEncoder, SphereHead] | DeferredWeights = encoder, head
         self.calibration = calibration
 
     @classmethod
@@ -55,7 +58,10 @@ class ZeroShotDetector:
         device: str | None = None,
         precision: Precision | None = None,
     ) -> Self:
-        """Load a detector, by default the shipped one. `calibration` is a file to use in place of its own."""
+        """Load a detector, by default the shipped one. `calibration` is a file to use in place of its own.
+
+        On a CPU it scores through ONNX Runtime where it can. Any `precision` runs torch: "fp32" is the exact path.
+        """
         folder = locate(DETECTOR_WEIGHTS if name_or_folder is None else name_or_folder)
         if not (folder / HEAD_CONFIG_FILE).is_file():
             raise WeightsError(
@@ -63,13 +69,24 @@ class ZeroShotDetector:
                 "`lusr calibrate HUMAN --machine MACHINE --model ENCODER --out FOLDER`."
             )
         references = load_calibration(Calibration, folder, calibration)
-        encoder = StyleEncoder.from_pretrained(folder, device=device, precision=precision)
+        precision = asked_precision(precision)
+        on_cpu = device == "cpu" or (device is None and not has_cuda())
+        if precision is None and on_cpu and (fast := _open_fast_path(folder.resolve())):
+            detector = cls.__new__(cls)  # the constructor takes weights that torch has loaded
+            detector._weights = DeferredWeights(folder.resolve(), device, fast.model.weights_hash)
+            detector._fast, detector.calibration, detector.weights_hash = fast, references, fast.model.weights_hash
+            return detector
+        encoder, head = load_weights(folder, device, precision)
         encoder.inference_model()  # built now, so that the first text does not wait for it
-        return cls(encoder, SphereHead.load(folder, encoder.dimensions, encoder.weights_hash), references)
+        return cls(encoder, head, references)
 
     @classmethod
-    def from_encoder(cls, encoder: StyleEncoder, human: Texts, machine: Texts) -> Self:
+    def from_encoder(cls, encoder: "StyleEncoder", human: Texts, machine: Texts) -> Self:
         """An uncalibrated detector on an encoder as it comes: the centre is placed, and nothing is trained."""
+        import torch
+
+        from .sphere import SphereHead
+
         pooled = []
         for label, texts in (("human", human), ("machine", machine)):
             documents = [document for group in screened_groups(texts, encoder, MIN_WORDS) for document in group]
@@ -89,7 +106,36 @@ class ZeroShotDetector:
 
     @cached_property
     def weights_hash(self) -> str:
-        return digest([*self.encoder.parameters(), *self.head.state_dict().values()])
+        return weights_hash(self.encoder, self.head)
+
+    @property
+    def encoder(self) -> "StyleEncoder":
+        """On the fast path, this and `head` load torch when first read. Changing either ends the fast path."""
+        return self._in_torch()[0]
+
+    @encoder.setter
+    def encoder(self, encoder: "StyleEncoder") -> None:
+        self._weights = encoder, self.head
+
+    @property
+    def head(self) -> "SphereHead":
+        return self._in_torch()[1]
+
+    @head.setter
+    def head(self, head: "SphereHead") -> None:
+        self._weights = self.encoder, head
+
+    @property
+    def fast_path(self) -> FastPath | None:
+        """None where torch does the scoring."""
+        return self._fast if isinstance(self._weights, DeferredWeights) and not self._weights.changed else None
+
+    @property
+    def back_end(self) -> str:
+        """What does the scoring, such as "ONNX Runtime, cpu, int8"."""
+        if fast := self.fast_path:
+            return f"ONNX Runtime, cpu, {fast.model.precision}"
+        return f"torch, {self.encoder.device}, {self.encoder.precision}"
 
     def with_calibration(self, calibration: Calibration) -> Self:
         """A detector that shares these weights, and leaves this one's calibration as it is."""
@@ -123,7 +169,7 @@ class ZeroShotDetector:
 
     def raw_scores(self, texts: Sequence[str]) -> list[float]:
         """Scores of normalised texts, however short, with no screening and no verdict: for benchmarks."""
-        return [document_score(passages) for passages in self._passages(texts)]
+        return [document_score(passages) for _, (passages,) in self._read((None, [text]) for text in texts)]
 
     def calibrate(
         self,
@@ -176,35 +222,55 @@ class ZeroShotDetector:
         repeated: Collection[Phrase] = (),
     ) -> Iterator[tuple[Detection, ReferenceText]]:
         """Each text's result, as yet without a verdict, and its scores."""
-        submissions = (read_submission(document, prompt, repeated) for document in as_documents(texts))
-        for group in encoding_groups(submissions, self.encoder):
-            whole = ["" if each.document.reason else each.own.text for each in group]
-            cuts = [excerpts_for_short_bands(text) if with_excerpts else [] for text in whole]
+
+        def to_read(document: Document) -> tuple[Submission, list[str]]:
+            submission = read_submission(document, prompt, repeated)
+            whole = "" if submission.document.reason else submission.own.text
+            return submission, [whole, *(excerpts_for_short_bands(whole) if with_excerpts else [])]
+
+        # A stream that comes with `on_batch` may count its progress by the texts that were taken from it.
+        ahead = on_batch is None or isinstance(texts, Collection)
+        for submission, (passages, *excerpts) in self._read(map(to_read, as_documents(texts)), on_batch, ahead):
+            result = _unjudged(submission)
+            if not all(math.isfinite(each.score) for part in (passages, *excerpts) for each in part):
+                result = replace(result, reason="The model gave no valid score for this text.")
+            yield result, ReferenceText(_placed(passages, submission), excerpts, submission.document.author)
+
+    def _read(
+        self, items: Iterable[tuple[Item, Sequence[str]]], on_batch: OnBatch = None, ahead: bool = True
+    ) -> Iterator[tuple[Item, list[list[Passage]]]]:
+        """Each item with the passages of its texts: a whole text, and then any excerpts."""
+        if fast := self.fast_path:
+            yield from fast.read(items, on_batch, ahead)
+            return
+        for group in encoding_groups(iter(items), self.encoder):
             # Apart from their excerpts, the texts are batched just as they are when they are judged.
-            excerpts = self._passages([excerpt for own in cuts for excerpt in own])
-            for submission, passages, own in zip(group, self._passages(whole, on_batch), cuts, strict=True):
-                text = ReferenceText(
-                    _placed(passages, submission), list(islice(excerpts, len(own))), submission.document.author
-                )
-                result = _unjudged(submission)
-                if not all(math.isfinite(each.score) for part in (passages, *text.excerpts) for each in part):
-                    result = replace(result, reason="The model gave no valid score for this text.")
-                yield result, text
+            wholes = self._passages([texts[0] for _, texts in group], on_batch)
+            excerpts = self._passages([excerpt for _, texts in group for excerpt in texts[1:]])
+            for (item, texts), passages in zip(group, wholes, strict=True):
+                yield item, [passages, *islice(excerpts, len(texts) - 1)]
 
     def _passages(self, texts: Sequence[str], on_batch: OnBatch = None) -> Iterator[list[Passage]]:
         cuts = [cut_windows(text) for text in texts]
         read = [window.text for windows in cuts for window in windows]
         scores = iter(self._window_scores(read, on_batch) if read else [])
         for text, windows in zip(texts, cuts, strict=True):
-            yield [
-                Passage(w.start, w.end, text[w.start : w.end], w.words, round(score, SCORE_DECIMALS))
-                for w, score in zip(windows, islice(scores, len(windows)), strict=True)
-            ]
+            yield scored_passages(text, windows, islice(scores, len(windows)))
 
     def _window_scores(self, windows: Sequence[str], on_batch: OnBatch = None) -> list[float]:
-        pooled = self.encoder.encode_windows(windows, on_batch)
-        with torch.no_grad():
-            return self.head.closeness(self.head(pooled)).tolist()
+        return self.head.closeness(self.head(self.encoder.encode_windows(windows, on_batch))).tolist()
+
+    def _in_torch(self) -> tuple["StyleEncoder", "SphereHead"]:
+        return self._weights.get() if isinstance(self._weights, DeferredWeights) else self._weights
+
+
+def _open_fast_path(folder: Path) -> FastPath | None:
+    """Weights without a calibration of their own stay on torch: nothing says which of their scores are close calls."""
+    with suppress(CalibrationError):
+        own = load_calibration(Calibration, folder, None)
+        if own and (folder / ENCODER_FILE).is_file() and (model := CompiledDetector.open(folder)):
+            return FastPath(model, bound_calibration(own, model.weights_hash))
+    return None
 
 
 def _placed(passages: Sequence[Passage], submission: Submission) -> list[Passage]:

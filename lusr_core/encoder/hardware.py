@@ -1,14 +1,10 @@
 """Choose the device and the precision."""
 
-from functools import cache
-from pathlib import Path
-from typing import Literal
-
 import torch
 
 from ..errors import InputError
-
-Precision = Literal["fp32", "bf16", "fp16"]
+from .config import Precision as Precision
+from .host import cpu_flags as _cpu_flags
 
 DTYPES: dict[str, torch.dtype] = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
@@ -32,11 +28,3 @@ def pick_precision(device: torch.device) -> Precision:
     if device.type == "cpu" and _cpu_flags() & {"avx512_bf16", "amx_bf16"}:
         return "bf16"
     return "fp32"
-
-
-@cache
-def _cpu_flags() -> frozenset[str]:
-    try:
-        return frozenset(Path("/proc/cpuinfo").read_text().split())
-    except OSError:
-        return frozenset()

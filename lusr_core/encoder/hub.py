@@ -2,11 +2,10 @@
 
 import sys
 from pathlib import Path
-
-from huggingface_hub import snapshot_download
+from typing import Any
 
 from ..errors import WeightsError
-from .weights import ENCODER_FILE
+from .config import ENCODER_FILE
 
 _WANTED = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
 _UNWANTED = ["onnx/*", "openvino/*", "original/*", "consolidated*"]  # the same weights in other forms
@@ -20,6 +19,12 @@ def locate(name_or_folder: str | Path) -> Path:
     if isinstance(name_or_folder, Path) or name.startswith((".", "/", "~")) or Path(name).exists():
         raise WeightsError(f"There is no folder of weights at {name}.")
     return _cached(name) or _download(name)
+
+
+def snapshot_download(name: str, **options: Any) -> str:
+    import huggingface_hub  # a fifth of a second, which weights in a folder need not wait for
+
+    return str(huggingface_hub.snapshot_download(name, **options))
 
 
 def _cached(name: str) -> Path | None:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,13 +11,14 @@ import numpy as np
 import torch
 from peft import get_peft_model_state_dict, set_peft_model_state_dict
 
-from ..errors import InputError, WeightsError
+from ..errors import InputError, LusrError, WeightsError
 from ..locations import STYLE_WEIGHTS
 from ..text.normalise import normalise
 from ..text.windows import cut_windows
 from . import weights
 from .adapters import add_lora, merged_copy
 from .batching import length_sorted_batches, padded
+from .config import asked_precision
 from .hardware import DTYPES, Precision, pick_device, pick_precision
 from .hub import locate
 from .whitening import Whitening
@@ -55,6 +57,7 @@ class StyleEncoder(torch.nn.Module):
         self.whitening: Whitening | None = None
         self.precision: Precision = "fp32"
         self._saves_backbone = False
+        self._tokens_that_fit = _GPU_TOKEN_BUDGET
         self._merged: tuple[object, Any] = (None, None)
         self._tokenizer_lock = threading.Lock()
 
@@ -75,8 +78,7 @@ class StyleEncoder(torch.nn.Module):
         """
         source = STYLE_WEIGHTS if name_or_folder is None else name_or_folder
         target = pick_device(device)
-        if precision not in (None, *DTYPES):
-            raise InputError(f"The precision must be one of {', '.join(DTYPES)}, not {precision!r}.")
+        precision = asked_precision(precision)
         folder = locate(source)
         wanted = tuple(layers) if layers else None
         if (folder / weights.ENCODER_FILE).is_file():
@@ -189,17 +191,36 @@ class StyleEncoder(torch.nn.Module):
     def _read(
         self, model: Any, pieces: Sequence[list[int]], owners: Sequence[int], on_batch: Callable[[float], None] | None
     ) -> Iterator[TokenBatch]:
-        budget = _CPU_TOKEN_BUDGET if self.device.type == "cpu" else _GPU_TOKEN_BUDGET
-        batches = length_sorted_batches([len(piece) for piece in pieces], budget)
-        for done, batch in enumerate(batches, start=1):
-            rows = padded([pieces[index] for index in batch], -1).to(self.device)
-            ids, mask = rows.masked_fill(rows < 0, self.tokenizer.pad_token_id or 0), (rows >= 0).long()
-            output = model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
-            states = [output.hidden_states[layer] for layer in self.layers or ()] or [output.last_hidden_state]
-            owner = torch.tensor([owners[index] for index in batch], device=self.device)
-            yield TokenBatch(owner, ids, mask, output.hidden_states, torch.stack(states).float().mean(dim=0))
+        waiting, done = self._batches(pieces, range(len(pieces))), 0
+        while waiting:
+            batch = waiting.pop(0)
+            try:
+                read = self._read_batch(model, [pieces[index] for index in batch], [owners[index] for index in batch])
+            except torch.OutOfMemoryError as error:
+                if torch.is_grad_enabled():  # a training step keeps every batch, so smaller ones would free nothing
+                    raise
+                if len(batch) == 1:
+                    raise LusrError("The GPU has no memory left for one window. Free some, or use the CPU.") from error
+                self._tokens_that_fit = len(batch) * len(pieces[batch[0]]) // 2
+                waiting = self._batches(pieces, list(chain(batch, *waiting)))
+                continue
+            yield read
+            done += 1
             if on_batch:
-                on_batch(done / len(batches))
+                on_batch(done / (done + len(waiting)))
+
+    def _batches(self, pieces: Sequence[list[int]], indices: Sequence[int]) -> list[list[int]]:
+        budget = min(_CPU_TOKEN_BUDGET if self.device.type == "cpu" else _GPU_TOKEN_BUDGET, self._tokens_that_fit)
+        batches = length_sorted_batches([len(pieces[index]) for index in indices], budget)
+        return [[indices[place] for place in batch] for batch in batches]
+
+    def _read_batch(self, model: Any, pieces: Sequence[list[int]], owners: Sequence[int]) -> TokenBatch:
+        rows = padded(pieces, -1).to(self.device)
+        ids, mask = rows.masked_fill(rows < 0, self.tokenizer.pad_token_id or 0), (rows >= 0).long()
+        output = model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+        states = [output.hidden_states[layer] for layer in self.layers or ()] or [output.last_hidden_state]
+        owner = torch.tensor(owners, device=self.device)
+        return TokenBatch(owner, ids, mask, output.hidden_states, torch.stack(states).float().mean(dim=0))
 
     def read_tokens(
         self, windows: Sequence[Reading], on_batch: Callable[[float], None] | None = None

@@ -5,48 +5,23 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import torch
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
 from ..errors import InputError, WeightsError
-from ..storage import StoredModel
-
-ENCODER_FILE = "encoder.json"
-ADAPTER_FILE = "adapter.safetensors"
-BACKBONE_FOLDER = "backbone"
+from .config import ADAPTER_FILE as ADAPTER_FILE
+from .config import BACKBONE_FOLDER as BACKBONE_FOLDER
+from .config import ENCODER_FILE as ENCODER_FILE
+from .config import AdapterConfig as AdapterConfig
+from .config import EncoderConfig as EncoderConfig
+from .config import Layers as Layers
 
 _SAMPLED_VALUES = 4096
-
-Layers = Annotated[tuple[PositiveInt, ...], Field(min_length=1)]
-
-
-class AdapterConfig(BaseModel):
-    """A LoRA adapter on every linear layer of the backbone."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    rank: PositiveInt
-    alpha: PositiveInt
-
-
-class EncoderConfig(StoredModel):
-    FORMAT = "lusr-encoder"
-    VERSION = 2
-    ERROR = WeightsError
-
-    backbone: str
-    """A hub name or a folder. A `backbone` folder beside this file, from full fine-tuning, comes first."""
-    backbone_digest: str
-    adapter: AdapterConfig | None = None
-    layers: Layers | None = None
-    """The layers whose mean is pooled; those above them are not loaded. By default, the last."""
-    whitened: bool = False
 
 
 @contextmanager

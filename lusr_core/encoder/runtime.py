@@ -1,0 +1,48 @@
+"""Run an exported encoder on ONNX Runtime, without torch."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+TOKENIZER_PART = "tokenizer.json"
+TABLE_PART = "embeddings.bin"
+GRAPH_PARTS = {"fp32": "fp32.onnx", "int8": "int8.onnx"}
+GRAPH_INPUT, GRAPH_OUTPUT = "tokens", "total"
+
+
+class TokenTable:
+    """From a window to its tokens' embeddings. The table is kept out of the graphs, so that they share it."""
+
+    def __init__(self, tokenizer: bytes, table: bytes, dimensions: int) -> None:
+        self._tokenizer = Tokenizer.from_buffer(tokenizer)
+        self._tokenizer.encode_special_tokens = True  # "<s>" in an essay is three characters
+        self._table = np.frombuffer(table, dtype="<f4").reshape(-1, dimensions)
+
+    def pieces(self, window: str) -> list[np.ndarray]:
+        """Several, if the window is past the model's limit."""
+        encoded = self._tokenizer.encode(window)
+        return [self._table[piece.ids] for piece in (encoded, *encoded.overflowing)]
+
+
+class Session:
+    """Each run reads one piece on one thread: there is no padding, and no neighbour to share an int8 scale with."""
+
+    def __init__(self, graph: bytes) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # it would keep a plan for every length
+        options.log_severity_level = 3
+        # On a CPU the fused kernel takes five times as long as the two that it replaces.
+        self._session = onnxruntime.InferenceSession(
+            graph, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
+
+    def run(self, piece: np.ndarray, outputs: Sequence[str] = (GRAPH_OUTPUT,)) -> list[np.ndarray]:
+        return self._session.run(outputs, {GRAPH_INPUT: piece})
+
+    def pool(self, pieces: Sequence[np.ndarray]) -> np.ndarray:
+        """The mean state of a window's tokens."""
+        return np.sum([self.run(piece)[0] for piece in pieces], axis=0) / sum(map(len, pieces))
