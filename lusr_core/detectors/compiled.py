@@ -120,6 +120,6 @@ def _compile(folder: Path) -> Parts:
     exact, rounded = exported.trials["fp32"], exported.trials["int8"]
     scores = np.array([[_closeness(head, vector) for vector in trial.vectors] for trial in (exact, rounded)])
     error = float(np.sqrt(np.square(scores[1] - scores[0]).mean()))
-    if exact.seconds >= _LEAST_SPEED_UP * rounded.seconds and error <= _MAX_RELATIVE_ERROR * scores[0].std():
+    if exact.seconds > _LEAST_SPEED_UP * rounded.seconds and error <= _MAX_RELATIVE_ERROR * scores[0].std():
         summary.int8_error = error
     return {**exported.parts, _HEAD_PART: save(head), _SUMMARY_PART: summary.model_dump_json().encode()}

@@ -24,6 +24,7 @@ class Trial:
 
     vectors: np.ndarray
     seconds: float
+    """Of CPU time, for a token of the median window."""
 
 
 @dataclass(frozen=True)
@@ -96,8 +97,13 @@ def _try(
     session: Session, pieces: Sequence[np.ndarray], layers: Sequence[str] = ()
 ) -> tuple[Trial, dict[str, np.ndarray]]:
     """And what each of the layers read."""
-    start = time.thread_time()
-    totals, *read = zip(*(session.run(piece, [GRAPH_OUTPUT, *layers]) for piece in pieces), strict=True)
-    seconds = time.thread_time() - start
+    outputs, seconds = [], []
+    for piece in pieces:
+        start = time.thread_time()
+        outputs.append(session.run(piece, [GRAPH_OUTPUT, *layers]))
+        seconds.append((time.thread_time() - start) / len(piece))
+    totals, *read = zip(*outputs, strict=True)
     vectors = np.stack([total / len(piece) for total, piece in zip(totals, pieces, strict=True)])
-    return Trial(vectors, seconds), {name: np.concatenate(rows) for name, rows in zip(layers, read, strict=True)}
+    return Trial(vectors, float(np.median(seconds))), {
+        name: np.concatenate(rows) for name, rows in zip(layers, read, strict=True)
+    }

@@ -1,0 +1,95 @@
+import shutil
+
+import numpy as np
+import pytest
+import torch
+from transformers import BertConfig, BertModel
+
+from lusr_core import LusrError, StyleEncoder
+from lusr_core.encoder import export, host
+from lusr_core.encoder.graph import Graph, Linear
+from lusr_core.encoder.quantising import Quantiser, largest_weight
+from lusr_core.encoder.runtime import (
+    GRAPH_INPUT,
+    GRAPH_PARTS,
+    TABLE_PART,
+    TOKENIZER_PART,
+    Session,
+    TokenTable,
+)
+from tests.synthetic import prose
+
+WINDOWS = ["Hi.", "A </s> and a <pad> are only text.", prose("human", 0, 30)]
+
+
+def load(folder, **options):
+    return StyleEncoder.from_pretrained(folder, device="cpu", precision="fp32", **options)
+
+
+def bert(tiny_backbone, folder, **settings):
+    shutil.copytree(tiny_backbone, folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 4, "intermediate_size": 32}
+    BertModel(BertConfig(vocab_size=700, initializer_range=0.3, **sizes, **settings)).save_pretrained(folder)
+    return folder
+
+
+@pytest.mark.parametrize("kind", ["RoBERTa with an adapter", "two layers of BERT"])
+def test_the_graphs_read_windows_as_torch_does(tiny_weights, tiny_backbone, tmp_path, kind):
+    encoder = load(tiny_weights) if "adapter" in kind else load(bert(tiny_backbone, tmp_path / "bert"), layers=[1, 2])
+    parts = export.export(lambda: encoder).parts
+    table = TokenTable(parts[TOKENIZER_PART], parts[TABLE_PART], encoder.dimensions)
+    assert len(table.pieces(WINDOWS[-1])) > 1 or "BERT" in kind
+    for precision, tolerance in (("fp32", 1e-5), ("int8", 0.1)):
+        session = Session(parts[GRAPH_PARTS[precision]])
+        found = [session.pool(table.pieces(window)) for window in WINDOWS]
+        np.testing.assert_allclose(found, encoder.encode_windows(WINDOWS), atol=tolerance)
+    assert export.export(lambda: encoder).parts == parts
+
+
+def test_an_encoder_that_the_graph_does_not_reproduce_is_refused(tiny_backbone, tiny_llama, tmp_path):
+    assert export.export(lambda: load(tiny_llama)) is None
+    assert export.export(lambda: load(bert(tiny_backbone, tmp_path / "causal", is_decoder=True))) is None
+
+
+@pytest.mark.parametrize("after_gelu", [False, True], ids=["a huge channel", "a huge token"])
+@pytest.mark.parametrize("largest", [63, 127])
+def test_outliers_do_not_round_the_rest_away(after_gelu, largest):
+    draw = np.random.default_rng(0)
+    inputs, weight = draw.standard_normal((2, 64, 64), dtype=np.float32)
+    inputs[0 if after_gelu else (slice(None), 0)] += 200
+    graph, quantiser = Graph(), Quantiser({"layer": inputs[1:]}, min(largest, largest_weight()))
+    output = quantiser.add_int8(graph, GRAPH_INPUT, Linear("layer", weight, np.ones(64, np.float32), after_gelu))
+    if after_gelu:
+        inputs = np.abs(inputs)
+    (found,) = Session(graph.serialised([output])).run(inputs, [output])
+    assert np.abs(found - (inputs @ weight + 1))[1:].mean() < 0.2  # one scale for all gives about 1.5
+
+
+def test_batches_are_halved_until_they_fit(tiny_backbone, monkeypatch):
+    encoder, windows, shares, tried = load(tiny_backbone), [prose("human", seed, 2) for seed in range(20)], [], []
+    expected, forward, room = encoder.encode_windows(windows), encoder.model.forward, [100]
+
+    def short_of_memory(input_ids, **options):
+        tried.append(input_ids.numel())
+        if input_ids.numel() > room[0]:
+            raise torch.OutOfMemoryError
+        return forward(input_ids=input_ids, **options)
+
+    monkeypatch.setattr(encoder.model, "forward", short_of_memory)
+    torch.testing.assert_close(encoder.encode_windows(windows, shares.append), expected, atol=1e-5, rtol=0)
+    assert tried[0] >= 2 * tried[1] > 200
+    assert shares == sorted(shares) and shares[-1] == 1
+    tried.clear()
+    encoder.encode_windows(windows)
+    assert max(tried) <= 128
+    room[0] = 0
+    with pytest.raises(LusrError, match="no memory left"):
+        encoder.encode_windows(windows)
+
+
+def test_threads_follow_the_scheduler(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "77")
+    assert host.thread_count() == 77
+    monkeypatch.setenv("OMP_NUM_THREADS", "many")
+    assert 1 <= host.thread_count() < 77
