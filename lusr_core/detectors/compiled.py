@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
-import onnxruntime
 from pydantic import BaseModel
 from safetensors.numpy import load, save
 
 from ..encoder.cache import CacheEntry, Parts, cache_key
 from ..encoder.config import ADAPTER_FILE, BACKBONE_FOLDER, ENCODER_FILE, EncoderConfig
 from ..encoder.host import cpu_kind
-from ..encoder.runtime import GRAPH_PARTS, TABLE_PART, TOKENIZER_PART, Session, TokenTable
+from ..encoder.runtime import GRAPH_PARTS, RUNTIME_VERSION, TABLE_PART, TOKENIZER_PART, Session, TokenTable
 from ..errors import WeightsError
 from .sphere_weights import HEAD_CONFIG_FILE, HEAD_FILE, load_weights, weights_hash
 
@@ -92,7 +91,7 @@ def _key(folder: Path) -> str:
     files += sorted(folder.glob("whitening.safetensors"))
     backbones = [folder / BACKBONE_FOLDER, Path(EncoderConfig.load(folder / ENCODER_FILE).backbone)]
     files += next((sorted(each.iterdir()) for each in backbones if each.is_dir()), [])
-    return cache_key(filter(Path.is_file, files), str(_VERSION), cpu_kind(), onnxruntime.__version__)
+    return cache_key(filter(Path.is_file, files), str(_VERSION), cpu_kind(), RUNTIME_VERSION)
 
 
 def _closeness(head: dict[str, np.ndarray], pooled: np.ndarray) -> float:

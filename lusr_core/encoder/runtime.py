@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-import onnxruntime
+import onnxruntime  # type: ignore[import-untyped, unused-ignore]
 from tokenizers import Tokenizer
 
+RUNTIME_VERSION: str = onnxruntime.__version__
 TOKENIZER_PART = "tokenizer.json"
 TABLE_PART = "embeddings.bin"
 GRAPH_PARTS = {"fp32": "fp32.onnx", "int8": "int8.onnx"}
