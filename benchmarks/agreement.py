@@ -16,7 +16,7 @@ from invariance import draw_essays
 
 from lusr_core import Detection, LusrError, StyleChangeDetector, ZeroShotDetector
 from lusr_core.cli.output import print_table, with_progress
-from lusr_core.detectors.fast_path import FastPath
+from lusr_core.detectors.fast_path import GUARDED_RATES, FastPath
 from lusr_core.detectors.intake import read_submission
 from lusr_core.detectors.statistics import scored_passages
 from lusr_core.detectors.verdicts import Judge
@@ -25,7 +25,6 @@ from lusr_core.evaluation.corpus import read_corpus
 from lusr_core.text.windows import cut_windows
 
 MAX_CHANGED = 0.01
-OTHER_RATES = (0.05, 0.02, 0.005)
 
 
 def draw_any_genre(paths: list[Path], label: str, count: int) -> list[str]:
@@ -70,7 +69,7 @@ def compare_scores(documents: list[Document], model: str | None, device: str | N
     if len({result.id for result in exact}) < 2:
         raise LusrError("The corpus needs human and machine texts that can be scored.")
     calibration = detector.checked_calibration()
-    rates = [calibration.false_alarm_rate, *filter(calibration.supports, OTHER_RATES)]
+    rates = [calibration.false_alarm_rate, *filter(calibration.supports, GUARDED_RATES)]
     rows = [comparison(f"At {rate:.1%} false alarms", Judge(calibration, rate), exact, fast) for rate in rates]
     print(f"{detector.back_end}, against {reference.back_end}.")
     if (path := detector.fast_path) and path.model.int8_error is not None:

@@ -12,14 +12,17 @@ from ..text.windows import Window, cut_windows
 from .calibration import Calibration
 from .compiled import CompiledDetector
 from .results import Detection, Passage
-from .statistics import scored_passages
+from .statistics import LONGEST_RUN, scored_passages
 from .verdicts import Judge
 
 Item = TypeVar("Item")
 OnBatch = Callable[[float], None] | None
 
-# In measured errors of one window. All of a text's windows are moved at once, which their errors seldom do.
-_MARGIN = 2.5
+# Besides the calibration's own.
+GUARDED_RATES = (0.05, 0.02, 0.005)
+
+# In errors of the sample's windows, for a text of one window. A text's errors partly cancel, as the fourth root.
+_MARGIN = 4
 _MAX_ITEMS_AHEAD = 64
 
 
@@ -40,7 +43,8 @@ class FastPath:
 
     def __init__(self, model: CompiledDetector, own_calibration: Calibration) -> None:
         self.model = model
-        self._judge = Judge(own_calibration)
+        rates = {own_calibration.false_alarm_rate, *filter(own_calibration.supports, GUARDED_RATES)}
+        self._judges = [Judge(own_calibration, rate) for rate in rates]
 
     def read(
         self, items: Iterable[tuple[Item, Sequence[str]]], on_batch: OnBatch = None, ahead: bool = True
@@ -63,9 +67,9 @@ class FastPath:
             return False
         if not all(math.isfinite(each.score) for each in passages):
             return True
-        margin, blank = _MARGIN * self.model.int8_error, Detection(id="")
-        moved = ([replace(each, score=each.score + shift) for each in passages] for shift in (-margin, 0, margin))
-        return len({self._judge.judge(blank, each).verdict for each in moved}) > 1
+        margin = _MARGIN * self.model.int8_error / min(len(passages), LONGEST_RUN) ** 0.25
+        moved = [[replace(each, score=each.score + shift) for each in passages] for shift in (-margin, 0, margin)]
+        return any(len({judge.judge(Detection(id=""), each).verdict for each in moved}) > 1 for judge in self._judges)
 
     def _start(self, pool: Executor, item: Item, texts: Sequence[str]) -> _Started[Item]:
         windows = [cut_windows(text) for text in texts]
