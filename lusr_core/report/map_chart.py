@@ -7,7 +7,6 @@ from collections.abc import Callable
 from itertools import cycle
 
 import plotly.graph_objects as go
-from plotly.colors import qualitative
 
 from ..analysis.text_map import Point, TextMap
 from ..detectors.results import Verdict
@@ -35,13 +34,16 @@ _COLOURS = {
     HEADLINES[Verdict.NO_EVIDENCE]: "#3b82c4",
     _OTHERS: "#8b93a1",
 }
-_PALETTE = [*qualitative.Dark2[:1], *qualitative.Dark2[2:5], *qualitative.Bold[:9]]
+# Without orange or blue, which read as verdicts.
+_PALETTE = [
+    *("#1b9e77", "#7f3c8d", "#e7298a", "#66a61e", "#8c564b", "#17becf"),
+    *("#bcbd22", "#f4a6d7", "#0f5c46", "#b39ddb", "#8b1a3a", "#9fd8a8"),
+]
 
 
 def map_chart(drawn: TextMap, colouring: str, chosen: int | None = None) -> go.Figure:
     """The visitor's texts are large diamonds, and the reference texts small dots."""
     figure, is_flat = blank_figure(height=560), drawn.coordinates.shape[1] == 2
-    scale = 1 if is_flat else 0.5
 
     def add(indices: list[int], **trace: object) -> None:
         axes = dict(zip("xyz", drawn.coordinates[indices].T.tolist(), strict=False))
@@ -53,7 +55,7 @@ def map_chart(drawn: TextMap, colouring: str, chosen: int | None = None) -> go.F
         own = [bool(drawn.points[index].text) for index in indices]
         marker = {
             "color": _COLOURS.get(name) or next(palette),
-            "size": [scale * (14 if each else 7) * (1 if is_flat else 2) for each in own],
+            "size": [14 if each else 7 for each in own],
             "symbol": ["diamond" if each else "circle" for each in own],
             "opacity": 0.95 if any(own) else 0.55,
             "line": {"width": int(any(own)), "color": "#1e293b"},
@@ -62,9 +64,8 @@ def map_chart(drawn: TextMap, colouring: str, chosen: int | None = None) -> go.F
         add(indices, mode="markers", name=_plain(name[:40]), marker=marker, hovertext=hover, hoverinfo="text")
     if chosen is not None:
         spokes = [index for other, _ in drawn.neighbours(chosen) for index in (chosen, other)]
-        add(
-            spokes, mode="lines", name="To its nearest texts", line={"color": "#8b93a1", "width": 1.5}, hoverinfo="skip"
-        )
+        line = {"color": "#8b93a1", "width": 1.5 if is_flat else 5}
+        add(spokes, mode="lines", name="To its nearest texts", line=line, hoverinfo="skip")
     bare = {"showticklabels": False, "title": {"text": ""}, "gridcolor": "rgba(139,147,161,0.2)", "zeroline": False}
     figure.update_layout(
         showlegend=True,
@@ -113,7 +114,7 @@ def _groups(points: list[Point], name_of: Callable[[Point], str]) -> dict[str, l
 
 def _hover(point: Point) -> str:
     about = ", ".join(filter(None, [point.set, point.author, point.generator]))
-    lines = [about[:100], *textwrap.wrap(point.excerpt, 45)]
+    lines = [about[:100], *([HEADLINES[point.verdict]] if point.verdict else []), *textwrap.wrap(point.excerpt, 45)]
     return "<br>".join([f"<b>{_plain(point.name[:60])}</b>", *map(_plain, lines)])
 
 
