@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import gradio as gr
@@ -11,7 +12,9 @@ import pandas as pd
 
 from lusr_core.detectors.calibration import Calibration
 from lusr_core.detectors.classroom import ClassCheck, ClassResults
+from lusr_core.detectors.earlier_work import EarlierWork
 from lusr_core.detectors.style_change import StyleChangeDetector
+from lusr_core.detectors.writer_baseline import Standing, WriterBaseline
 from lusr_core.detectors.zero_shot import ZeroShotDetector
 from lusr_core.documents import Document
 from lusr_core.report import class_files
@@ -27,6 +30,7 @@ _FILTERS = {
     "All": lambda entry: True,
     "Flagged": lambda entry: entry.result.verdict.is_flag,
     "Not scored": lambda entry: entry.result.score is None,
+    "Unlike earlier work": lambda entry: entry.baseline and entry.baseline.standing is Standing.UNLIKE,
 }
 _REDRAW_SECONDS = 1.0
 
@@ -36,6 +40,7 @@ class Visit:
     """One visitor's class. It is changed in place, so that a running check follows the filter and hidden names."""
 
     documents: list[Document] = field(default_factory=list)
+    earlier: list[Document] = field(default_factory=list)
     results: ClassResults | None = None
     is_running: bool = False
     hides_names: bool = False
@@ -48,12 +53,16 @@ class Visit:
 
 class ClassTab:
     def __init__(self, detector: ZeroShotDetector, splitter: StyleChangeDetector) -> None:
-        self._splitter = splitter
+        self._splitter, self._device = splitter, str(detector.encoder.device)
         job, visit = gr.State(Job()), gr.State(Visit())
         with gr.Row(elem_id="class"):
             with gr.Column(scale=1, min_width=280):
                 self._uploads = gr.File(label="The class's zip, files or table", file_count="multiple", height=170)
                 self._column = ColumnChooser()
+                with gr.Accordion("Compare with earlier work", open=False, elem_id="class-earlier"):
+                    self._earlier = gr.File(label="Earlier downloads or files", file_count="multiple", height=170)
+                    self._held = gr.HTML(_held_html([]))
+                    self._forget = gr.Button("Forget the earlier work", size="sm", visible=False)
                 with gr.Row():
                     start = gr.Button("Check class", variant="primary")
                     cancel = gr.Button("Cancel", variant="stop", visible=False)
@@ -81,6 +90,7 @@ class ClassTab:
                 self._repeated = gr.HTML()
         opened = [self._essay, self._report]
         whole = [self._overview, self._listing, self._table, self._downloads, self._reports, self._csv, self._repeated]
+        earlier = [self._earlier, self._held, self._forget]
         settings = [self._settings.rate, self._settings.prompt, self._settings.own, leave_out]
         wire_job(
             start,
@@ -88,10 +98,11 @@ class ClassTab:
             job,
             self._check,
             also_on=[self._uploads.upload],
-            inputs=[self._uploads, self._column.chosen, *settings, visit, job],
-            outputs=[*whole, *opened, self._uploads, self._column.chosen],
+            inputs=[self._uploads, self._earlier, self._column.chosen, *settings, visit, job],
+            outputs=[*whole, *opened, *earlier, self._uploads, self._column.chosen],
             show_progress_on=[self._uploads],
         )
+        self._forget.click(self._forget_earlier, visit, earlier, **INSTANT)
         hide.input(self._hide_names, [hide, visit], [*whole, *opened], **INSTANT)
         choice.input(self._filter, [choice, visit], [self._listing, self._table], **INSTANT)
         self._table.select(self._open, visit, opened, trigger_mode="always_last", show_progress="minimal", **PRIVATE)
@@ -99,6 +110,7 @@ class ClassTab:
     def _check(
         self,
         uploads: list[str] | None,
+        earlier_uploads: list[str] | None,
         column: str | None,
         rate: float,
         prompt: str,
@@ -109,29 +121,53 @@ class ClassTab:
         progress: gr.Progress = gr.Progress(),
     ) -> Iterator[dict[Any, Any]]:
         with shown_errors(), suppress(Cancelled):
+            on_share = work.on_share(progress, "Reading the files")
+            # Both are read before either is deleted, so that Cancel loses neither.
+            new, earlier = [read_uploads(paths, column, lambda: on_share(0)) for paths in (uploads, earlier_uploads)]
+            shown = self._closed()
+            if uploads and visit.documents and not any(each.author for each in visit.earlier):
+                # Nameless earlier work was the last student's.
+                visit.earlier = []
+                shown |= self._show_earlier(visit)
             if uploads:
-                on_share = work.on_share(progress, "Reading the files")
-                visit.documents, visit.results = read_uploads(uploads, column, on_file=lambda: on_share(0)), None
-                # A table whose column is yet to be chosen must be read again.
-                if not any(each.columns for each in visit.documents):
-                    delete_uploads(uploads)
-                    yield {self._uploads: None}
-                yield {self._column.chosen: self._column.offer(visit.documents)} | self._show(visit) | self._closed()
-            on_share = work.on_share(progress, "Scoring")
+                visit.documents, visit.results = new, None
+                shown |= _release(self._uploads, uploads, new) | self._show(visit)
+            if earlier_uploads:
+                visit.earlier = earlier
+                shown |= _release(self._earlier, earlier_uploads, earlier) | self._show_earlier(visit)
+            yield shown | {self._column.chosen: self._column.offer([*visit.documents, *visit.earlier])}
+            on_share, on_compared = (work.on_share(progress, step) for step in ("Scoring", "Comparing"))
             detector = self._settings.detector(own)
             check = ClassCheck(
-                detector, visit.documents, false_alarm_rate=rate, prompt=prompt, leave_out_repeated=leave_out
+                detector,
+                visit.documents,
+                false_alarm_rate=rate,
+                prompt=prompt,
+                leave_out_repeated=leave_out,
+                earlier=EarlierWork(self._baseline, visit.earlier) if visit.earlier else None,
             )
-            yield self._closed()
             visit.is_running, drawn = True, 0.0
             try:
-                for _ in check.run(on_share):
+                for _ in check.run(on_share, on_compared):
                     if time.monotonic() > drawn + _REDRAW_SECONDS:
                         visit.results, drawn = check.results, time.monotonic()
                         yield self._show(visit)
             finally:
                 visit.results, visit.is_running = check.results, False
         yield self._show(visit)
+
+    @cached_property
+    def _baseline(self) -> WriterBaseline:
+        """Loaded when first wanted, with the style weights that it was calibrated for."""
+        return WriterBaseline.from_pretrained(device=self._device)
+
+    def _show_earlier(self, visit: Visit) -> dict[Any, Any]:
+        forget = gr.update(visible=bool(visit.earlier))
+        return {self._held: _held_html(visit.earlier), self._forget: forget}
+
+    def _forget_earlier(self, visit: Visit) -> dict[Any, Any]:
+        visit.earlier = []
+        return self._show_earlier(visit) | {self._earlier: None}
 
     def _hide_names(self, hidden: bool, visit: Visit) -> dict[Any, Any]:
         visit.hides_names = hidden
@@ -190,3 +226,15 @@ class ClassTab:
             changes = self._splitter.detect(entry.document)
             if visit.hides_names == hid_names:
                 yield {self._essay: essay_html(entry, results, changes)}
+
+
+def _release(box: gr.File, paths: list[str], documents: list[Document]) -> dict[Any, Any]:
+    """Uploads are deleted once read. A table whose column is yet to be chosen must be read again."""
+    if any(each.columns for each in documents):
+        return {}
+    delete_uploads(paths)
+    return {box: None}
+
+
+def _held_html(earlier: list[Document]) -> str:
+    return render("class_earlier.html", earlier=earlier)

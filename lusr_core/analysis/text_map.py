@@ -2,12 +2,13 @@
 
 import textwrap
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from ..baselines.encoders import SentenceEmbedder
+from ..detectors.class_text import class_repetition
 from ..detectors.few_shot import MIN_MATCH_WORDS, FewShotDetector
 from ..detectors.intake import screen
 from ..detectors.results import Verdict
@@ -15,6 +16,8 @@ from ..detectors.support import SupportSet
 from ..detectors.zero_shot import ZeroShotDetector
 from ..documents import Document
 from ..errors import InputError
+from ..text.normalise import normalise
+from ..text.own_words import own_words
 from . import projection
 from .map_reference import SEMANTIC, STYLE, MapReference
 
@@ -86,8 +89,11 @@ class Mapper:
         if len(documents) + sum(len(each.texts) for each in sets) > MAX_TEXTS:
             raise InputError(f"A map can hold at most {MAX_TEXTS:,} of your texts.")
         collection = Collection()
+        # As in the Class tab, so that a teacher's template neither flags students nor draws them together.
+        template = class_repetition(documents, None).template
         for done, given in enumerate(documents):
-            document = screen(given, MIN_MATCH_WORDS)
+            text = own_words(normalise(given.text), repeated=template).text if template else given.text
+            document = screen(replace(given, text=text), MIN_MATCH_WORDS)
             if document.reason:
                 collection.skipped.append(document)
                 continue
@@ -95,7 +101,7 @@ class Mapper:
             def on_batch(_: float, share: float = done / len(documents)) -> None:
                 on_share(share)
 
-            verdict = next(self._detector.score_many([given], on_batch=on_batch)).verdict
+            verdict = next(self._detector.score_many([given], repeated=template, on_batch=on_batch)).verdict
             generator = str(document.fields.get("generator") or "") or None
             name = str(document.id).rpartition("/")[2]
             collection.points.append(Point(name, UPLOADED, document.text, document.author, generator, verdict))

@@ -1,7 +1,6 @@
 """A whole class: each submission scored without the text that the class shares."""
 
 import datetime
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,11 +11,13 @@ from ..documents import limits
 from ..documents.document import Document
 from ..documents.submissions import with_classroom_names
 from ..errors import InputError
-from ..text.normalise import normalise
-from ..text.own_words import Borrowed, Phrase, own_words, phrases_of
-from ..text.repetition import Repetition, find_repetition
+from ..text.own_words import Borrowed, Phrase, phrases_of
 from .calibration import Calibration
+from .class_text import class_repetition, student_numbers
+from .earlier_work import EarlierWork
 from .results import Detection
+from .writer_baseline import Comparison
+from .writer_calibration import WriterCalibration
 from .zero_shot import ZeroShotDetector
 
 _PASSAGES_LISTED = 20
@@ -36,6 +37,8 @@ class Entry:
     result: Detection
     copied: bool
     """Another student has most of the words that were scored."""
+    baseline: Comparison | None = None
+    """With the student's earlier work, once the whole class has been compared."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,8 @@ class ClassResults:
     calibration: Calibration = field(repr=False)
     false_alarm_rate: float
     date: datetime.date
+    writer_calibration: WriterCalibration | None = field(default=None, repr=False)
+    """If the entries were compared with earlier work."""
 
     @property
     def students(self) -> dict[int, list[Entry]]:
@@ -70,7 +75,10 @@ class ClassResults:
             files[entry.student] += 1
             name, file = f"Student {entry.student}", f"File {files[entry.student]}"
             result = replace(entry.result, id=file, author=name)
-            entries.append(replace(entry, name=name, file=file, result=result))
+            baseline = entry.baseline
+            if baseline:
+                baseline = replace(baseline, known=tuple(f"Text {n + 1}" for n in range(len(baseline.known))))
+            entries.append(replace(entry, name=name, file=file, result=result, baseline=baseline))
         return replace(self, entries=tuple(entries))
 
 
@@ -85,8 +93,9 @@ class ClassCheck:
         false_alarm_rate: float | None = None,
         prompt: str | None = None,
         leave_out_repeated: bool = True,
+        earlier: EarlierWork | None = None,
     ) -> None:
-        self._detector, self._prompt = detector, prompt
+        self._detector, self._prompt, self._earlier = detector, prompt, earlier
         self._calibration = detector.checked_calibration(false_alarm_rate)
         self._rate = self._calibration.rate(false_alarm_rate)
         self._documents = with_classroom_names(list(islice(documents, limits.MAX_FILES + 1)))
@@ -105,15 +114,20 @@ class ClassCheck:
         """What is ready so far."""
         entries, repeated = tuple(self._entries), tuple(self._repeated)
         today = datetime.date.today()
-        return ClassResults(entries, len(self._documents), repeated, self._calibration, self._rate, today)
+        writers = self._earlier.baseline.calibration if self._earlier and entries and entries[0].baseline else None
+        return ClassResults(entries, len(self._documents), repeated, self._calibration, self._rate, today, writers)
 
-    def run(self, on_share: Callable[[float], None] | None = None) -> Iterator[Detection]:
+    def run(
+        self, on_share: Callable[[float], None] | None = None, on_compared: Callable[[float], None] | None = None
+    ) -> Iterator[Detection]:
+        """The callbacks get the share that has been scored, and then the share compared with earlier work."""
+
         def on_batch(share: float) -> None:
             if on_share:
                 on_share(min(1, (len(self._entries) + share) / len(self._documents)))
 
         self._entries, self._repeated = [], []
-        students = _student_numbers(self._documents)
+        students = student_numbers(self._documents)
         ranked = sorted(range(len(students)), key=students.__getitem__)
         numbers = {index: number for number, index in enumerate(ranked, start=1)}
         labels = _labels(self._documents, students)
@@ -135,24 +149,9 @@ class ClassCheck:
         passages = _distinct_passages(self._entries)
         scored = self._detector.score_many(passages, false_alarm_rate=self._rate, on_batch=on_batch)
         self._repeated = list(map(RepeatedPassage, scored, passages.values()))
-
-
-def class_repetition(documents: Sequence[Document], prompt: str | None) -> Repetition:
-    texts = ["" if each.reason else own_words(normalise(each.text), prompt).text for each in documents]
-    # Without an id, one name may be one student's several attempts, which must not pass for a template.
-    writers = [(each.author, each.author_id) if each.author else index for index, each in enumerate(documents)]
-    return find_repetition(texts, writers)
-
-
-def _student_numbers(documents: Sequence[Document]) -> list[int]:
-    """From 1, in an order that is the same each time and says nothing of the names."""
-    keys = [
-        repr((each.author, each.author_id) if each.author_id else (each.id, index))
-        for index, each in enumerate(documents)
-    ]
-    shuffled = sorted(set(keys), key=lambda key: hashlib.sha256(key.encode()).digest())
-    numbers = {key: number for number, key in enumerate(shuffled, start=1)}
-    return [numbers[key] for key in keys]
+        if self._earlier:
+            compared = self._earlier.compare(self._documents, self._prompt, self._template, on_compared)
+            self._entries = [replace(entry, baseline=own) for entry, own in zip(self._entries, compared, strict=True)]
 
 
 def _labels(documents: Sequence[Document], students: Sequence[int]) -> list[tuple[str, str]]:

@@ -34,6 +34,11 @@ def as_submission(document: Document, path: str) -> Document | None:
     return document
 
 
+def has_lasting_id(document: Document) -> bool:
+    """Whether its `author_id` is the same in other assignments. Moodle numbers the students afresh for each."""
+    return bool(document.author_id) and "_assignsubmission_" not in str(document.id)
+
+
 def with_classroom_names(documents: list[Document]) -> list[Document]:
     """`Student Name - Title` is an ordinary file name, so it counts only where several files share the title."""
     return list(map(classroom_namer(str(document.id) for document in documents), documents))

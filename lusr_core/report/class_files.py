@@ -14,6 +14,7 @@ from .classroom import class_rows, essay_html, flags_first, overview_html, repea
 from .tables import Row, write_csv
 from .templates import render
 from .wording import evidence
+from .writer_baseline import comparison_row
 
 CLASS_PAGE, CLASS_TABLE, STUDENTS_FOLDER = "class.html", "class.csv", "students"
 FORMAT_VERSION = 1
@@ -52,12 +53,15 @@ def write_student_page(results: ClassResults, student: int, path: Path) -> None:
 
 def write_class_table(results: ClassResults, path: Path) -> None:
     revisions: Row = {"Model": results.calibration.weights_hash, "Calibration": results.calibration.hash}
+    if results.writer_calibration:
+        revisions["Baseline"] = results.writer_calibration.hash
     rows: list[Row] = [
         {
             **row,
             "Evidence": evidence(entry.result),
             "Threshold": entry.result.threshold,
             "False-alarm rate": results.false_alarm_rate,
+            **(comparison_row(entry.baseline) if entry.baseline else {}),
             "Report": student_file_name(entry),
             "SHA-256": entry.document.sha256,
             "Date": results.date.isoformat(),

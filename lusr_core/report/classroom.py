@@ -9,10 +9,12 @@ import numpy as np
 
 from ..detectors.classroom import ClassResults, Entry
 from ..detectors.results import StyleChanges, Verdict
+from ..detectors.writer_baseline import Standing
 from .html import passages_html, verdict_html
 from .tables import Row
 from .templates import render
 from .wording import HEADLINES, chance_of_any, evidence, short_note
+from .writer_baseline import STANDINGS, comparison_html
 
 _BINS = 20
 # From the foot of a bar to its top.
@@ -24,6 +26,7 @@ def class_rows(entries: Sequence[Entry]) -> list[Row]:
         {
             "Student": entry.name,
             "Verdict": HEADLINES[entry.result.verdict],
+            **({"Earlier work": STANDINGS[entry.baseline.standing]} if entry.baseline else {}),
             "Score": None if entry.result.score is None else round(entry.result.score, 3),
             "Words": entry.result.words,
             "Note": _note(entry),
@@ -52,6 +55,7 @@ def overview_html(results: ClassResults) -> str:
         chance=chance_of_any(results.false_alarm_rate, scored),
         copies=sum(entry.copied for entry in results.entries),
         chart=distribution(results),
+        **_baseline_summary(results),
     )
 
 
@@ -65,6 +69,8 @@ def repeated_html(results: ClassResults) -> str:
 def essay_html(entry: Entry, results: ClassResults, changes: StyleChanges | None = None) -> str:
     result = replace(entry.result, id=entry.file, author=entry.name if entry.name != entry.file else None)
     shown = verdict_html(result)
+    if entry.baseline and results.writer_calibration and not entry.document.reason:
+        shown += comparison_html(entry.baseline, results.writer_calibration)
     if changes is None or changes.reason:
         return shown + passages_html(result, results.calibration)
     places = [changes.sentences[boundary][0] for boundary in changes.boundaries]
@@ -95,6 +101,19 @@ def distribution(results: ClassResults) -> dict[str, Any] | None:
     ]
     tallest = max(np.sum(list(counts.values()), axis=0).max(), expected.max())
     return {"bins": bins, "tallest": float(tallest), "ticks": edges[:: _BINS // 4].tolist()}
+
+
+def _baseline_summary(results: ClassResults) -> dict[str, object]:
+    if not results.writer_calibration:
+        return {}
+    comparisons = [entry.baseline for entry in results.entries if entry.baseline]
+    compared = sum(not each.reason for each in comparisons)
+    return {
+        "compared": compared,
+        "unlike": sum(each.standing is Standing.UNLIKE for each in comparisons),
+        "chance_unlike": chance_of_any(results.writer_calibration.false_alarm_rate, compared),
+        "not_compared": Counter(each.reason for each in comparisons).most_common(1)[0][0],
+    }
 
 
 def _note(entry: Entry) -> str:

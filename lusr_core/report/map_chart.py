@@ -58,7 +58,7 @@ def map_chart(drawn: TextMap, colouring: str, chosen: int | None = None) -> go.F
             "size": [14 if each else 7 for each in own],
             "symbol": ["diamond" if each else "circle" for each in own],
             "opacity": 0.95 if any(own) else 0.55,
-            "line": {"width": int(any(own)), "color": "#1e293b"},
+            "line": {"width": int(any(own)), "color": "#94a3b8"},
         }
         hover = [_hover(drawn.points[index]) for index in indices]
         add(indices, mode="markers", name=_plain(name[:40]), marker=marker, hovertext=hover, hoverinfo="text")

@@ -76,6 +76,14 @@ def test_documents_and_sets_join_the_reference_in_either_space(tiny_detector, ti
         mapper.draw(Collection(), "style", 2, ignore)
 
 
+def test_a_generated_template_colours_no_student_as_a_flag(tiny_detector):
+    mapper = Mapper(FewShotDetector(tiny_detector.encoder), tiny_detector, MapReference.load())
+    documents = [Document(seed, f"{prose('machine', 1, 24)} {prose('human', seed)}") for seed in range(3)]
+    assert mapper.collect(documents[:1], [], ignore).points[0].verdict.is_flag
+    points = mapper.collect(documents, [], ignore).points
+    assert [(point.verdict.is_flag, point.text) for point in points] == [(False, prose("human", n)) for n in range(3)]
+
+
 def test_every_point_is_drawn_once_and_markup_stays_text():
     points = [Point("<b id=x>", "set", "<a href=x>Words", author=f"<i>{number}") for number in range(20)]
     drawn = TextMap(points, np.eye(20), np.arange(40.0).reshape(20, 2), "style", "PCA")

@@ -6,10 +6,12 @@ from pathlib import Path
 from gradio.utils import get_upload_folder
 from playwright.sync_api import expect
 
+from tests.documents.builders import archive
 from tests.documents.downloads import AUTHORS, OUTCOMES, TEMPLATE, class_download
 from tests.pages.test_browser import MARKUP, download, open_tab, press, upload
 from tests.pages.test_change_tabs import TWO_VOICES
 from tests.synthetic import prose
+from tests.writers import essay
 
 FORM = f"Answers\n\nName;Why?;How?\nAl;Because;{prose('human', 1)}\n{MARKUP};No;{prose('human', 2, 7)}\n".encode()
 
@@ -80,6 +82,23 @@ def test_an_essay_opens_with_its_style_change_and_is_checked_again_at_another_ra
     expect(page.locator(".style-note")).to_contain_text("The style changes")
     expect(page.locator(".passages")).to_contain_text(re.compile(r"style changes\s*Furthermore, a growing"))
     assert "set for 5% false alarms" in download(page, "Download this student's report", tmp_path).read_text()
+
+
+def test_a_second_zip_compares_each_student_with_their_earlier_work(page, tmp_path):
+    name = f"{tmp_path.parent.name}-earlier.zip"
+    open_tab(page, "Class")
+    page.get_by_role("button", name="Compare with earlier work").click()
+    upload(page, "Earlier downloads or files", {name: archive({"ashal_1_901_a.txt": essay(1, 0)})})
+    drop(page, "new.zip", archive({"ashal_1_902_a.txt": essay(1, 1, 12), "libo_2_903_a.txt": essay(2, 1, 12)}))
+    expect(page.locator(".overview")).to_contain_text("0 of 1 compared")
+    wait_for_reports(page)
+    assert list(Path(get_upload_folder()).glob(f"*/{name}")) == []
+    column(page, 3).get_by_text("Not unusual").click()
+    expect(page.locator(".baseline")).to_contain_text("330 words in: ashal_1_901_a.txt")
+    press(page, "Forget the earlier work")
+    expect(page.locator("#class-earlier")).to_contain_text("Add the downloads")
+    press(page, "Check class")
+    expect(page.locator(".overview")).not_to_contain_text("compared")
 
 
 def test_the_text_column_is_chosen_in_class_and_in_detect(page, tmp_path):

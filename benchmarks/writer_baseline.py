@@ -1,0 +1,146 @@
+"""The writer baseline's method, calibration and error rates. DATA holds `authors`, `detect` and `verify`.
+
+compare  measures each idea on the validation authors
+fit      writes assets/baseline from the training and validation authors; run it when the style weights change
+report   measures it on the test authors, essayists and students, and adds the rates to the calibration
+"""
+
+import argparse
+import hashlib
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScaler
+
+from lusr_core import StyleEncoder
+from lusr_core.cli.output import print_table
+from lusr_core.detectors.letter_habits import LetterHabits
+from lusr_core.detectors.writer_baseline import CALIBRATION_FILE, HABITS_FILE, WRITER_BASELINE, WriterBaseline
+from lusr_core.detectors.writer_calibration import WriterCalibration
+from lusr_core.evaluation.metrics import auroc
+from lusr_core.evaluation.rows import read_rows
+from lusr_core.evaluation.verification import Problem
+from lusr_core.evaluation.writer_baseline import (
+    FALSE_ALARM_RATE,
+    KNOWN_TEXTS,
+    Encode,
+    Fit,
+    Signals,
+    own_threshold,
+    percent_over,
+    similarities,
+    student_rates,
+)
+from lusr_core.evaluation.writer_trials import SOURCES, read_populations, read_writers
+
+STYLE_SHARE = 0.15
+UNTRAINED_LAYER = 3
+
+
+def cached(encoder: StyleEncoder, cache: Path) -> Encode:
+    folder = cache / encoder.weights_hash
+    folder.mkdir(parents=True, exist_ok=True)
+
+    def vector(text: str) -> np.ndarray:
+        path = folder / f"{hashlib.sha256(text.encode()).hexdigest()}.npy"
+        if not path.is_file():
+            np.save(path, encoder.encode(text))
+        return np.load(path)
+
+    return lambda texts: np.stack(list(map(vector, texts)))
+
+
+def function_words(texts: Sequence[str]) -> Encode:
+    """Cosine Delta."""
+    rates = TfidfVectorizer(vocabulary=sorted(ENGLISH_STOP_WORDS), token_pattern=r"\w+", use_idf=False, norm="l1")
+    dense = FunctionTransformer(lambda counts: np.sqrt(counts.toarray()))
+    return make_pipeline(rates, dense, StandardScaler(), Normalizer()).fit(texts).transform
+
+
+def fused(style: Encode, habits: LetterHabits, share: float = STYLE_SHARE) -> Signals:
+    return [(share, style), (1 - share, habits.encode)]
+
+
+def compare(data: Path, cache: Path) -> None:
+    training, populations = (
+        [read_writers(data, each, "train") for each in SOURCES],
+        read_populations(data, "validation"),
+    )
+    encoder, habits = StyleEncoder.from_pretrained(), LetterHabits.fit(training)
+    style = cached(encoder, cache)
+    ideas: dict[str, Signals] = {
+        "Function words": [(1, function_words([text for each in training for own in each for text in own]))],
+        "Untrained layer": [
+            (1, cached(StyleEncoder.from_pretrained(encoder.backbone, layers=[UNTRAINED_LAYER]), cache))
+        ],
+        "Style vectors": [(1, style)],
+        "Letter habits": [(1, habits.encode)],
+        **{f"Habits and {share:.0%} style": fused(style, habits, share) for share in (0.05, STYLE_SHARE, 0.3)},
+    }
+    rows = []
+    for name, signals in ideas.items():
+        found = list(similarities(populations, signals))
+        fitted, three = Fit.on(found), [each for each in found if each.known_texts == KNOWN_TEXTS[-1]]
+        rates, distances = list(map(fitted.rates, three)), [each.distances(fitted.scale) for each in three]
+        means = {
+            "AUROC, others": [auroc(own, others) for own, others, _ in distances],
+            "False alarms": [each.false_alarms for each in rates],
+            "Others caught": [each.others_caught for each in rates],
+            "Machines caught": [each.machines_caught for each in rates],
+        }
+        rows.append({"Idea": name} | {heading: f"{np.mean(np.array(each)):.1f}" for heading, each in means.items()})
+    print_table(rows)
+
+
+def fit(data: Path, cache: Path) -> None:
+    habits = LetterHabits.fit([read_writers(data, each, "train") for each in SOURCES])
+    encoder, populations = StyleEncoder.from_pretrained(), read_populations(data, "validation")
+    found = list(similarities(populations, fused(cached(encoder, cache), habits)))
+    fitted = Fit.on(found)
+    WriterCalibration(
+        style_weights_hash=encoder.weights_hash,
+        habits_hash=habits.hash,
+        style_share=STYLE_SHARE,
+        scale=fitted.scale,
+        false_alarm_rate=FALSE_ALARM_RATE,
+        thresholds=fitted.thresholds,
+        writers={each.name: len(each.writers) for each in populations},
+    ).save(WRITER_BASELINE / CALIBRATION_FILE)
+    habits.save(WRITER_BASELINE / HABITS_FILE)
+    print_table([fitted.rates(each).model_dump(exclude={"are_students"}) for each in found])
+
+
+def report(data: Path, cache: Path) -> None:
+    baseline, populations = WriterBaseline.from_pretrained(), read_populations(data, "test")
+    calibration, style = baseline.calibration, cached(baseline.encoder, cache)
+    found = list(similarities(populations, fused(style, baseline.habits, calibration.style_share)))
+    measured = list(map(Fit(calibration.scale, calibration.thresholds).rates, found))
+    problems = read_rows([data / "verify" / "pan14-essays"], Problem)
+    measured.append(student_rates("PAN 2014 student essays", problems, baseline, style))
+    calibration.model_copy(update={"measured": measured}).save(WRITER_BASELINE / CALIBRATION_FILE)
+    print_table([each.model_dump(exclude={"are_students"}) for each in measured])
+    print(f"\nAt each population's own {FALSE_ALARM_RATE:.0%} threshold, which cannot be known in use:")
+    writers = {each.name: len(each.writers) for each in populations}
+    for each in (each for each in found if each.known_texts == KNOWN_TEXTS[-1]):
+        own, *substitutes = each.distances(calibration.scale)
+        others, machines = (percent_over(side, own_threshold(own)) for side in substitutes)
+        words = np.median(each.words[:, :, 0], axis=1).astype(int).tolist()
+        print(
+            f"{each.population}: {others}% of others, {machines}% of machines; {writers[each.population]} writers; "
+            f"median words (own, other, machine) {words}"
+        )
+
+
+if __name__ == "__main__":
+    steps = {step.__name__: step for step in (compare, fit, report)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("step", choices=steps)
+    parser.add_argument("data", type=Path, metavar="DATA")
+    parser.add_argument("--cache", type=Path, help="A folder that keeps the texts' vectors between steps.")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        steps[arguments.step](arguments.data, arguments.cache or Path(scratch))

@@ -1,0 +1,73 @@
+"""A text as its rates of common runs of characters: endings, short words, punctuation."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import torch
+from sklearn.feature_extraction.text import HashingVectorizer
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from ..encoder.weights import digest, read_tensors, write_tensors
+from ..errors import WeightsError
+
+_RUNS = 4000
+_DRIFT_AXES = 10
+# Dividing by the whole spread would give rare runs, which are mostly noise, the weight of common ones.
+_SPREAD_POWER = 0.6
+# Hashed, so that what is stored holds no word of any corpus.
+_COUNTER = HashingVectorizer(
+    analyzer="char", ngram_range=(1, 4), lowercase=False, alternate_sign=False, norm=None, dtype=np.float32
+)
+
+
+@dataclass(frozen=True)
+class LetterHabits:
+    runs: np.ndarray
+    """The hashes of the runs that are counted."""
+    mean: np.ndarray
+    spread: np.ndarray
+    drift: np.ndarray
+    """The axes along which one writer's texts differ most, by subject and occasion. They are taken out."""
+
+    @classmethod
+    def fit(cls, populations: Sequence[Sequence[Sequence[str]]]) -> Self:
+        """From each population's writers' texts. A run must be common in every population, so few mark a subject."""
+        counts = [[_COUNTER.transform(texts) for texts in writers] for writers in populations]
+        shares = [sum(own.getnnz(axis=0) for own in each) / sum(own.shape[0] for own in each) for each in counts]
+        rarest = np.min(shares, axis=0)
+        runs = np.argsort(-rarest, kind="stable")[: min(_RUNS, np.count_nonzero(rarest))]
+        rates = [_rates(own, runs) for each in counts for own in each]
+        mean, spread = np.vstack(rates).mean(axis=0), (np.vstack(rates).std(axis=0) + 1e-9) ** _SPREAD_POWER
+        vectors = [normalize((own - mean) / spread) for own in rates]
+        within = np.vstack([own - own.mean(axis=0) for own in vectors])
+        return cls(runs, mean, spread, randomized_svd(within, _DRIFT_AXES, random_state=0)[2])
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        vectors = (_rates(_COUNTER.transform(texts), self.runs) - self.mean) / self.spread
+        return np.asarray(normalize(vectors - vectors @ self.drift.T @ self.drift))
+
+    @property
+    def hash(self) -> str:
+        return digest(self._tensors().values())
+
+    def save(self, path: Path) -> None:
+        write_tensors(path, self._tensors())
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        tensors = read_tensors(path)
+        if set(tensors) != {each.name for each in fields(cls)}:
+            raise WeightsError(f"{path} does not hold a writer baseline's letter habits.")
+        return cls(**{name: each.numpy() for name, each in tensors.items()})
+
+    def _tensors(self) -> dict[str, torch.Tensor]:
+        return {name: torch.from_numpy(each) for name, each in asdict(self).items()}
+
+
+def _rates(counts: Any, runs: np.ndarray) -> np.ndarray:
+    """The root evens out the noise of rare and common runs."""
+    return np.sqrt(normalize(counts[:, runs].toarray(), norm="l1"))

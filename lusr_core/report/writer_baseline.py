@@ -1,0 +1,67 @@
+"""A comparison with a writer's earlier work, in words."""
+
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from ..detectors.writer_baseline import Comparison, Standing
+from ..detectors.writer_calibration import WriterCalibration
+from .tables import Row
+from .templates import render
+from .wording import percent
+
+STANDINGS = {
+    Standing.UNLIKE: "Unlike earlier work",
+    Standing.NOT_UNUSUAL: "Not unusual",
+    Standing.NOT_COMPARED: "Not compared",
+}
+CAUTION = (
+    "A difference is no flag, and does not say who wrote the text. "
+    "Another kind of assignment, a tutor, a grammar tool or plain progress can cause it."
+)
+
+
+def comparison_row(comparison: Comparison) -> Row:
+    return {
+        "Earlier work": STANDINGS[comparison.standing],
+        "Distance": comparison.distance,
+        "Distance threshold": comparison.threshold,
+        "Earlier texts": len(comparison.known),
+        "Not compared because": comparison.reason or "",
+    }
+
+
+def comparison_html(comparison: Comparison, calibration: WriterCalibration) -> str:
+    return render(
+        "writer_baseline.html",
+        comparison=comparison,
+        headline=STANDINGS[comparison.standing],
+        caution=CAUTION,
+        rates="" if comparison.reason else error_rates(calibration, len(comparison.known)),
+        files=[PurePosixPath(each).name for each in comparison.known],
+        revision=calibration.hash,
+    )
+
+
+def error_rates(calibration: WriterCalibration, known_texts: int) -> str:
+    """What the comparison was set for, and what it did for other writers with this many known texts."""
+    sentences = [f"The comparison is set to call {percent(calibration.false_alarm_rate)} of honest texts unlike."]
+    measured = calibration.measured_with(known_texts)
+    if adults := [each for each in measured if not each.are_students]:
+        texts = adults[0].known_texts
+        sentences.append(
+            f"Tested with {texts} earlier text{'s' * (texts != 1)} on writers who are not students, it did so for "
+            f"{_span(each.false_alarms for each in adults)} of their own texts, "
+            f"{_span(each.machines_caught for each in adults)} of machine-written substitutes and "
+            f"{_span(each.others_caught for each in adults)} of other people's."
+        )
+    sentences += [
+        f"Of {each.texts} honest student essays, it called {each.false_alarms:.0f}% unlike."
+        for each in measured
+        if each.are_students
+    ]
+    return " ".join(sentences)
+
+
+def _span(percentages: Iterable[float | None]) -> str:
+    values = sorted(round(each) for each in percentages if each is not None)
+    return " to ".join(dict.fromkeys(map(str, values[:1] + values[-1:]))) + "%"
