@@ -148,8 +148,9 @@ class ClassTab:
             )
             visit.is_running, drawn = True, 0.0
             try:
-                for _ in check.run(on_share, on_compared):
-                    if time.monotonic() > drawn + _REDRAW_SECONDS:
+                for done, _ in enumerate(check.run(on_share, on_compared), start=1):
+                    is_comparison_next = visit.earlier and done == len(visit.documents)
+                    if is_comparison_next or time.monotonic() > drawn + _REDRAW_SECONDS:
                         visit.results, drawn = check.results, time.monotonic()
                         yield self._show(visit)
             finally:

@@ -82,7 +82,7 @@ def match(
     new = with_classroom_names(list(with_progress(documents, "Reading")))
     if writer:
         known = [Document(each.id, each.text) for each in sets[list(named).index(writer.strip())].texts]
-        comparisons = [baseline.compare(each, known) for each in with_progress(new, "Comparing")]
+        comparisons = list(with_progress(baseline.compare_many(new, known), "Comparing", len(new)))
     else:
         comparisons = _compare_class(baseline, new, earlier or [], text_column)
     matches = list(with_progress(detector.match_many(new, sets), "Matching")) if sets else None

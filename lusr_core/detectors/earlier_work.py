@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from itertools import islice
 from statistics import median
 
@@ -48,10 +49,11 @@ class EarlierWork:
             bearers[_key(document.author or "")].add(student)
         comparisons: list[Comparison] = []
 
-        def on_batch(share: float) -> None:
+        def on_batch(_: float) -> None:
             if on_share:
-                on_share((len(comparisons) + share) / len(documents))
+                on_share(len(comparisons) / len(documents))
 
+        style = cache(partial(self.baseline.encoder.encode, on_batch=on_batch))
         for document in documents:
             try:
                 known = self._of(document, len(bearers[_key(document.author or "")]) > 1, len(documents) == 1)
@@ -60,7 +62,7 @@ class EarlierWork:
                 continue
             prepared = [comparable(each, prompt, self._template) for each in known]
             new = comparable(document, prompt, repeated)
-            comparisons.append(self.baseline.compare_prepared(new, prepared, on_batch))
+            comparisons.append(self.baseline.compare_prepared(new, prepared, style))
 
         distances = defaultdict(list)
         for student, comparison in zip(students, comparisons, strict=True):

@@ -1,8 +1,9 @@
 """Whether a text is unusually far from its writer's known work."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -80,17 +81,18 @@ class WriterBaseline:
         calibration, habits = WriterCalibration.load(folder / CALIBRATION_FILE), LetterHabits.load(folder / HABITS_FILE)
         return cls(encoder or StyleEncoder.from_pretrained(device=device), habits, calibration)
 
-    def compare(
-        self, text: str | Document, known: Texts, *, on_batch: Callable[[float], None] | None = None
-    ) -> Comparison:
+    def compare(self, text: str | Document, known: Texts) -> Comparison:
         """`known` is the writer's own earlier work. Quotations and reference lists are left out on both sides."""
-        (new,) = map(comparable, as_documents([text]))
-        return self.compare_prepared(new, list(map(comparable, as_documents(known))), on_batch)
+        return next(self.compare_many([text], known))
+
+    def compare_many(self, texts: Texts, known: Texts) -> Iterator[Comparison]:
+        prepared, style = list(map(comparable, as_documents(known))), cache(self.encoder.encode)
+        return (self.compare_prepared(comparable(new), prepared, style) for new in as_documents(texts))
 
     def compare_prepared(
-        self, new: Document, known: Sequence[Document], on_batch: Callable[[float], None] | None = None
+        self, new: Document, known: Sequence[Document], style: Callable[[str], np.ndarray]
     ) -> Comparison:
-        """Of documents from `comparable`."""
+        """Of documents from `comparable`. `style` gives a text's vector, so that a caller can keep and watch them."""
         if new.reason:
             return Comparison(reason=new.reason)
         used = distinct_from(new, known)
@@ -99,7 +101,7 @@ class WriterBaseline:
         result = Comparison(known=tuple(str(each.id) for each in used), known_words=int(words[1:].sum()))
         if result.known_words < FEWEST_KNOWN_WORDS:
             return replace(result, reason=_too_little(result.known_words, len(known) - len(used)))
-        distance = self.distance(self.encoder.encode(texts, on_batch), self.habits.encode(texts), words)
+        distance = self.distance(np.stack(list(map(style, texts))), self.habits.encode(texts), words)
         return replace(
             result,
             distance=round(distance, _DECIMALS),
