@@ -1,39 +1,43 @@
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from .corpus import EngineChoice, EngineName, RayAddress, Restart, Workers, choose_engine, write_rows
 from .options import AsJson, Device, Inputs, Model, TextColumn
-from .output import print_json, print_table, warn, with_progress
+from .output import pages_of, print_json_rows, print_table, warn
+
+_OUT_HELP = (
+    "The file to write, one row a document: .npy, with NaN for one without text; or .parquet or .jsonl, with ids. "
+    "A run that was killed goes on."
+)
 
 
 def embed(
     inputs: Inputs,
-    out: Annotated[Path, typer.Option(help="The .npy file to write: one row a document, NaN if it has no text.")],
+    out: Annotated[Path, typer.Option(help=_OUT_HELP)],
     as_json: AsJson = False,
     text_column: TextColumn = None,
     model: Model = None,
     device: Device = None,
+    engine: EngineChoice = EngineName.LOCAL,
+    ray_address: RayAddress = None,
+    workers: Workers = None,
+    restart: Restart = False,
 ) -> None:
     """Write one style vector a document, as `match` compares them."""
-    import numpy as np
+    from ..corpus.row_files import is_table
+    from ..corpus.source import Corpus
+    from ..corpus.tasks import Embedder
 
-    from ..documents import read_documents
-    from ..encoder.style_encoder import StyleEncoder
-    from ..text.normalise import normalise
-    from ..text.screening import EMPTY
+    chosen = choose_engine(engine, ray_address, workers, inputs)
+    show = print_json_rows if as_json else None if is_table(out) else _print_row_names
+    done = write_rows(Corpus(inputs, text_column), Embedder(model, device), chosen, out, restart, "Embedding", show)
+    without = f" {done.without_result:,} have no vector, and say why." if done.without_result else ""
+    warn(f"Wrote {done.position.documents:,} rows to {out}.{without}")
 
-    out.parent.mkdir(parents=True, exist_ok=True)
-    encoder = StyleEncoder.from_pretrained(model, device=device)
-    rows, vectors = [], []
-    for index, document in enumerate(with_progress(read_documents(inputs, text_column=text_column), "Embedding")):
-        reason = document.reason or (None if normalise(document.text) else EMPTY)
-        vectors.append(np.full(encoder.dimensions, np.nan) if reason else encoder.encode(document.text))
-        rows.append({"id": document.id, "author": document.author, "reason": reason, "row": index})
-        if as_json:
-            print_json(rows[-1])
-    with out.open("wb") as file:
-        np.save(file, np.array(vectors, dtype=np.float32))
-    if not as_json:
-        print_table([{"Row": row["row"], "Document": row["id"], "Not embedded because": row["reason"]} for row in rows])
-    warn(f"Wrote {len(vectors)} x {encoder.dimensions} values to {out}")
+
+def _print_row_names(rows: Iterator[dict[str, Any]]) -> None:
+    for page in pages_of(rows):
+        print_table([{"Row": row["row"], "Document": row["id"], "Not embedded because": row["reason"]} for row in page])

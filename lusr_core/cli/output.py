@@ -4,7 +4,8 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from itertools import islice
 from typing import Any, TypeVar
 
 from rich import box
@@ -20,6 +21,7 @@ SomeResult = TypeVar("SomeResult", bound=Result)
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PIPED_WIDTH = 400
+_PAGE_ROWS = 1000
 
 
 def warn(message: str) -> None:
@@ -38,6 +40,22 @@ def share_bar(description: str) -> Iterator[Callable[[float], None]]:
         yield lambda share: bar.update(round(100 * share) - bar.n)
 
 
+@contextmanager
+def count_bar(description: str) -> Iterator[Callable[[int], None]]:
+    """A bar for work that reports the count done. The first count is what an earlier run did."""
+    with ExitStack() as stack:
+        bars: list[tqdm] = []
+
+        def report(done: int) -> None:
+            if not bars:
+                if done:
+                    warn(f"Going on after the {done:,} texts that are done.")
+                bars.append(stack.enter_context(tqdm(desc=description, initial=done, unit="text", **_bar_options())))
+            bars[0].update(done - bars[0].n)
+
+        yield report
+
+
 def _bar_options() -> dict[str, Any]:
     """A bar appears once the work has taken a moment, and seldom redraws in a log file."""
     interval = 0.2 if sys.stderr.isatty() else 20
@@ -46,6 +64,18 @@ def _bar_options() -> dict[str, Any]:
 
 def print_json(row: Mapping[str, Any]) -> None:
     print(json.dumps(row), flush=True)
+
+
+def print_json_rows(rows: Iterable[Mapping[str, Any]]) -> None:
+    for row in rows:
+        print_json(row)
+
+
+def pages_of(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """A table is laid out in memory, so a corpus gets several."""
+    remaining = iter(items)
+    while page := list(islice(remaining, _PAGE_ROWS)):
+        yield page
 
 
 def print_table(rows: Sequence[Mapping[str, object]]) -> None:
@@ -62,14 +92,14 @@ def print_table(rows: Sequence[Mapping[str, object]]) -> None:
 def print_results(
     results: Iterable[SomeResult], as_json: bool, to_rows: Callable[[list[SomeResult]], Sequence[Mapping[str, object]]]
 ) -> list[SomeResult]:
-    """JSON rows are printed as they come and not kept; a table's results are returned."""
+    """JSON rows are printed as they come and not kept. The results of the last table are returned."""
+    page: list[SomeResult] = []
     if as_json:
-        for result in results:
-            print_json(result.to_dict())
-        return []
-    collected = list(results)
-    print_table(to_rows(collected))
-    return collected
+        print_json_rows(result.to_dict() for result in results)
+    else:
+        for page in pages_of(results):
+            print_table(to_rows(page))
+    return page
 
 
 def _cell(value: object) -> str:

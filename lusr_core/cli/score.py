@@ -1,13 +1,21 @@
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..detectors.results import Detection, Verdict
 from ..errors import InputError
+from .corpus import EngineChoice, EngineName, RayAddress, Restart, Workers, choose_engine, write_rows
 from .options import DETECTOR_HELP, AsJson, CalibrationFile, Device, Inputs, Model, Prompt, TextColumn, read_prompt
-from .output import print_results, share_bar, warn, with_progress
+from .output import print_json_rows, print_results, share_bar, warn, with_progress
 
 if TYPE_CHECKING:
+    from ..corpus.source import Corpus
+    from ..corpus.tasks import Engine, Scoring
     from ..detectors.classroom import ClassResults
 
 
@@ -39,10 +47,25 @@ def score(
     hide_names: Annotated[
         bool, typer.Option("--hide-names", help="With --report: number the students in the reports.")
     ] = False,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            help="A .jsonl or .parquet file for the rows. A run that was killed goes on.", rich_help_panel="Corpora"
+        ),
+    ] = None,
+    engine: EngineChoice = EngineName.LOCAL,
+    ray_address: RayAddress = None,
+    workers: Workers = None,
+    restart: Restart = False,
 ) -> None:
     """Say whether each text reads as machine-written."""
     if not report and (keep_repeated or hide_names):
         raise InputError("--keep-repeated and --hide-names need --report FOLDER.")
+    if restart and not out:
+        raise InputError("--restart needs --out FILE.")
+    chosen = choose_engine(engine, ray_address, workers, inputs)
+    if (out or engine is EngineName.RAY) and (report or detector != "lusr"):
+        raise InputError("--out and --engine ray are for LUSR's scores of a corpus: not for --report or --detector.")
     if detector != "lusr":
         if report:
             raise InputError("A baseline gives no verdicts, so it takes no --report.")
@@ -58,33 +81,86 @@ def score(
     if report:
         _check_report_place(report, inputs)
 
-    from ..detectors.classroom import ClassCheck
-    from ..detectors.zero_shot import ZeroShotDetector
-    from ..documents import read_documents
-    from ..report.tables import detection_rows
-    from ..report.wording import ADVICE, batch_summary
+    from ..corpus.source import Corpus, Position
+    from ..corpus.tasks import Scoring
 
-    assignment = read_prompt(prompt)
-    loaded = ZeroShotDetector.from_pretrained(model, calibration=calibration, device=device)
-    documents = read_documents(inputs, text_column=text_column)
+    corpus = Corpus(inputs, text_column)
+    task = Scoring(model, calibration, device, false_alarm_rate, read_prompt(prompt))
     if report:
-        check = ClassCheck(
-            loaded,
-            with_progress(documents, "Reading"),
-            false_alarm_rate=false_alarm_rate,
-            prompt=assignment,
-            leave_out_repeated=not keep_repeated,
-        )
-        results = check.run()
+        _score_class(corpus, task, as_json, report, keep_repeated, hide_names)
+    elif out:
+        _score_to_file(corpus, task, chosen, as_json, out, restart)
+    elif engine is EngineName.RAY:
+        with closing(chosen(task, partial(corpus.batches, Position()))) as outcomes:
+            _print((result for outcome in outcomes for result in outcome.results), as_json)
     else:
-        results = loaded.score_many(documents, false_alarm_rate=false_alarm_rate, prompt=assignment)
-    shown = print_results(with_progress(results, "Scoring"), as_json, detection_rows)
-    if len(shown) > 1:
-        warn(batch_summary(shown))
-    if flagged := next((result for result in shown if result.verdict.is_flag), None):
-        warn(ADVICE[flagged.verdict])
-    if report:
-        _write_reports(check.results.without_names() if hide_names else check.results, report)
+        _print(task.load().work(corpus.documents()), as_json)
+
+
+def _print(results: Iterable[Detection], as_json: bool) -> None:
+    from ..report.tables import detection_rows
+    from ..report.wording import batch_summary
+
+    verdicts: Counter[str] = Counter()
+
+    def counted() -> Iterator[Detection]:
+        for result in with_progress(results, "Scoring"):
+            verdicts[result.verdict] += 1
+            yield result
+
+    shown = print_results(counted(), as_json, detection_rows)
+    if as_json:
+        return
+    if verdicts.total() > 1:
+        warn(batch_summary(shown) if len(shown) == verdicts.total() else _corpus_summary(verdicts))
+    _advise(verdicts)
+
+
+def _corpus_summary(verdicts: Counter[str]) -> str:
+    flags = sum(count for name, count in verdicts.items() if Verdict(name).is_flag)
+    return f"{verdicts.total():,} texts: {flags:,} flagged, {verdicts[Verdict.NOT_SCORED]:,} not scored."
+
+
+def _advise(verdicts: Iterable[str]) -> None:
+    from ..report.wording import ADVICE
+
+    if flag := next((verdict for verdict in map(Verdict, verdicts) if verdict.is_flag), None):
+        warn(ADVICE[flag])
+
+
+def _score_to_file(
+    corpus: "Corpus", task: "Scoring", engine: "Engine", as_json: bool, out: Path, restart: bool
+) -> None:
+    from ..corpus.row_files import is_table
+    from ..report.wording import percent
+
+    if not is_table(out):
+        raise InputError(f"--out must end in .jsonl or .parquet, which {out} does not.")
+    done = write_rows(corpus, task, engine, out, restart, "Scoring", print_json_rows if as_json else None)
+    rate, scored = float(done.settings["false-alarm rate"] or 0), done.position.documents - done.without_result
+    warn(f"Wrote {out}. {_corpus_summary(done.verdicts)}")
+    if rate * scored >= 2:
+        warn(
+            f"At a {percent(rate)} false-alarm rate, {scored:,} honest texts can get about {rate * scored:,.0f} flags."
+        )
+    _advise(done.verdicts)
+
+
+def _score_class(
+    corpus: "Corpus", task: "Scoring", as_json: bool, folder: Path, keep_repeated: bool, hide_names: bool
+) -> None:
+    from ..detectors.classroom import ClassCheck
+    from ..documents import read_documents
+
+    check = ClassCheck(
+        task.detector(),
+        with_progress(read_documents(corpus.inputs, text_column=corpus.text_column), "Reading"),
+        false_alarm_rate=task.false_alarm_rate,
+        prompt=task.prompt,
+        leave_out_repeated=not keep_repeated,
+    )
+    _print(check.run(), as_json)
+    _write_reports(check.results.without_names() if hide_names else check.results, folder)
 
 
 def _check_report_place(folder: Path, inputs: list[str]) -> None:
@@ -118,7 +194,7 @@ def _score_with_baseline(
     from ..baselines.interface import Scorer, score_documents
     from ..baselines.neighbours import NeighbourScorer
     from ..baselines.registry import Loader
-    from ..documents import read_documents
+    from ..corpus.source import Corpus
     from ..evaluation.benchmark import embed
     from ..evaluation.corpus import read_corpus
     from ..report.tables import baseline_rows
@@ -133,5 +209,5 @@ def _score_with_baseline(
             known = embed(scorer, [row.own_text for row in rows], on_share)
         scorer = NeighbourScorer(scorer, known, np.array([row.label == "machine" for row in rows]), neighbours)
     warn(f"{spec} has no threshold here. Its scores only rank texts, and every verdict is `inconclusive`.")
-    results = score_documents(scorer, read_documents(inputs, text_column=text_column))
+    results = score_documents(scorer, Corpus(inputs, text_column).documents())
     print_results(with_progress(results, "Scoring"), as_json, baseline_rows)

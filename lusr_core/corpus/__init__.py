@@ -1,0 +1,1 @@
+"""Scoring and embedding a corpus of any size, in one process or on Ray."""

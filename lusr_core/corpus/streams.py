@@ -1,0 +1,175 @@
+"""JSON Lines and Parquet, read a row at a time. The limits on a file's size and rows do not apply."""
+
+import codecs
+import gzip
+import io
+import json
+import re
+import sys
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..documents import Document, limits
+from ..documents.decoding import decode
+from ..documents.json_lines import looks_like_json_lines
+from ..documents.reader import STANDARD_INPUT
+from ..documents.records import field_name, record_document, text_fields
+from ..errors import InputError
+
+# Room for the longest text with every character escaped.
+MAX_LINE_BYTES = 12 * limits.MAX_CHARACTERS
+
+_JSON_NAME = re.compile(r"(?:^[^.]*|\.jsonl?|\.ndjson)(?:\.gz)?$", re.IGNORECASE)
+_OPEN_OBJECT = re.compile(r'\{ *"[^"\r\n]*" *:[^\r\n]*')
+_HEAD_BYTES = 2**16
+_PARQUET_ROWS = 64
+_DAMAGE = (OSError, EOFError, zlib.error)
+
+
+def stream_file(path: str, text_column: str | None) -> Iterator[Document] | None:
+    """The file's rows, or None if it is for the ordinary readers."""
+    name = path.encode(errors="replace").decode()
+    try:
+        head = _head(path)
+    except _DAMAGE:
+        return None
+    suffix = Path(path).suffix.lower()
+    if path != STANDARD_INPUT and (suffix == ".parquet" or head.startswith(b"PAR1\x15")):
+        return _or_no_rows(_parquet(path, name, text_column), name)
+    if _JSON_NAME.search(Path(path).name) and _has_an_object_a_line(head):
+        return _json_lines(path, name, text_column)
+    return None
+
+
+def _head(path: str) -> bytes:
+    """Looking must use nothing up: a pipe can be read only once."""
+    if path == STANDARD_INPUT:
+        return sys.stdin.buffer.peek(_HEAD_BYTES) if isinstance(sys.stdin.buffer, io.BufferedReader) else b""
+    if not Path(path).is_file():
+        return b""
+    with _unpacked(path) as file:
+        return file.read(_HEAD_BYTES)
+
+
+@contextmanager
+def _unpacked(path: str) -> Iterator[Any]:
+    if path == STANDARD_INPUT:
+        yield sys.stdin.buffer
+        return
+    with open(path, "rb") as file:
+        yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+
+
+def _has_an_object_a_line(head: bytes) -> bool:
+    """Not so in a JSON array, in an indented object, or in UTF-16."""
+    text = head.removeprefix(codecs.BOM_UTF8).decode("latin-1").strip()
+    if text.startswith(("[", "{\n", "{\r")):
+        return False
+    return looks_like_json_lines(text.replace("\r", "\n")) or bool(_OPEN_OBJECT.fullmatch(text))
+
+
+def _json_lines(path: str, name: str, text_column: str | None) -> Iterator[Document]:
+    number = 0
+    try:
+        for number, line in enumerate(_lines(path), start=1):
+            if line is None:
+                reason = f"Line {number} holds more than {MAX_LINE_BYTES // limits.MEGABYTE} MB. Split its text."
+                yield Document(f"{name}:{number}", reason=reason)
+            elif line.strip():
+                yield _line_document(line, name, number, text_column)
+    except _DAMAGE as error:
+        yield Document(name, reason=f"The file cannot be read past line {number}: {error}.")
+
+
+def _lines(path: str) -> Iterator[bytes | None]:
+    """None for a line that is too long to hold."""
+    with _unpacked(path) as file:
+        # Latin-1 keeps every byte, and text mode knows all three line endings.
+        text = io.TextIOWrapper(file, encoding="latin-1")
+        try:
+            while line := text.readline(MAX_LINE_BYTES):
+                is_whole = len(line) < MAX_LINE_BYTES or line.endswith("\n")
+                yield line.encode("latin-1") if is_whole else None
+                while line and not line.endswith("\n"):
+                    line = text.readline(MAX_LINE_BYTES)
+        finally:
+            text.detach()  # or it would close standard input
+
+
+def _line_document(line: bytes, name: str, number: int, text_column: str | None) -> Document:
+    try:
+        row = json.loads(decode(line), strict=False)
+    except (ValueError, RecursionError):
+        row = None
+    if not isinstance(row, dict):
+        return Document(f"{name}:{number}", reason=f"Line {number} is not a valid JSON object.")
+    return _row_document(row, f"{name}:{number}", text_column)
+
+
+def _row_document(row: Mapping[str, Any], place: str, text_column: str | None) -> Document:
+    record = {field_name(key): value for key, value in row.items()}
+    fields = text_fields(record, text_column)
+    found = record_document(record, fields[0] if len(fields) == 1 else field_name(text_column or "text"), place)
+    if len(found.text) > limits.MAX_CHARACTERS:
+        reason = f"The text has more than {limits.MAX_CHARACTERS:,} characters. Split it."
+        return Document(found.id, author=found.author, reason=reason)
+    return Document(found.id, found.text, found.author, found.reason)
+
+
+def _parquet(path: str, name: str, text_column: str | None) -> Iterator[Document]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        # Without these two options, Arrow holds a whole row group, which can be the whole file.
+        with open(path, "rb") as raw, pq.ParquetFile(raw, buffer_size=limits.MEGABYTE, pre_buffer=False) as file:
+            columns = _wanted_columns(file.schema_arrow.names, text_column)
+            number = 0
+            for group in range(file.num_row_groups):
+                rows = _undamaged(file.iter_batches(_PARQUET_ROWS, [group], columns, use_threads=False))
+                for _ in range(file.metadata.row_group(group).num_rows):
+                    number += 1
+                    if (row := next(rows, None)) is None:
+                        yield Document(f"{name}:{number}", reason=f"The file is damaged at row {number}.")
+                    else:
+                        yield _row_document(row, f"{name}:{number}", text_column)
+    except InputError as error:
+        yield Document(name, reason=str(error))
+    except (OSError, pa.ArrowException) as error:
+        yield Document(name, reason=f"The file cannot be read as Parquet: {getattr(error, 'strerror', None) or error}")
+
+
+def _undamaged(batches: Iterator[Any]) -> Iterator[dict[str, Any]]:
+    """The rows of a row group, up to any damage. The next group does not depend on it."""
+    import pyarrow as pa
+
+    try:
+        for batch in batches:
+            for index, column in enumerate(batch.columns):  # as bytes, so that one row's bad UTF-8 raises nothing
+                if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
+                    batch = batch.set_column(index, batch.schema.names[index], column.cast(pa.large_binary()))
+            for row in batch.to_pylist():
+                yield {key: each.decode(errors="replace") if type(each) is bytes else each for key, each in row.items()}
+    except (OSError, ValueError, pa.ArrowException):
+        return
+
+
+def _wanted_columns(names: list[str], text_column: str | None) -> list[str]:
+    texts = text_fields(map(field_name, names), text_column)
+    if len(texts) != 1:
+        wanted = f"column '{text_column}'" if text_column else "one column for the text"
+        raise InputError(f"The table has no {wanted}; it has: {', '.join(names[:12])}. Choose with --text-column.")
+    # Other columns, such as a page's HTML, can be far larger than the text.
+    return [name for name in names if field_name(name) in ("id", *texts) or _holds_the_author(name)]
+
+
+def _holds_the_author(column: str) -> bool:
+    return record_document({field_name(column): column}, "", "").author is not None
+
+
+def _or_no_rows(documents: Iterator[Document], name: str) -> Iterator[Document]:
+    yield next(documents, Document(name, reason="The file has no rows."))
+    yield from documents
