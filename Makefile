@@ -4,9 +4,10 @@ TORCH ?= torch==2.13.0
 BIN := .venv/bin
 # Each test worker loads its own models.
 WORKERS ?= 2
+SPACE ?= dist/space
 PIP_FAILED := { echo "LUSR's Python packages are not installed. The first run needs a network to fetch them; pip's message above names the one that is missing." >&2; exit 1; }
 
-.PHONY: run test lint benchmark browser
+.PHONY: run test lint benchmark browser space
 
 run: .venv/installed
 	$(BIN)/lusr serve $(ARGS)
@@ -22,11 +23,16 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmark: .venv/installed
+benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/essay_latency.py
 	$(BIN)/python benchmarks/change_scaling.py
 	$(BIN)/python benchmarks/class_reports.py
 	$(BIN)/python benchmarks/oversized_input.py
+	$(BIN)/python benchmarks/corpus_scale.py
+	$(BIN)/python -m benchmarks.many_users
+
+space:
+	$(PYTHON) deploy/write_space.py $(SPACE)
 
 browser: .venv/installed-dev
 	@command -v chromium || command -v chromium-browser || command -v google-chrome || \

@@ -9,30 +9,34 @@ from lusr_core.detectors.style_change import StyleChangeDetector
 from lusr_core.detectors.zero_shot import ZeroShotDetector
 from lusr_core.errors import InputError
 
-from .work import shown_errors
+from .turns import give_way
+from .work import IN_TURN, api_turn
 
 
 def build(detector: ZeroShotDetector, matcher: FewShotDetector, splitter: StyleChangeDetector) -> None:
     def score(text: str, false_alarm_rate: float | None = None, prompt: str | None = None) -> dict[str, Any]:
         """Say whether a text reads as machine-written. Words copied from the prompt are left out."""
-        with shown_errors():
-            return detector.score(text, false_alarm_rate=_checked(false_alarm_rate), prompt=prompt).to_dict()
+        with api_turn():
+            rate = _checked(false_alarm_rate)
+            return next(detector.score_many([text], false_alarm_rate=rate, prompt=prompt, on_batch=give_way)).to_dict()
 
     def match(text: str, support: dict[str, list[str]]) -> dict[str, Any]:
         """Say which of the named lists of known texts a text most resembles."""
-        with shown_errors():
+        with api_turn():
             if not isinstance(support, dict) or not all(isinstance(known, list | str) for known in support.values()):
                 raise InputError("support must map each name to a list of texts.")
-            return matcher.match(text, support).to_dict()
+            sets = [matcher.build_support(name, known, on_batch=give_way) for name, known in support.items()]
+            return next(matcher.match_many([text], sets, on_batch=give_way)).to_dict()
 
     def changes(text: str, false_alarm_rate: float | None = None) -> dict[str, Any]:
         """Mark the sentences between which the style changes."""
-        with shown_errors():
-            return splitter.detect(text, false_alarm_rate=_checked(false_alarm_rate)).to_dict()
+        with api_turn():
+            rate = _checked(false_alarm_rate)
+            return next(splitter.detect_many([text], false_alarm_rate=rate, on_batch=give_way)).to_dict()
 
-    gr.api(score, api_name="score")
-    gr.api(match, api_name="match")
-    gr.api(changes, api_name="changes")
+    gr.api(score, api_name="score", **IN_TURN)
+    gr.api(match, api_name="match", **IN_TURN)
+    gr.api(changes, api_name="changes", **IN_TURN)
 
 
 def _checked(false_alarm_rate: object) -> float | None:

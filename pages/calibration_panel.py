@@ -66,7 +66,7 @@ class CalibrationPanel:
         self.rate.change(_wanted_html, self.rate, wanted, **INSTANT)
 
     def detector(self, own: Calibration | None) -> ZeroShotDetector:
-        return self._detector.with_calibration(own or self._built_in)
+        return self._detector.with_calibration(own) if own else self._detector
 
     def _make(
         self,

@@ -58,9 +58,9 @@ def build(detector: ZeroShotDetector) -> None:
     ) -> Any:
         documents = inputs.documents(pasted, uploads, column)
         with shown_errors():
-            watched = work.watch(documents, progress)
-            found = until_cancelled(settings.detector(own).score_many(false_alarm_rate=rate, prompt=prompt, **watched))
-        used = own or calibration
+            judge, watched = settings.detector(own), work.watch(documents, progress)
+            found = until_cancelled(judge.score_many(false_alarm_rate=rate, prompt=prompt, **watched))
+        used = judge.checked_calibration()
         order = highest_first(found)
         lines = cancelled_notice(len(found), len(documents)) + ([batch_summary(found)] if len(found) > 1 else [])
         return (

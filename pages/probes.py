@@ -7,7 +7,7 @@ import gradio as gr
 
 from lusr_core.analysis.association import Association
 from lusr_core.analysis.probes import DEFAULT_SENTENCES, FEWEST_EXAMPLES, Probes
-from lusr_core.encoder.style_encoder import StyleEncoder
+from lusr_core.detectors.few_shot import FewShotDetector
 from lusr_core.errors import InputError
 from lusr_core.evaluation.benchmark import Benchmark
 from lusr_core.locations import PUNCTUATION_RESULTS
@@ -25,12 +25,12 @@ from .work import INSTANT, PRIVATE, Cancelled, Job, wire_job
 _ASSOCIATION = "Chi-squared tests"
 
 
-def build(tab: gr.Tab, encoder: StyleEncoder) -> None:
+def build(tab: gr.Tab, matcher: FewShotDetector) -> None:
     gr.HTML(render("probes_welcome.html"))
     with gr.Column(elem_id="recorded-probes"):
         _recorded(tab)
     with gr.Accordion("Probe your own texts", open=False, elem_id="own-probes"):
-        _own(encoder)
+        _own(matcher)
 
 
 def _recorded(tab: gr.Tab) -> None:
@@ -63,7 +63,7 @@ def _recorded(tab: gr.Tab) -> None:
     part.input(show_table, [choice, part], [chart, tables], **INSTANT)
 
 
-def _own(encoder: StyleEncoder) -> None:
+def _own(matcher: FewShotDetector) -> None:
     job, record = gr.State(Job()), gr.State(None)
     with gr.Row():
         with gr.Column(scale=2):
@@ -98,7 +98,7 @@ def _own(encoder: StyleEncoder) -> None:
         except InputError as error:
             return nothing | {notice: notice_html(*lines, str(error))}
         with suppress(Cancelled):
-            entries = probes.measure("Style weights", encoder, work.on_share(progress, "Probing"))
+            entries = probes.measure("Style weights", matcher.encoder, work.on_share(progress, "Probing"))
             measured = Benchmark(protocol="probes", corpus="", description=probes.description, entries=entries)
             return show(measured, measured.tables[0]) | {
                 record: measured,

@@ -1,7 +1,12 @@
 """Assemble the tabs and start the server."""
 
 import os
+import secrets
+import sys
+import threading
+from concurrent.futures import Future
 from pathlib import Path
+from typing import Any, cast
 
 import gradio as gr
 
@@ -9,14 +14,21 @@ from lusr_core.detectors.few_shot import FewShotDetector
 from lusr_core.detectors.style_change import StyleChangeDetector
 from lusr_core.detectors.zero_shot import ZeroShotDetector
 from lusr_core.documents.limits import MAX_FILE_BYTES
-from lusr_core.encoder.hub import locate
 from lusr_core.errors import InputError
-from lusr_core.locations import ASSETS, DETECTOR_WEIGHTS
+from lusr_core.locations import ASSETS
 from lusr_core.report.templates import render
 
-from . import about, api, benchmarks, changes, classroom, compare, detect, explore, probes
+from . import about, api, benchmarks, changes, classroom, compare, detect, explore, probes, visitors
+from .turns import DEFAULT_PLACES
+from .warming import Models
+from .work import TURNS
+from .zero_gpu import BorrowingDetector, is_zero_gpu, lent_scorer
 
 _CACHE_SECONDS = 3600
+# Events that take no turn, such as opening a row, have threads of their own.
+_LIGHT_THREADS = 16
+_LIGHT_EVENTS_OF_A_KIND = 4
+_LIGHT_EVENTS_WAITING = 256
 
 # System fonts: Gradio's default would be fetched from another site.
 _THEME = gr.themes.Base(
@@ -54,7 +66,7 @@ def build_app(
         with gr.Tab("Explore") as tab:
             explore.build(tab, matcher, detector, own_sets)
         with gr.Tab("Probes") as tab:
-            probes.build(tab, matcher.encoder)
+            probes.build(tab, matcher)
         with gr.Tab("Benchmarks") as tab:
             benchmarks.build(tab)
         with gr.Tab("About"):
@@ -71,25 +83,71 @@ def serve(
     device: str | None = None,
     style_model: str | None = None,
     change_model: str | None = None,
+    password: str | None = None,
+    queue_size: int | None = None,
 ) -> None:
     """Without a host, Gradio listens on loopback, or where a Space tells it to."""
-    detector = ZeroShotDetector.from_pretrained(model, calibration=calibration, device=device)
-    # A detector of the user's own compares with its own encoder, as `lusr match --model` does.
-    matcher = None if model and not style_model else FewShotDetector.from_pretrained(style_model, device=device)
-    splitter = StyleChangeDetector.from_pretrained(change_model, device=device)
-    app = build_app(detector, locate(model or DETECTOR_WEIGHTS), matcher, splitter)
+    sign_in = _sign_in(os.environ.get("LUSR_PASSWORD") if password is None else password)
+    lent = lent_scorer(model) if is_zero_gpu() else None
+    models = Models.deferred(model, calibration, "cpu" if lent else device, style_model, change_model)
+    detector = cast(ZeroShotDetector, BorrowingDetector(models.detector, lent)) if lent else models.detector
+    app = build_app(detector, models.weights, models.matcher, models.splitter)
+    models.laid_out()
+    TURNS.places = queue_size or DEFAULT_PLACES
     try:
-        app.launch(
+        app.queue(max_size=_LIGHT_EVENTS_WAITING, default_concurrency_limit=_LIGHT_EVENTS_OF_A_KIND).launch(
             server_name=host,
             server_port=port,
             share=False,
             theme=_THEME,
             css_paths=ASSETS / "style.css",
             max_file_size=MAX_FILE_BYTES,
+            max_threads=TURNS.places + _LIGHT_THREADS,
+            state_session_capacity=visitors.MOST_KEPT,
             run_history=False,
             enable_monitoring=False,
             footer_links=["api"],
             ssr_mode=False,
+            prevent_thread_lock=True,
+            **sign_in,
         )
     except OSError as error:
         raise InputError(f"Cannot listen on {host or 'loopback'}, port {port or 'any'}. Try another --port.") from error
+    if not (sign_in or "SPACE_ID" in os.environ or app.server_name in ("127.0.0.1", "localhost", "::1", "[::1]")):
+        print("Anyone who can reach this address can use LUSR. Set LUSR_PASSWORD to keep others out.", file=sys.stderr)
+    threading.Thread(target=visitors.keep_forgetting, args=[app.state_holder], daemon=True).start()
+    _warm(models, app)
+    app.block_thread()
+
+
+def _warm(models: Models, app: gr.Blocks) -> None:
+    """A model that cannot be loaded stops the server."""
+    warmed: Future[None] = Future()
+
+    def warm() -> None:
+        try:
+            models.warm((ASSETS / "examples" / "essay.txt").read_text(encoding="utf-8"))
+            warmed.set_result(None)
+        except Exception as error:
+            warmed.set_exception(error)
+
+    # Not the main thread, where a ZeroGPU Space intercepts torch; and not a pool's, which Ctrl-C would wait for.
+    threading.Thread(target=warm, daemon=True).start()
+    try:
+        warmed.result()
+    except BaseException:
+        app.close(verbose=False)
+        raise
+    print("The models are ready.", file=sys.stderr)
+
+
+def _sign_in(password: str | None) -> dict[str, Any]:
+    if password is None:
+        return {}
+    if not password.strip():
+        raise InputError("The password is empty. Set one, or leave out --password and LUSR_PASSWORD.")
+
+    def is_right(_name: str, given: str) -> bool:
+        return secrets.compare_digest(given.encode(errors="replace"), password.encode(errors="replace"))
+
+    return {"auth": is_right, "auth_message": "Enter any name, and the password for this LUSR server."}

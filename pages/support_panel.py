@@ -1,5 +1,6 @@
 """The Compare tab's sets of known texts: add, save and remove."""
 
+from functools import cached_property
 from typing import Any
 
 import gradio as gr
@@ -9,6 +10,7 @@ from lusr_core.detectors.support import SupportSet, is_support_file
 from lusr_core.documents import Document
 from lusr_core.errors import InputError
 from lusr_core.report.html import notice_html, support_html
+from lusr_core.report.templates import render
 
 from .inputs import EXAMPLES, ColumnChooser, read_uploads
 from .results_table import cached_download
@@ -22,13 +24,14 @@ class SupportPanel:
 
     def __init__(self, matcher: FewShotDetector) -> None:
         self._matcher = matcher
-        self._examples = [
-            matcher.build_support(name, read_uploads([str(path) for path in sorted((EXAMPLES / folder).iterdir())]))
+        self._example_texts = {
+            name: read_uploads([str(path) for path in sorted((EXAMPLES / folder).iterdir())])
             for name, folder in _EXAMPLE_SETS.items()
-        ]
+        }
+        listed = [{"name": name, "texts": texts} for name, texts in self._example_texts.items()]
         self.own_sets = gr.State({})
         job = gr.State(Job())
-        self._listing = gr.HTML(support_html(self._examples, are_examples=True), elem_id="support-sets")
+        self._listing = gr.HTML(render("support.html", sets=listed, are_examples=True), elem_id="support-sets")
         with gr.Row(visible=False, equal_height=True) as self._actions:
             self._chosen = gr.Dropdown(label="Set", show_label=False, container=False, interactive=True, scale=2)
             self._save = gr.DownloadButton("Save set", size="md", min_width=90)
@@ -52,6 +55,11 @@ class SupportPanel:
         )
         remove.click(self._remove, [self._chosen, self.own_sets], shown, **INSTANT)
         self._chosen.input(self._saved_file, [self._chosen, self.own_sets], self._save, **INSTANT)
+
+    @cached_property
+    def _examples(self) -> list[SupportSet]:
+        """Embedded when first used, so that the page does not wait for the model."""
+        return [self._matcher.build_support(name, texts) for name, texts in self._example_texts.items()]
 
     def in_use(self, own: dict[str, SupportSet]) -> list[SupportSet]:
         return list(own.values()) or self._examples

@@ -1,8 +1,10 @@
-"""Long work in a tab: progress, cancelling, and errors that people can read."""
+"""Long work in a tab: its turn, progress, cancelling, and errors that people can read."""
 
 import html
+import inspect
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from functools import wraps
 from typing import Any, TypeVar
 
 import gradio as gr
@@ -10,10 +12,18 @@ import gradio as gr
 from lusr_core.documents import Document
 from lusr_core.errors import LusrError
 
+from .turns import Place, Turns, give_way
+from .visitors import forget_api_caller
+
 Outcome = TypeVar("Outcome")
 
 PRIVATE: dict[str, Any] = {"api_visibility": "private"}
 INSTANT: dict[str, Any] = {**PRIVATE, "show_progress": "hidden"}
+# Gradio starts these at once, and `TURNS` holds them back.
+IN_TURN: dict[str, Any] = {"concurrency_limit": None}
+
+TURNS = Turns()
+"""One for the process, as its cores are."""
 
 
 class Cancelled(Exception):
@@ -30,13 +40,28 @@ class Job:
     def cancel(self) -> None:
         self.cancelled = True
 
+    def on_wait(self, progress: gr.Progress) -> Callable[[int], None]:
+        """For a job in the queue: shows its place, and raises `Cancelled`."""
+        self.cancelled = False
+
+        def report(ahead: int) -> None:
+            if self.cancelled:
+                raise Cancelled
+            progress((0, None), f"Waiting for {ahead} other jobs", unit="")
+
+        return report
+
+    def _pause(self) -> None:
+        if self.cancelled:
+            raise Cancelled
+        give_way()
+
     def on_share(self, progress: gr.Progress, description: str) -> Callable[[float], None]:
         """For one piece of work: reports its progress, and raises `Cancelled`."""
         self.cancelled = False
 
         def report(share: float) -> None:
-            if self.cancelled:
-                raise Cancelled
+            self._pause()
             progress(share, description)
 
         return report
@@ -46,8 +71,7 @@ class Job:
         self.cancelled = False
 
         def on_batch(share: float) -> None:
-            if self.cancelled:
-                raise Cancelled
+            self._pause()
             progress((self._started + share) / len(documents), f"Reading text {self._started + 1} of {len(documents)}")
 
         def texts() -> Iterator[Document]:
@@ -75,6 +99,45 @@ def shown_errors() -> Iterator[None]:
         raise gr.Error(html.escape(str(error), quote=False), print_exception=False) from error
 
 
+@contextmanager
+def api_turn() -> Iterator[None]:
+    forget_api_caller()
+    with shown_errors(), TURNS.place() as place, TURNS.running(place):
+        yield
+
+
+def in_turn(work: Callable[..., Any]) -> Callable[..., Any]:
+    """`work` returns or yields its outputs, and has a `Job` and a `gr.Progress` among its arguments."""
+
+    @wraps(work)
+    def returning(*arguments: Any) -> Any:
+        with _queued(arguments) as place, TURNS.running(place):
+            return work(*arguments)
+        return gr.skip()
+
+    @wraps(work)
+    def yielding(*arguments: Any) -> Iterator[Any]:
+        with _queued(arguments) as place, closing(work(*arguments)) as steps:
+            while True:
+                with TURNS.running(place):  # anew for each step, which Gradio may run in another thread
+                    step = next(steps, None)
+                if step is None:
+                    return
+                yield step
+        yield gr.skip()
+
+    return yielding if inspect.isgeneratorfunction(work) else returning
+
+
+@contextmanager
+def _queued(arguments: Sequence[Any]) -> Iterator[Place]:
+    """Ends quietly if the visitor cancels while waiting."""
+    job: Job = next(each for each in arguments if isinstance(each, Job))
+    progress = next(each for each in arguments if isinstance(each, gr.Progress))
+    with shown_errors(), suppress(Cancelled), TURNS.place(job.on_wait(progress)) as place:
+        yield place
+
+
 def wire_job(
     start: gr.Button,
     cancel: gr.Button,
@@ -89,7 +152,7 @@ def wire_job(
         return lambda: (gr.update(interactive=not running), gr.update(visible=running))
 
     started = gr.on([start.click, *also_on], buttons(True), outputs=[start, cancel], **INSTANT)
-    worked = started.then(work, **event, **PRIVATE)
+    worked = started.then(in_turn(work), **event, **PRIVATE, **IN_TURN)
     for ending in (worked.success, worked.failure):  # `then` does not follow an error
         ending(buttons(False), outputs=[start, cancel], **INSTANT)
     cancel.click(Job.cancel, job, queue=False, **INSTANT)

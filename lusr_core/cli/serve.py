@@ -1,3 +1,4 @@
+import gc
 from importlib import import_module
 from typing import Annotated
 
@@ -22,7 +23,19 @@ def serve(
         str | None, typer.Option(help="The weights behind Compare. By default --model, or else the shipped ones.")
     ] = None,
     change_model: Annotated[str | None, typer.Option(help="The weights behind Style changes.")] = None,
+    password: Annotated[
+        str | None, typer.Option(help="Ask visitors for it. LUSR_PASSWORD does the same, and stays out of `ps`.")
+    ] = None,
+    queue_size: Annotated[
+        int | None, typer.Option(min=1, help="How many jobs may run or wait before more are refused. By default 32.")
+    ] = None,
 ) -> None:
     """Start the app."""
     warn("Starting LUSR...")
-    import_module(f"{PAGES_PACKAGE}.server").serve(host, port, model, calibration, device, style_model, change_model)
+    gc.disable()  # the imports make many objects and little garbage, so collecting only slows them
+    try:
+        server = import_module(f"{PAGES_PACKAGE}.server")
+    finally:
+        gc.freeze()
+        gc.enable()
+    server.serve(host, port, model, calibration, device, style_model, change_model, password, queue_size)

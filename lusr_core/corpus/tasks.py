@@ -15,7 +15,6 @@ from .source import Batch, Position
 
 if TYPE_CHECKING:
     from ..detectors.zero_shot import ZeroShotDetector
-    from ..encoder.style_encoder import StyleEncoder
 
 Settings = dict[str, str | float | None]
 
@@ -83,7 +82,7 @@ class Scoring:
         detector = self.detector()
         calibration = detector.checked_calibration(self.false_alarm_rate)
         rate = calibration.rate(self.false_alarm_rate)
-        settings = _settings("score", detector.weights_hash, detector.encoder) | {
+        settings = _settings("score", detector.weights_hash, _back_end(detector)) | {
             "calibration": calibration.hash,
             "false-alarm rate": rate,
             "prompt": _digest(self.prompt) if self.prompt else None,
@@ -110,13 +109,18 @@ class Embedder:
                 for each, reason in group:
                     yield Embedding(each.id, each.author, reason, missing if reason else next(vectors))
 
-        return Worker(embed, _settings("embed", encoder.weights_hash, encoder))
+        return Worker(embed, _settings("embed", encoder.weights_hash, encoder.precision))
 
 
-def _settings(command: str, weights_hash: str, encoder: "StyleEncoder") -> Settings:
+def _settings(command: str, weights_hash: str, precision: str) -> Settings:
     from .. import __version__
 
-    return {"command": command, "version of LUSR": __version__, "model": weights_hash, "precision": encoder.precision}
+    return {"command": command, "version of LUSR": __version__, "model": weights_hash, "precision": precision}
+
+
+def _back_end(detector: "ZeroShotDetector") -> str:
+    """A detector that names its back end is not asked for its encoder, which it might have to load."""
+    return str(getattr(detector, "back_end", None) or detector.encoder.precision)
 
 
 def _digest(text: str) -> str:

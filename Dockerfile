@@ -1,0 +1,26 @@
+FROM python:3.12-slim
+
+# The CPU build: PyPI's own brings gigabytes of CUDA. For a GPU, build with TORCH_INDEX=https://pypi.org/simple.
+ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
+COPY requirements.txt /tmp/
+RUN pip install --no-cache-dir --index-url "$TORCH_INDEX" torch==2.13.0 \
+    && pip install --no-cache-dir -r /tmp/requirements.txt
+
+COPY . /tmp/lusr
+RUN pip install --no-cache-dir --no-deps /tmp/lusr && useradd --create-home --uid 1000 lusr
+USER lusr
+WORKDIR /home/lusr
+
+# The image holds its models, so that a container needs no network.
+RUN lusr score /tmp/lusr/assets/examples/essay.txt \
+    && lusr changes /tmp/lusr/assets/examples/two-voices.txt \
+    && lusr embed /tmp/lusr/assets/examples/query.txt --out /tmp/example.npy \
+    && python -c "from lusr_core.analysis.map_reference import SEMANTIC_MODEL; from lusr_core.encoder.hub import locate; locate(SEMANTIC_MODEL)"
+
+# Without the limit, each of the server's threads keeps a heap of its own.
+ENV MALLOC_ARENA_MAX=2 PYTHONUNBUFFERED=1
+EXPOSE 7860
+# Ctrl-C's signal, on which the app deletes its uploads.
+STOPSIGNAL SIGINT
+ENTRYPOINT ["lusr"]
+CMD ["serve", "--host", "0.0.0.0", "--port", "7860"]

@@ -1,0 +1,40 @@
+"""Free what Gradio keeps for visitors who have gone: a copy of the layout each, and any state changed in place."""
+
+import datetime
+import time
+
+from gradio.context import LocalContext
+from gradio.state_holder import StateHolder
+
+MOST_KEPT = 1000
+"""Past this, Gradio drops the visitor who has been idle longest."""
+
+_KEPT_AFTER_LEAVING = datetime.timedelta(hours=1)
+_SWEEP_SECONDS = 300
+
+
+def forget_api_caller() -> None:
+    """The routes keep no state, so a script's many clients need neither take memory nor push out a teacher."""
+    blocks, request = LocalContext.blocks.get(None), LocalContext.request.get(None)
+    if blocks and request:
+        visit = blocks.state_holder.session_data.get(request.session_hash)
+        if visit and not visit.state_data:
+            _forget(blocks.state_holder, request.session_hash)
+
+
+def forget_the_departed(holder: StateHolder, now: datetime.datetime) -> None:
+    for name, visit in list(holder.session_data.items()):
+        if visit.is_closed and now - holder.time_last_used.get(name, now) > _KEPT_AFTER_LEAVING:
+            _forget(holder, name)
+
+
+def keep_forgetting(holder: StateHolder) -> None:
+    while True:
+        time.sleep(_SWEEP_SECONDS)
+        forget_the_departed(holder, datetime.datetime.now())
+
+
+def _forget(holder: StateHolder, name: str) -> None:
+    with holder.lock:
+        holder.session_data.pop(name, None)
+        holder.time_last_used.pop(name, None)
