@@ -29,7 +29,7 @@ benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/class_reports.py
 	$(BIN)/python benchmarks/oversized_input.py
 	$(BIN)/python benchmarks/corpus_scale.py
-	$(BIN)/python -m benchmarks.many_users
+	$(BIN)/python benchmarks/many_users.py
 
 space:
 	$(PYTHON) deploy/write_space.py $(SPACE)

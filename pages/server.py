@@ -22,7 +22,7 @@ from . import about, api, benchmarks, changes, classroom, compare, detect, explo
 from .turns import DEFAULT_PLACES
 from .warming import Models
 from .work import TURNS
-from .zero_gpu import BorrowingDetector, is_zero_gpu, lent_scorer
+from .zero_gpu import BorrowingDetector, Lent, is_zero_gpu, lent_scorer
 
 _CACHE_SECONDS = 3600
 # Events that take no turn, such as opening a row, have threads of their own.
@@ -87,9 +87,27 @@ def serve(
     queue_size: int | None = None,
 ) -> None:
     """Without a host, Gradio listens on loopback, or where a Space tells it to."""
-    sign_in = _sign_in(os.environ.get("LUSR_PASSWORD") if password is None else password)
+    password = os.environ.get("LUSR_PASSWORD") if password is None else password
     lent = lent_scorer(model) if is_zero_gpu() else None
     models = Models.deferred(model, calibration, "cpu" if lent else device, style_model, change_model)
+    app = launch(models, host, port, password, queue_size, lent)
+    if not (password or "SPACE_ID" in os.environ or app.server_name in ("127.0.0.1", "localhost", "::1", "[::1]")):
+        print("Anyone who can reach this address can use LUSR. Set LUSR_PASSWORD to keep others out.", file=sys.stderr)
+    threading.Thread(target=visitors.keep_forgetting, args=[app.state_holder], daemon=True).start()
+    _warm(models, app)
+    app.block_thread()
+
+
+def launch(
+    models: Models,
+    host: str | None = None,
+    port: int | None = None,
+    password: str | None = None,
+    queue_size: int | None = None,
+    lent: Lent | None = None,
+) -> gr.Blocks:
+    """Returns once the page is served, with no model loaded yet."""
+    sign_in = _sign_in(password)
     detector = cast(ZeroShotDetector, BorrowingDetector(models.detector, lent)) if lent else models.detector
     app = build_app(detector, models.weights, models.matcher, models.splitter)
     models.laid_out()
@@ -113,11 +131,7 @@ def serve(
         )
     except OSError as error:
         raise InputError(f"Cannot listen on {host or 'loopback'}, port {port or 'any'}. Try another --port.") from error
-    if not (sign_in or "SPACE_ID" in os.environ or app.server_name in ("127.0.0.1", "localhost", "::1", "[::1]")):
-        print("Anyone who can reach this address can use LUSR. Set LUSR_PASSWORD to keep others out.", file=sys.stderr)
-    threading.Thread(target=visitors.keep_forgetting, args=[app.state_holder], daemon=True).start()
-    _warm(models, app)
-    app.block_thread()
+    return app
 
 
 def _warm(models: Models, app: gr.Blocks) -> None:

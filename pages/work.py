@@ -111,13 +111,13 @@ def in_turn(work: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(work)
     def returning(*arguments: Any) -> Any:
-        with _queued(arguments) as place, TURNS.running(place):
+        with suppress(Cancelled), _queued(arguments) as place, TURNS.running(place):
             return work(*arguments)
         return gr.skip()
 
     @wraps(work)
     def yielding(*arguments: Any) -> Iterator[Any]:
-        with _queued(arguments) as place, closing(work(*arguments)) as steps:
+        with suppress(Cancelled), _queued(arguments) as place, closing(work(*arguments)) as steps:
             while True:
                 with TURNS.running(place):  # anew for each step, which Gradio may run in another thread
                     step = next(steps, None)
@@ -131,10 +131,10 @@ def in_turn(work: Callable[..., Any]) -> Callable[..., Any]:
 
 @contextmanager
 def _queued(arguments: Sequence[Any]) -> Iterator[Place]:
-    """Ends quietly if the visitor cancels while waiting."""
+    """Raises `Cancelled` if the visitor cancels while waiting."""
     job: Job = next(each for each in arguments if isinstance(each, Job))
     progress = next(each for each in arguments if isinstance(each, gr.Progress))
-    with shown_errors(), suppress(Cancelled), TURNS.place(job.on_wait(progress)) as place:
+    with shown_errors(), TURNS.place(job.on_wait(progress)) as place:
         yield place
 
 

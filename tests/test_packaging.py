@@ -8,6 +8,8 @@ import venv
 import zipfile
 
 from gradio_client import Client
+from huggingface_hub import SpaceCard
+from packaging.requirements import Requirement
 
 from tests.server import serving
 from tests.synthetic import ESSAY
@@ -16,6 +18,27 @@ from tests.synthetic import ESSAY
 def test_requirements_match_the_project(pytestconfig):
     project = tomllib.loads((pytestconfig.rootpath / "pyproject.toml").read_text())["project"]
     assert (pytestconfig.rootpath / "requirements.txt").read_text().split() == project["dependencies"]
+
+
+def test_the_space_is_as_the_hub_requires(pytestconfig, tmp_path):
+    write = [sys.executable, "-S", pytestconfig.rootpath / "deploy/write_space.py", tmp_path]
+    for _ in range(2):
+        subprocess.run(write, check=True)
+    card = SpaceCard.load(tmp_path / "README.md")
+    wanted = {
+        each.name: each.specifier for each in map(Requirement, (tmp_path / "requirements.txt").read_text().split())
+    }
+    assert (card.data.sdk, (tmp_path / card.data.app_file).is_file()) == ("gradio", True)
+    assert card.data.sdk_version in wanted["gradio"]
+    assert len(card.data.short_description) <= 60
+    assert ("2.11.0" in wanted["torch"], "2.12.0" in wanted["torch"], "spaces" in wanted) == (True, False, True)
+    assert "someone else's server" in card.text
+    files = [path for path in tmp_path.rglob("*") if path.is_file()]
+    binary = {f"*{path.suffix}" for path in files if b"\0" in path.read_bytes() or path.stat().st_size > 10**7}
+    assert binary == {line.split()[0] for line in (tmp_path / ".gitattributes").read_text().splitlines()}
+
+    (tmp_path / "lusr-space.json").unlink()
+    assert "holds other files" in subprocess.run(write, capture_output=True, text=True).stderr
 
 
 def test_the_wheel_works_outside_the_checkout(pytestconfig, tmp_path):

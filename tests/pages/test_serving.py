@@ -1,0 +1,104 @@
+import datetime
+import threading
+from contextlib import ExitStack
+
+import gradio as gr
+import pytest
+from gradio_client import Client
+from gradio_client.exceptions import AppError
+
+from lusr_core import ZeroShotDetector
+from lusr_core.errors import CalibrationError, InputError
+from pages import server, visitors
+from pages.warming import Models
+from pages.work import TURNS
+from pages.zero_gpu import FEWEST_TEXTS, BorrowingDetector
+from tests.synthetic import prose
+
+PASSWORD = "s\u00e9same"
+
+
+@pytest.fixture(scope="module")
+def app(tiny_weights):
+    """A server with two places, whose detector cannot load until `may_load` is set."""
+    may_load, load = threading.Event(), ZeroShotDetector.from_pretrained
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ZeroShotDetector, "from_pretrained", lambda *a, **k: may_load.wait(20) and load(*a, **k))
+        patch.setattr(TURNS, "places", TURNS.places)
+        patch.setenv("SPACE_ID", "someone/lusr")
+        running = server.launch(Models.deferred(str(tiny_weights)), password=PASSWORD, queue_size=2)
+        running.may_load = may_load
+        yield running
+        running.close()
+
+
+def connect(app, **options):
+    return Client(app.local_url, verbose=False, analytics_enabled=False, **options)
+
+
+def test_the_page_comes_first_and_a_request_waits_for_the_model(app, tiny_weights):
+    client = connect(app, auth=("anyone", PASSWORD))
+    assert "Check text" in str(client.config)
+    assert "someone else's server" in str(client.config).replace("\\", "")
+    asked = client.submit(prose("machine", 0), api_name="/score")
+    app.may_load.set()
+    assert asked.result()["score"] == ZeroShotDetector.from_pretrained(tiny_weights).score(prose("machine", 0)).score
+    assert client.session_hash not in app.state_holder
+
+
+def test_a_full_queue_says_so(app):
+    app.may_load.set()
+    client = connect(app, auth=("anyone", PASSWORD))
+    with ExitStack() as stack:
+        for _ in range(2):
+            stack.enter_context(TURNS.place())
+        with pytest.raises(AppError, match="queue is full"):
+            client.predict("Hi", api_name="/score")
+    assert client.predict("Hi", api_name="/score")["verdict"] == "not_scored"
+
+
+@pytest.mark.parametrize("auth", [None, ("anyone", "sesame")])
+def test_no_entry_without_the_password(app, auth):
+    with pytest.raises(ValueError, match=r"login|credentials"):
+        connect(app, auth=auth)
+
+
+def test_an_empty_password_does_not_open_the_server(monkeypatch):
+    monkeypatch.setenv("LUSR_PASSWORD", "")
+    with pytest.raises(InputError, match="password is empty"):
+        server.serve()
+
+
+def test_only_those_who_left_an_hour_ago_are_forgotten(app):
+    holder, now = app.state_holder, datetime.datetime.now()
+    holder["left"].is_closed, holder["stays"].is_closed = True, False
+    visitors.forget_the_departed(holder, now + datetime.timedelta(minutes=30))
+    assert "left" in holder
+    visitors.forget_the_departed(holder, now + datetime.timedelta(minutes=90))
+    assert ("left" in holder, "stays" in holder) == (False, True)
+
+
+def test_a_calibration_for_other_weights_judges_nothing(tiny_weights, tiny_detector, tmp_path):
+    tiny_detector.calibration.model_copy(update={"weights_hash": "other"}).save(tmp_path / "other.json")
+    models = Models.deferred(str(tiny_weights), tmp_path / "other.json", "cpu")
+    models.laid_out()
+    with pytest.raises(CalibrationError, match="other weights"):
+        models.detector.checked_calibration()
+
+
+@pytest.mark.parametrize("is_refused", [False, True])
+def test_a_class_borrows_a_gpu_or_does_without(tiny_detector, is_refused):
+    loans = []
+
+    def lent(documents, calibration, options):
+        loans.append(calibration)
+        if is_refused:
+            raise gr.Error("The allowance is spent.")
+        return list(tiny_detector.with_calibration(calibration).score_many(documents, **options))
+
+    own = tiny_detector.calibration.model_copy(update={"false_alarm_rate": 0.05})
+    texts = [prose("human", seed) for seed in range(FEWEST_TEXTS)]
+    borrowing = BorrowingDetector(tiny_detector, lent).with_calibration(own)
+    assert list(borrowing.score_many(texts)) == list(tiny_detector.with_calibration(own).score_many(texts))
+    list(borrowing.score_many(texts[:1]))
+    assert loans == [own]
