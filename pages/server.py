@@ -111,6 +111,7 @@ def launch(
     detector = cast(ZeroShotDetector, BorrowingDetector(models.detector, lent)) if lent else models.detector
     app = build_app(detector, models.weights, models.matcher, models.splitter)
     models.laid_out()
+    visitors.keep_uploads_apart()
     TURNS.places = queue_size or DEFAULT_PLACES
     try:
         app.queue(max_size=_LIGHT_EVENTS_WAITING, default_concurrency_limit=_LIGHT_EVENTS_OF_A_KIND).launch(

@@ -1,8 +1,14 @@
-"""Free what Gradio keeps for visitors who have gone: a copy of the layout each, and any state changed in place."""
+"""Keep visitors' files apart, and free what Gradio holds for those who have gone.
+
+That is a copy of the layout for each, and any state that was changed in place, such as a class's essays.
+"""
 
 import datetime
+import secrets
 import time
+from typing import Any
 
+from gradio import route_utils
 from gradio.context import LocalContext
 from gradio.state_holder import StateHolder
 
@@ -11,6 +17,17 @@ MOST_KEPT = 1000
 
 _KEPT_AFTER_LEAVING = datetime.timedelta(hours=1)
 _SWEEP_SECONDS = 300
+
+
+class _OwnUpload(route_utils.GradioUploadFile):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.sha.update(secrets.token_bytes(16))
+
+
+def keep_uploads_apart() -> None:
+    """Gradio files an upload by its content, so the Class tab would delete it under another visitor who sent it too."""
+    route_utils.GradioUploadFile = _OwnUpload
 
 
 def forget_api_caller() -> None:

@@ -16,6 +16,8 @@ from ..errors import InputError, LusrError
 from .ray_session import ray_session
 from .tasks import Batches, Outcome, Task, Worker
 
+# A cluster's workers do not inherit the command's environment.
+_PASSED_ON = ["LUSR_PRECISION"]
 _ACTOR_BYTES = 2 * 2**30
 # A batch that kills every worker it meets must end the run, which can then be resumed.
 _RETRIES = 5
@@ -63,7 +65,11 @@ class RayEngine:
             warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")  # retries have no other setting
             return read.map_batches(
                 Actor,
-                fn_constructor_args=[task, os.getcwd()],
+                fn_constructor_args=[
+                    task,
+                    os.getcwd(),
+                    {name: os.environ[name] for name in _PASSED_ON if name in os.environ},
+                ],
                 compute=ray.data.ActorPoolStrategy(size=workers),
                 max_task_retries=_RETRIES,
                 **needs,
@@ -86,8 +92,9 @@ def plan_actors(
 
 
 class Actor:
-    def __init__(self, task: Task, folder: str) -> None:
+    def __init__(self, task: Task, folder: str, variables: dict[str, str]) -> None:
         self._task = task
+        os.environ.update(variables)
         if os.path.isdir(folder):  # for a model given by a relative path
             os.chdir(folder)
 

@@ -3,6 +3,7 @@ import threading
 from contextlib import ExitStack
 
 import gradio as gr
+import httpx
 import pytest
 from gradio_client import Client
 from gradio_client.exceptions import AppError
@@ -61,6 +62,13 @@ def test_a_full_queue_says_so(app):
 def test_no_entry_without_the_password(app, auth):
     with pytest.raises(ValueError, match=r"login|credentials"):
         connect(app, auth=auth)
+
+
+def test_one_file_from_two_visitors_is_two_files(app):
+    upload = {"url": f"{app.local_api_url}upload", "files": {"files": ("class.txt", b"The same bytes.")}}
+    assert httpx.post(**upload).status_code == 401
+    cookies = connect(app, auth=("anyone", PASSWORD)).cookies
+    assert len({httpx.post(**upload, cookies=cookies).json()[0] for _ in range(2)}) == 2
 
 
 def test_an_empty_password_does_not_open_the_server(monkeypatch):
