@@ -16,7 +16,7 @@ from lusr_core.report.wording import batch_summary, cancelled_notice
 from .calibration_panel import CalibrationPanel
 from .inputs import TextInputs
 from .results_table import ResultsTable
-from .work import Job, shown_errors, until_cancelled, wire_job
+from .work import INSTANT, Job, shown_errors, until_cancelled, wire_job
 
 
 def build(detector: ZeroShotDetector) -> None:
@@ -70,7 +70,7 @@ def build(detector: ZeroShotDetector) -> None:
         )
 
     details = [verdict, chart, passages]
-    wire_job(
+    checked = wire_job(
         start,
         cancel,
         job,
@@ -79,4 +79,7 @@ def build(detector: ZeroShotDetector) -> None:
         outputs=[results, notice, *table.outputs, *details],
         show_progress_on=[inputs.pasted],
     )
+    # An earlier verdict must not stand beside a text that was refused.
+    cleared = [notice, *table.outputs, *details]
+    checked.failure(lambda: {notice: ""} | table.show([], []) | show((None, calibration)), outputs=cleared, **INSTANT)
     table.on_choice(show, results, details)

@@ -145,8 +145,8 @@ def wire_job(
     work: Callable[..., Any],
     also_on: Sequence[Any] = (),
     **event: Any,
-) -> None:
-    """Run `work` on a click, or on the other events, with Cancel offered while it runs."""
+) -> Any:
+    """Run `work` in its turn, on a click or on the other events, with Cancel offered meanwhile. Returns its event."""
 
     def buttons(running: bool) -> Callable[[], tuple[Any, Any]]:
         return lambda: (gr.update(interactive=not running), gr.update(visible=running))
@@ -156,3 +156,4 @@ def wire_job(
     for ending in (worked.success, worked.failure):  # `then` does not follow an error
         ending(buttons(False), outputs=[start, cancel], **INSTANT)
     cancel.click(Job.cancel, job, queue=False, **INSTANT)
+    return worked
