@@ -47,7 +47,7 @@ class Job:
         def report(ahead: int) -> None:
             if self.cancelled:
                 raise Cancelled
-            progress((0, None), f"Waiting for {ahead} other jobs", unit="")
+            progress(0, f"Waiting for {ahead} other jobs")
 
         return report
 
