@@ -82,7 +82,7 @@ class Scoring:
         detector = self.detector()
         calibration = detector.checked_calibration(self.false_alarm_rate)
         rate = calibration.rate(self.false_alarm_rate)
-        settings = _settings("score", detector.weights_hash, _back_end(detector)) | {
+        settings = _settings("score", detector.weights_hash, detector.back_end) | {
             "calibration": calibration.hash,
             "false-alarm rate": rate,
             "prompt": _digest(self.prompt) if self.prompt else None,
@@ -116,11 +116,6 @@ def _settings(command: str, weights_hash: str, precision: str) -> Settings:
     from .. import __version__
 
     return {"command": command, "version of LUSR": __version__, "model": weights_hash, "precision": precision}
-
-
-def _back_end(detector: "ZeroShotDetector") -> str:
-    """A detector that names its back end is not asked for its encoder, which it might have to load."""
-    return str(getattr(detector, "back_end", None) or detector.encoder.precision)
 
 
 def _digest(text: str) -> str:
