@@ -7,7 +7,8 @@ cd "$(dirname "$0")/../.."
 PATH=$PWD/.venv/bin:$PATH
 
 lusr train trainers/cpu/detector.toml --data "$data" --out runs/detector
-lusr calibrate "$data/detect/calibration" --limit 500 --machine "$data/detect/validation" --machine-limit 20 \
+lusr calibrate "$data/detect/calibration" --limit 500 --machine "$data/detect/validation" --machine-limit 10 \
     --model runs/detector/weights --out assets/weights/detector
-lusr evaluate "$data/detect/unseen" --limit 180 --record unseen-sources
+lusr evaluate "$data/detect/unseen" "$data/mixed" --limit 180 --record unseen-sources
 lusr evaluate "$data/detect/test" --limit 15 --record familiar-sources
+python benchmarks/invariance.py "$data/detect/validation" --texts 50
