@@ -53,7 +53,7 @@ class Visit:
 
 class ClassTab:
     def __init__(self, detector: ZeroShotDetector, splitter: StyleChangeDetector) -> None:
-        self._splitter, self._device = splitter, str(detector.encoder.device)
+        self._splitter = splitter
         job, visit = gr.State(Job()), gr.State(Visit())
         with gr.Row(elem_id="class"):
             with gr.Column(scale=1, min_width=280):
@@ -160,7 +160,7 @@ class ClassTab:
     @cached_property
     def _baseline(self) -> WriterBaseline:
         """Loaded when first wanted, with the style weights that it was calibrated for."""
-        return WriterBaseline.from_pretrained(device=self._device)
+        return WriterBaseline.from_pretrained(device=str(self._splitter.encoder.device))
 
     def _show_earlier(self, visit: Visit) -> dict[Any, Any]:
         forget = gr.update(visible=bool(visit.earlier))
