@@ -18,3 +18,10 @@ python benchmarks/write_results.py
 lusr probe "$data/pan25/train" --chi-squared --out assets/results/punctuation/chi-squared.json
 lusr probe "$data/pan25/validation" --model Base=distilbert/distilroberta-base --model "Style weights=assets/weights/style" \
     --limit 350 --out assets/results/punctuation/probes.json
+
+lusr sweep trainers/cpu/punctuation/sweep.toml --data "$data" --out runs/sweep
+cp runs/sweep/*.json assets/results/punctuation
+for start in style backbone punctuation tuned; do
+    lusr train trainers/cpu/change-trials/$start.toml --data "$data" --out runs/trial-$start
+    tail -n 1 runs/trial-$start/log.jsonl
+done
