@@ -54,10 +54,10 @@ def train(recipe, corpus, tmp_path):
 
 def semantic_changes(run, original):
     """The names of the semantic encoder's tensors that the checkpoint has changed or added."""
-    (checkpoint,) = run.glob("checkpoint-*/model.safetensors")
+    (checkpoint,) = run.glob("checkpoint-*/pytorch_model.bin")
     before = load_file(original / "model.safetensors")
     after = {
-        name.partition(".0.model.")[2]: value for name, value in load_file(checkpoint).items() if "semantic" in name
+        name.partition(".0.model.")[2]: value for name, value in torch.load(checkpoint).items() if "semantic" in name
     }
     assert len(after) >= len(before)
     return [name for name, value in after.items() if name not in before or not torch.equal(value, before[name])]
