@@ -11,14 +11,14 @@ from ..encoder.host import thread_count
 from ..text.windows import Window, cut_windows
 from .calibration import Calibration
 from .compiled import CompiledDetector
-from .results import Detection, Passage
+from .results import Detection, Passage, Verdict
 from .statistics import LONGEST_RUN, scored_passages
 from .verdicts import Judge
 
 Item = TypeVar("Item")
 OnBatch = Callable[[float], None] | None
 
-# Besides the calibration's own.
+# At these only the flag is guarded: which of the two flags it is would take most of the second looks.
 GUARDED_RATES = (0.05, 0.02, 0.005)
 
 # In errors of the sample's windows, for a text of one window. A text's errors partly cancel, as the fourth root.
@@ -43,8 +43,8 @@ class FastPath:
 
     def __init__(self, model: CompiledDetector, own_calibration: Calibration) -> None:
         self.model = model
-        rates = {own_calibration.false_alarm_rate, *filter(own_calibration.supports, GUARDED_RATES)}
-        self._judges = [Judge(own_calibration, rate) for rate in rates]
+        self._judge = Judge(own_calibration)
+        self._other_judges = [Judge(own_calibration, rate) for rate in filter(own_calibration.supports, GUARDED_RATES)]
 
     def read(
         self, items: Iterable[tuple[Item, Sequence[str]]], on_batch: OnBatch = None, ahead: bool = True
@@ -69,7 +69,13 @@ class FastPath:
             return True
         margin = _MARGIN * self.model.int8_error / min(len(passages), LONGEST_RUN) ** 0.25
         moved = [[replace(each, score=each.score + shift) for each in passages] for shift in (-margin, 0, margin)]
-        return any(len({judge.judge(Detection(id=""), each).verdict for each in moved}) > 1 for judge in self._judges)
+
+        def verdicts(judge: Judge) -> set[Verdict]:
+            return {judge.judge(Detection(id=""), each).verdict for each in moved}
+
+        return len(verdicts(self._judge)) > 1 or any(
+            len({verdict.is_flag for verdict in verdicts(judge)}) > 1 for judge in self._other_judges
+        )
 
     def _start(self, pool: Executor, item: Item, texts: Sequence[str]) -> _Started[Item]:
         windows = [cut_windows(text) for text in texts]
