@@ -3,12 +3,16 @@
 import random
 import shutil
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field, PositiveInt, ValidationError
 
+from ..detectors.compiled import CompiledDetector
 from ..detectors.zero_shot import ZeroShotDetector
+from ..encoder.host import has_cuda, thread_count
 from ..errors import InputError
 from ..evaluation.corpus import LabelledText, read_corpus
 from ..evaluation.selection import grouped
@@ -23,6 +27,8 @@ from .settings import Section
 
 _SCORES_FILE = "scores.json"
 _WINDOWS_OF_A_TEXT = 4
+
+Scorer = Callable[[list[str]], list[float]]
 
 
 class Fold(Section):
@@ -87,8 +93,8 @@ class HoldOut:
         if not (folder / _SCORES_FILE).is_file():
             self.announce(f"Training {folder}")
             train_detector(recipe, self.data, folder, device=self.device)
-            detector = ZeroShotDetector.from_pretrained(folder / "weights", device=self.device)
-            FoldScores(settings=settings, **self._score(detector, recipe, fold)).save(folder / _SCORES_FILE)
+            scorer = _scorer(folder / "weights", self.device)
+            FoldScores(settings=settings, **self._score(scorer, recipe, fold)).save(folder / _SCORES_FILE)
             for checkpoint in folder.glob("checkpoint-*"):
                 shutil.rmtree(checkpoint)
         scores = FoldScores.load(folder / _SCORES_FILE)
@@ -96,9 +102,9 @@ class HoldOut:
             raise InputError(f"{folder} holds a run with other settings. Choose another --out folder.")
         return scores
 
-    def _score(self, detector: ZeroShotDetector, recipe: DetectorRecipe, fold: Fold) -> dict[str, Any]:
+    def _score(self, scorer: Scorer, recipe: DetectorRecipe, fold: Fold) -> dict[str, Any]:
         def scores(rows: Iterable[LabelledText], times: int = 1) -> list[float]:
-            return detector.raw_scores(_windows(list(rows), times * self.plan.limit))
+            return scorer(_windows(list(rows), times * self.plan.limit))
 
         validation = read_corpus([self.data / recipe.data.validation])
         kept_out = [
@@ -122,6 +128,19 @@ class HoldOut:
             "human": {source: found for source, rows in humans.items() if (found := scores(rows))},
             "machine": {kind: found for kind, rows in machines.items() if (found := scores(rows))},
         }
+
+
+def _scorer(weights: Path, device: str | None) -> Scorer:
+    """On a CPU, scoring with torch would take nearly as long as a short run's training."""
+    on_cpu = device == "cpu" or (device is None and not has_cuda())
+    if not (on_cpu and (compiled := CompiledDetector.open(weights))):
+        return ZeroShotDetector.from_pretrained(weights, device=device).raw_scores
+
+    def scores(windows: list[str]) -> list[float]:
+        with ThreadPoolExecutor(thread_count()) as pool:
+            return list(pool.map(compiled.score, windows, repeat(compiled.precision)))
+
+    return scores
 
 
 def _windows(rows: list[LabelledText], limit: int) -> list[str]:
