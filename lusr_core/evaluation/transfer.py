@@ -7,14 +7,17 @@ import numpy as np
 
 from ..baselines.interface import Embedder, Scorer
 from ..baselines.neighbours import machine_shares
+from ..detectors.calibration import conformal_threshold, texts_needed
 from ..errors import InputError
 from .benchmark import Figures, OnShare, embed, score
 from .corpus import LabelledText, read_corpus
-from .metrics import auroc, auroc_estimate
+from .metrics import Estimate, auroc, auroc_estimate, rate_estimate
 from .selection import Selection, grouped
 
 NEIGHBOURS = (1, 2, 3, 5, 10, 25, 50, 100)
+CAUGHT = "Caught at 1% false alarms, %"
 
+_RATE = 0.01
 _KNOWN_FOR_EACH_QUERY = 2
 
 
@@ -32,10 +35,12 @@ class Transfer:
     def measure(self, model: Scorer | Embedder, on_share: OnShare) -> Figures:
         scores = iter(score(model, [row.text for rows in self.splits.values() for row in rows], on_share))
         sides = {name: _by_label(rows, np.array([next(scores) for _ in rows])) for name, rows in self.splits.items()}
-        return {
+        figures = {
             table: {name: auroc_estimate(human, machine, max_fpr) for name, (human, machine) in sides.items()}
             for table, max_fpr in (("AUROC", None), ("AUROC(1)", 0.01))
         }
+        caught = {name: _caught(*side) for name, side in sides.items() if len(side[0]) >= texts_needed(_RATE)}
+        return figures | {CAUGHT: caught} if caught else figures
 
 
 class NearestNeighbours:
@@ -87,6 +92,12 @@ def split_by_novelty(rows: Sequence[LabelledText], trained_on: Sequence[Labelled
             row for row, new in both if new or (row.label == "human" and (row.source, row.domain) in with_new)
         ],
     }
+
+
+def _caught(human: Sequence[float], machine: Sequence[float]) -> Estimate:
+    """The threshold is set on these human texts, so that detectors without a calibration can be compared."""
+    threshold = conformal_threshold(human, _RATE)
+    return rate_estimate(sum(each > threshold for each in machine), len(machine))
 
 
 def _family(generator: str | None) -> str:

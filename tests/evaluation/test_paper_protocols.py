@@ -13,7 +13,7 @@ from lusr_core.evaluation.few_shot import FewShot, Robustness
 from lusr_core.evaluation.metrics import auroc, auroc_1_by_row, unit_rows
 from lusr_core.evaluation.selection import Selection
 from lusr_core.evaluation.stel import Stel
-from lusr_core.evaluation.transfer import split_by_novelty
+from lusr_core.evaluation.transfer import CAUGHT, Transfer, split_by_novelty
 from lusr_core.evaluation.verification import Verification
 from tests.synthetic import rows, write_json_lines
 
@@ -166,6 +166,21 @@ def test_the_command_adds_rows_to_a_record_of_the_same_trial(lusr, tiny_weights,
     assert json.loads(out.read_text())["entries"] == record["entries"]
     assert "\\u003cb\\u003eOurs" not in out.with_suffix(".html").read_text(encoding="utf-8")
     assert "other texts or settings" in lusr(*command, "--words", 30, "--model", tiny_weights).err
+
+
+@pytest.mark.parametrize(("humans", "caught"), [(98, None), (99, 50), (199, 75)])
+def test_catches_are_counted_above_all_but_one_percent_of_the_humans(tmp_path, humans, caught):
+    """Of 199 human scores one may pass the threshold, and of 99 none. A tie is not caught."""
+
+    class LastWord:
+        def score(self, texts):
+            return [float(text.split()[-1]) for text in texts]
+
+    scores = {"human": range(1, humans + 1), "machine": [humans - 1, humans, humans + 1, humans + 2]}
+    texts = [{"text": f"{label} {score}", "label": label} for label, own in scores.items() for score in own]
+    write_json_lines(tmp_path / "texts.jsonl", texts)
+    figures = Transfer(Selection([tmp_path / "texts.jsonl"])).measure(LastWord(), lambda share: None)
+    assert (figures[CAUGHT]["All texts"][0] if CAUGHT in figures else None) == caught
 
 
 def test_transfer_and_neighbours_from_the_command_line(lusr, tiny_weights, corpus, tmp_path):
