@@ -16,8 +16,9 @@ FALSE_ALARMS = "False alarms, %, where familiar sources have 1%"
 def hold_out_record(corpus: str, candidates: Mapping[str, Sequence[FoldScores]]) -> Benchmark:
     folds = next(iter(candidates.values()))
     human = sum(len(scores) for fold in folds for scores in fold.human.values())
+    fold_count = "one fold" if len(folds) == 1 else f"{len(folds)} folds"
     description = (
-        f"Single windows, {human:,} of them from held-out human sources, over {len(folds)} folds with one seed. "
+        f"Single windows, {human:,} of them from held-out human sources, over {fold_count} with one seed. "
         "The intervals treat windows as independent, and leave out the doubt in the threshold."
     )
     entries = [Entry(name=name, model=name, figures=hold_out_figures(own)) for name, own in candidates.items()]

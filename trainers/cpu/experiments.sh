@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Every figure in docs/results.md, for the shipped weights, the ablations and the baselines.
-# Usage: trainers/cpu/experiments.sh DATA_FOLDER [STAGE...]. The seeded limits keep it near two hours on two cores.
+# Usage: trainers/cpu/experiments.sh DATA_FOLDER [STAGE...]. The seeded limits keep it near three hours on two cores.
 set -euo pipefail
 data=$(realpath "${1:?Give the folder that holds detect/, pairs/, authors/, verify/ and stel/}")
 shift
@@ -12,6 +12,8 @@ m4=$data/detect/unseen/m4
 shipped="LUSR (shipped)=encoder"
 plain="Plain inversion=encoder:runs/inversion/whitened"
 untrained="Untrained backbone=encoder:runs/untrained"
+detectors=("LUSR DeepSVDD (shipped)=lusr" "Binary classifier=classifier:runs/classifier/weights" Entropy=entropy Rank=rank
+    LogRank=logrank LRR=lrr Fast-DetectGPT=fast-detectgpt Binoculars=binoculars)
 
 whiten() { lusr whiten "$data/detect/train" --limit 25 --strength 0.25 "$@"; }
 
@@ -68,9 +70,12 @@ encoders() {
         "One paraphraser=encoder:runs/inversion-one-paraphraser/whitened"
 }
 
-scorers() {
-    transfer "LUSR DeepSVDD (shipped)=lusr" "Binary classifier=classifier:runs/classifier/weights" Entropy=entropy \
-        Rank=rank LogRank=logrank LRR=lrr Fast-DetectGPT=fast-detectgpt Binoculars=binoculars
+scorers() { transfer "${detectors[@]}"; }
+catches() { measure catches "$data/detect/unseen" --protocol transfer --limit 200 --words 100 -- "${detectors[@]}"; }
+
+recipes() {
+    lusr hold-out trainers/cpu/hold-out.toml --data "$data" --out runs/hold-out
+    cp runs/hold-out/hold-out.json assets/results
 }
 
 rewriters() {
@@ -80,5 +85,5 @@ rewriters() {
 
 page() { python benchmarks/write_results.py; }
 
-[ $# -gt 0 ] || set -- pairs train encoders scorers rewriters page
+[ $# -gt 0 ] || set -- pairs train encoders scorers catches recipes rewriters page
 for stage in "$@"; do "$stage"; done
