@@ -22,7 +22,8 @@ OnBatch = Callable[[float], None] | None
 GUARDED_RATES = (0.05, 0.02, 0.005)
 
 # In errors of the sample's windows, for a text of one window. A text's errors partly cancel, as the fourth root.
-_MARGIN = 4
+# It is wide because windows in the middle of the scale move three times as far as the sample's.
+_MARGIN = 6
 _MAX_ITEMS_AHEAD = 64
 
 

@@ -71,7 +71,7 @@ encoders() {
 }
 
 scorers() { transfer "${detectors[@]}"; }
-catches() { measure catches "$data/detect/unseen" --protocol transfer --limit 200 --words 100 -- "${detectors[@]}"; }
+catches() { measure catches "$data/detect/unseen" --protocol transfer --limit 100 --words 100 -- "${detectors[@]}"; }
 
 recipes() {
     lusr hold-out trainers/cpu/hold-out.toml --data "$data" --out runs/hold-out
