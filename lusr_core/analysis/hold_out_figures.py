@@ -9,8 +9,8 @@ from ..evaluation.benchmark import Benchmark, Entry, Figures
 from ..evaluation.metrics import Estimate, rate_estimate
 from ..training.hold_out import FoldScores
 
-FLAGGED = "Flagged, %, where the worst held-out source has 1% false alarms"
-FALSE_ALARMS = "False alarms, %, where familiar sources have 1%"
+FLAGGED = "Flagged, %"
+FALSE_ALARMS = "False alarms, %"
 
 
 def hold_out_record(corpus: str, candidates: Mapping[str, Sequence[FoldScores]]) -> Benchmark:
@@ -19,6 +19,8 @@ def hold_out_record(corpus: str, candidates: Mapping[str, Sequence[FoldScores]])
     fold_count = "one fold" if len(folds) == 1 else f"{len(folds)} folds"
     description = (
         f"Single windows, {human:,} of them from held-out human sources, over {fold_count} with one seed. "
+        "Machine text is flagged at the threshold that gives the worst held-out source 1% false alarms. "
+        "False alarms are at the one that gives familiar sources 1%. "
         "The intervals treat windows as independent, and leave out the doubt in the threshold."
     )
     entries = [Entry(name=name, model=name, figures=hold_out_figures(own)) for name, own in candidates.items()]
