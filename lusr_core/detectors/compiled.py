@@ -11,8 +11,8 @@ from pydantic import BaseModel
 from safetensors.numpy import load, save
 
 from ..encoder.cache import CacheEntry, Parts, cache_key
-from ..encoder.config import ADAPTER_FILE, BACKBONE_FOLDER, ENCODER_FILE, EncoderConfig
-from ..encoder.host import cpu_kind
+from ..encoder.config import ADAPTER_FILE, BACKBONE_FOLDER, ENCODER_FILE, EncoderConfig, Precision
+from ..encoder.host import cpu_kind, has_cuda
 from ..encoder.runtime import GRAPH_PARTS, RUNTIME_VERSION, TABLE_PART, TOKENIZER_PART, Session, TokenTable
 from ..errors import WeightsError
 from .sphere_weights import HEAD_CONFIG_FILE, HEAD_FILE, load_weights, weights_hash
@@ -83,6 +83,11 @@ class CompiledDetector:
                 if precision not in self._sessions:
                     self._sessions[precision] = Session(self._entry.read(GRAPH_PARTS[precision]))
         return self._sessions[precision]
+
+
+def prefers_compiled(device: str | None, precision: Precision | None) -> bool:
+    """On a CPU, unless a precision was asked for: that is a request for torch."""
+    return precision is None and (device == "cpu" or (device is None and not has_cuda()))
 
 
 def _key(folder: Path) -> str:

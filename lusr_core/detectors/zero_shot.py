@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Self
 
 from ..documents.document import Document, as_documents
 from ..encoder.config import ENCODER_FILE, Precision, asked_precision
-from ..encoder.host import has_cuda
 from ..encoder.hub import locate
 from ..errors import CalibrationError, InputError, WeightsError
 from ..locations import DETECTOR_WEIGHTS
@@ -21,7 +20,7 @@ from ..text.screening import MIN_WORDS
 from ..text.windows import cut_windows
 from .binding import bound_calibration, load_calibration
 from .calibration import CALIBRATION_FILE, DEFAULT_FALSE_ALARM_RATE, Calibration, excerpts_for_short_bands
-from .compiled import CompiledDetector
+from .compiled import CompiledDetector, prefers_compiled
 from .fast_path import FastPath, Item, OnBatch
 from .intake import Submission, Texts, encoding_groups, read_submission, screened_groups
 from .reference_texts import ReferenceText
@@ -70,8 +69,7 @@ class ZeroShotDetector:
             )
         references = load_calibration(Calibration, folder, calibration)
         precision = asked_precision(precision)
-        on_cpu = device == "cpu" or (device is None and not has_cuda())
-        if precision is None and on_cpu and (fast := _open_fast_path(folder.resolve())):
+        if prefers_compiled(device, precision) and (fast := _open_fast_path(folder.resolve())):
             detector = cls.__new__(cls)  # the constructor takes weights that torch has loaded
             detector._weights = DeferredWeights(folder.resolve(), device, fast.model.weights_hash)
             detector._fast, detector.calibration, detector.weights_hash = fast, references, fast.model.weights_hash

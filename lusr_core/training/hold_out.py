@@ -10,9 +10,10 @@ from typing import Any
 
 from pydantic import Field, PositiveInt, ValidationError
 
-from ..detectors.compiled import CompiledDetector
+from ..detectors.compiled import CompiledDetector, prefers_compiled
 from ..detectors.zero_shot import ZeroShotDetector
-from ..encoder.host import has_cuda, thread_count
+from ..encoder.config import asked_precision
+from ..encoder.host import thread_count
 from ..errors import InputError
 from ..evaluation.corpus import LabelledText, read_corpus
 from ..evaluation.selection import grouped
@@ -28,7 +29,7 @@ from .settings import Section
 _SCORES_FILE = "scores.json"
 _WINDOWS_OF_A_TEXT = 4
 
-Scorer = Callable[[list[str]], list[float]]
+_ScoreWindows = Callable[[list[str]], list[float]]
 
 
 class Fold(Section):
@@ -102,7 +103,7 @@ class HoldOut:
             raise InputError(f"{folder} holds a run with other settings. Choose another --out folder.")
         return scores
 
-    def _score(self, scorer: Scorer, recipe: DetectorRecipe, fold: Fold) -> dict[str, Any]:
+    def _score(self, scorer: _ScoreWindows, recipe: DetectorRecipe, fold: Fold) -> dict[str, Any]:
         def scores(rows: Iterable[LabelledText], times: int = 1) -> list[float]:
             return scorer(_windows(list(rows), times * self.plan.limit))
 
@@ -130,10 +131,9 @@ class HoldOut:
         }
 
 
-def _scorer(weights: Path, device: str | None) -> Scorer:
+def _scorer(weights: Path, device: str | None) -> _ScoreWindows:
     """On a CPU, scoring with torch would take nearly as long as a short run's training."""
-    on_cpu = device == "cpu" or (device is None and not has_cuda())
-    if not (on_cpu and (compiled := CompiledDetector.open(weights))):
+    if not (prefers_compiled(device, asked_precision(None)) and (compiled := CompiledDetector.open(weights))):
         return ZeroShotDetector.from_pretrained(weights, device=device).raw_scores
 
     def scores(windows: list[str]) -> list[float]:
