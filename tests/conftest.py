@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 import tempfile
 from pathlib import Path
 from types import SimpleNamespace
@@ -19,6 +20,7 @@ from lusr_core.training.deepsvdd import train_detector
 from lusr_core.training.methods import train_recipe
 from lusr_core.training.recipe import read_recipe
 from tests import stand_ins
+from tests.server import serving
 from tests.synthetic import ESSAY, pairs, pan_documents, prose, recipe_text, rows, twins, write_json_lines
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
@@ -165,6 +167,13 @@ def tiny_detector(tiny_weights):
 @pytest.fixture(scope="session")
 def shipped_detector():
     return ZeroShotDetector.from_pretrained()
+
+
+@pytest.fixture(scope="session")
+def app_url():
+    """The app as users start it, with the shipped weights."""
+    with serving([sys.executable, "-m", "lusr_core"]) as url:
+        yield url
 
 
 @pytest.fixture

@@ -1,19 +1,9 @@
 import shutil
-import sys
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.server import serving
-
 expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="session")
-def app_url():
-    """The app as users start it, with the shipped weights."""
-    with serving([sys.executable, "-m", "lusr_core"]) as url:
-        yield url
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,63 @@
+"""Today's code still offers everything that the release did. `offer.json` is a record: never edit it to pass."""
+
+import json
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+import lusr_core
+from tests.promise import offer
+
+RELEASED = json.loads(Path(__file__).with_name("offer.json").read_text(encoding="utf-8"))
+
+
+def test_the_package_exports_the_released_names():
+    assert offer.broken(RELEASED["all"], lusr_core.__all__) == []
+
+
+@pytest.mark.parametrize("path", RELEASED["python"])
+def test_a_public_name_keeps_its_signatures_and_fields(path):
+    assert offer.broken(RELEASED["python"][path], offer.python_name(path), path) == []
+
+
+@pytest.mark.parametrize("path", RELEASED["modules"])
+def test_a_module_imports_by_its_released_path_with_its_names(path):
+    if path.endswith(".__main__"):  # importing it would run it
+        assert find_spec(path) is not None
+    else:
+        module = import_module(path)
+        assert [name for name in RELEASED["modules"][path] if not hasattr(module, name)] == []
+
+
+def test_every_command_keeps_its_arguments_and_flags():
+    assert offer.broken(RELEASED["commands"], offer.commands()) == []
+
+
+def test_every_route_keeps_its_parameters(app_url):
+    assert offer.broken(RELEASED["routes"], offer.routes(app_url)) == []
+
+
+@pytest.mark.parametrize("path", RELEASED["recipes"])
+def test_a_recipe_keeps_its_settings_and_their_defaults(path):
+    assert offer.broken(RELEASED["recipes"][path], offer.settings(offer.resolve(path)), path) == []
+
+
+@pytest.mark.parametrize(
+    ("later", "fault"),
+    [
+        (lambda text, rate=0.01, fast=False, *, prompt=None, device=None: None, None),
+        (lambda text="", rate=0.01, prompt=None: None, None),
+        (lambda text, rate=0.01: None, "prompt is gone"),
+        (lambda text, rate=0.05, *, prompt=None: None, "the default was 0.01, is 0.05"),
+        (lambda text, rate, *, prompt=None: None, "the default was 0.01, is '<required>'"),
+        (lambda text, *, rate=0.01, prompt=None: None, "position is gone"),
+        (lambda text, fast=False, rate=0.01, *, prompt=None: None, "was 1, is 2"),
+        (lambda text, rate=0.01, *, prompt=None, device: None, "device is new and required"),
+    ],
+)
+def test_the_comparison_allows_additions_and_nothing_else(later, fault):
+    promised = {"parameters": offer.parameters(lambda text, rate=0.01, *, prompt=None: None)}
+    faults = offer.broken(promised, {"parameters": offer.parameters(later)})
+    assert [line.rpartition(": ")[2] for line in faults] == ([fault] if fault else [])
