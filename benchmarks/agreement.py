@@ -16,13 +16,12 @@ from invariance import draw_essays
 
 from lusr_core import Detection, LusrError, StyleChangeDetector, ZeroShotDetector
 from lusr_core.cli.output import print_table, with_progress
-from lusr_core.detectors.fast_path import GUARDED_RATES, FastPath
-from lusr_core.detectors.intake import read_submission
-from lusr_core.detectors.statistics import scored_passages
-from lusr_core.detectors.verdicts import Judge
+from lusr_core.datasets.corpus import read_corpus
+from lusr_core.detect.fast_path import GUARDED_RATES, FastPath
+from lusr_core.detect.verdicts import Judge
 from lusr_core.documents import Document
-from lusr_core.evaluation.corpus import read_corpus
-from lusr_core.text.windows import cut_windows
+from lusr_core.prepared import PreparedDocument
+from lusr_core.signals.interface import scored_passages
 
 MAX_CHANGED = 0.01
 
@@ -53,9 +52,8 @@ def comparison(name: str, judge: Judge, exact: Sequence[Detection], fast: Sequen
 
 
 def first_look(fast: FastPath, result: Detection) -> Detection:
-    text = read_submission(Document(result.id, result.text)).own.text
-    windows = cut_windows(text)
-    passages = scored_passages(text, windows, (fast.model.score(window.text, "int8") for window in windows))
+    windows = PreparedDocument(result.text).own_windows
+    passages = scored_passages(result.text, windows, (fast.model.score(window.text, "int8") for window in windows))
     return replace(result, passages=tuple(passages))
 
 

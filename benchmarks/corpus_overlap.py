@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from lusr_core.evaluation.rows import corpus_files, json_lines
+from lusr_core.datasets.rows import corpus_files, json_lines
 
 # Every run of the report corpus is indexed, and training text is read in steps: 2 x 13 - 1 shared words always show.
 RUN_WORDS = 13

@@ -14,7 +14,7 @@ from statistics import median
 
 from lusr_core import Detection, LusrError, ZeroShotDetector
 from lusr_core.cli.output import print_table
-from lusr_core.evaluation.corpus import read_corpus
+from lusr_core.datasets.corpus import read_corpus
 
 Change = Callable[[str, random.Random], str]
 

@@ -21,15 +21,15 @@ from pathlib import Path
 
 from arithmetic import operations, peak_rates
 
-from lusr_core import Document, LusrError, ZeroShotDetector
+from lusr_core import LusrError, ZeroShotDetector
 from lusr_core.cli.output import print_table, warn
-from lusr_core.detectors.intake import read_submission
-from lusr_core.encoder.cache import CACHE_VARIABLE
+from lusr_core.datasets.corpus import read_corpus
 from lusr_core.encoder.config import ENCODER_FILE, EncoderConfig
 from lusr_core.encoder.host import thread_count
 from lusr_core.encoder.hub import locate
-from lusr_core.evaluation.corpus import read_corpus
+from lusr_core.encoder.onnx.cache import CACHE_VARIABLE
 from lusr_core.locations import DETECTOR_WEIGHTS
+from lusr_core.prepared import PreparedDocument
 
 SCALE = 10
 LEAST_SPEED_UP, MAX_TIME_RATIO, MAX_GIGABYTES = 4, 12, 2
@@ -86,7 +86,7 @@ def draw_texts(paths: list[Path], count: int) -> Texts:
     random.Random(0).shuffle(rows)
     texts: dict[str, str] = {}
     for row in sorted(rows, key=lambda row: not row.is_essay):
-        if not read_submission(Document(0, row.own_text)).document.reason:
+        if not PreparedDocument(row.own_text).reason:
             texts.setdefault(row.own_text[:100], row.own_text)
         if len(texts) == count:
             return tuple(texts.values())

@@ -18,12 +18,9 @@ from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScale
 
 from lusr_core import StyleEncoder
 from lusr_core.cli.output import print_table
-from lusr_core.detectors.letter_habits import LetterHabits
-from lusr_core.detectors.writer_baseline import CALIBRATION_FILE, HABITS_FILE, WRITER_BASELINE, WriterBaseline
-from lusr_core.detectors.writer_calibration import WriterCalibration
+from lusr_core.datasets.authors import Problem
+from lusr_core.datasets.rows import read_rows
 from lusr_core.evaluation.metrics import auroc
-from lusr_core.evaluation.rows import read_rows
-from lusr_core.evaluation.verification import Problem
 from lusr_core.evaluation.writer_baseline import (
     FALSE_ALARM_RATE,
     KNOWN_TEXTS,
@@ -36,6 +33,9 @@ from lusr_core.evaluation.writer_baseline import (
     student_rates,
 )
 from lusr_core.evaluation.writer_trials import SOURCES, read_populations, read_writers
+from lusr_core.writers.baseline import CALIBRATION_FILE, HABITS_FILE, WRITER_BASELINE, WriterBaseline
+from lusr_core.writers.calibration import WriterCalibration
+from lusr_core.writers.letter_habits import LetterHabits
 
 STYLE_SHARE = 0.15
 UNTRAINED_LAYER = 3

@@ -3,16 +3,22 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from . import moved
+
 if TYPE_CHECKING:
-    from .detectors.calibration import Calibration
-    from .detectors.few_shot import FewShotDetector
-    from .detectors.results import Detection, Match, StyleChanges, Verdict
-    from .detectors.style_change import StyleChangeDetector
-    from .detectors.support import SupportSet
-    from .detectors.zero_shot import ZeroShotDetector
+    from .changes.detector import StyleChangeDetector
+    from .changes.results import StyleChanges
+    from .detect.calibration import Calibration
+    from .detect.detector import ZeroShotDetector
+    from .detect.results import Detection, Verdict
     from .documents import Document, read_document, read_documents
     from .encoder.style_encoder import StyleEncoder
     from .errors import LusrError
+    from .match.detector import FewShotDetector
+    from .match.results import Match
+    from .match.support import SupportSet
+    from .prepared import PreparedDocument
+    from .signals.interface import Signal
 
 __version__ = "0.1.0"
 
@@ -23,6 +29,8 @@ __all__ = [
     "FewShotDetector",
     "LusrError",
     "Match",
+    "PreparedDocument",
+    "Signal",
     "StyleChangeDetector",
     "StyleChanges",
     "StyleEncoder",
@@ -35,21 +43,25 @@ __all__ = [
 
 # Imported on first use, so that `lusr --help` does not wait for torch.
 _MODULES = {
-    "Calibration": ".detectors.calibration",
-    "Detection": ".detectors.results",
+    "Calibration": ".detect.calibration",
+    "Detection": ".detect.results",
     "Document": ".documents",
-    "FewShotDetector": ".detectors.few_shot",
+    "FewShotDetector": ".match.detector",
     "LusrError": ".errors",
-    "Match": ".detectors.results",
-    "StyleChangeDetector": ".detectors.style_change",
-    "StyleChanges": ".detectors.results",
+    "Match": ".match.results",
+    "PreparedDocument": ".prepared",
+    "Signal": ".signals.interface",
+    "StyleChangeDetector": ".changes.detector",
+    "StyleChanges": ".changes.results",
     "StyleEncoder": ".encoder.style_encoder",
-    "SupportSet": ".detectors.support",
-    "Verdict": ".detectors.results",
-    "ZeroShotDetector": ".detectors.zero_shot",
+    "SupportSet": ".match.support",
+    "Verdict": ".detect.results",
+    "ZeroShotDetector": ".detect.detector",
     "read_document": ".documents",
     "read_documents": ".documents",
 }
+
+moved.install()
 
 
 def __getattr__(name: str) -> Any:

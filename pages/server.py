@@ -10,19 +10,20 @@ from typing import Any, cast
 
 import gradio as gr
 
-from lusr_core.detectors.few_shot import FewShotDetector
-from lusr_core.detectors.style_change import StyleChangeDetector
-from lusr_core.detectors.zero_shot import ZeroShotDetector
+from lusr_core.changes.detector import StyleChangeDetector
+from lusr_core.detect.detector import ZeroShotDetector
 from lusr_core.documents.limits import MAX_FILE_BYTES
 from lusr_core.errors import InputError
 from lusr_core.locations import ASSETS
+from lusr_core.match.detector import FewShotDetector
 from lusr_core.report.templates import render
 
-from . import about, api, benchmarks, changes, classroom, compare, detect, explore, probes, visitors
-from .turns import DEFAULT_PLACES
-from .warming import Models
-from .work import TURNS
-from .zero_gpu import BorrowingDetector, Lent, is_zero_gpu, lent_scorer
+from .serving import api, visitors
+from .serving.turns import DEFAULT_PLACES
+from .serving.warming import Models
+from .serving.work import TURNS
+from .serving.zero_gpu import BorrowingDetector, Lent, is_zero_gpu, lent_scorer
+from .tabs import about, benchmarks, changes, classroom, compare, detect, explore, probes
 
 _CACHE_SECONDS = 3600
 # Events that take no turn, such as opening a row, have threads of their own.

@@ -14,10 +14,10 @@ from transformers import PreTrainedTokenizerFast, RobertaConfig, RobertaModel
 
 from lusr_core import StyleChangeDetector, ZeroShotDetector
 from lusr_core.cli.main import main
-from lusr_core.encoder.cache import CACHE_VARIABLE
 from lusr_core.encoder.config import PRECISION_VARIABLE
+from lusr_core.encoder.onnx.cache import CACHE_VARIABLE
+from lusr_core.train import train_recipe
 from lusr_core.training.deepsvdd import train_detector
-from lusr_core.training.methods import train_recipe
 from lusr_core.training.recipe import read_recipe
 from tests import stand_ins
 from tests.server import serving

@@ -9,8 +9,8 @@ from .options import OR_JSON, Device, Limit, Model, Prompt, TextColumn, check_ou
 from .output import print_table, warn, with_progress
 
 if TYPE_CHECKING:
-    from ..detectors.zero_shot import ZeroShotDetector
-    from ..evaluation.references import Reference
+    from ..datasets.references import Reference
+    from ..detect.detector import ZeroShotDetector
 
 _CENTRE_TEXTS = 100
 
@@ -48,17 +48,18 @@ def calibrate(
         calibrate_changes(human, out, false_alarm_rate, limit, text_column, model, device)
         return
 
-    from ..detectors.calibration import DEFAULT_FALSE_ALARM_RATE, texts_needed
-    from ..detectors.sphere import HEAD_CONFIG_FILE
-    from ..detectors.zero_shot import ZeroShotDetector
+    from ..calibration.conformal import texts_needed
+    from ..datasets.corpus import sample_corpus
+    from ..datasets.references import check_enough, read_references
+    from ..datasets.rows import grouped
+    from ..detect.calibration import DEFAULT_FALSE_ALARM_RATE
+    from ..detect.detector import ZeroShotDetector
     from ..encoder.hub import locate
     from ..encoder.style_encoder import StyleEncoder
-    from ..evaluation.corpus import sample_corpus
-    from ..evaluation.references import check_enough, read_references
-    from ..evaluation.selection import grouped
     from ..locations import DETECTOR_WEIGHTS
     from ..report.tables import threshold_rows
     from ..report.wording import essays_wanted, refit_notes
+    from ..signals.sphere_head import HEAD_CONFIG_FILE
 
     rate = DEFAULT_FALSE_ALARM_RATE if false_alarm_rate is None else false_alarm_rate
     check_out_folder(out, HEAD_CONFIG_FILE, OR_JSON)

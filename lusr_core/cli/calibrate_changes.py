@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from ..detectors.change_calibration import DEFAULT_BOUNDARY_RATE
-from ..detectors.change_head import CHANGE_CONFIG_FILE
-from ..detectors.style_change import StyleChangeDetector
+from ..changes.calibration import DEFAULT_BOUNDARY_RATE
+from ..changes.detector import StyleChangeDetector
+from ..changes.head import CHANGE_CONFIG_FILE
+from ..datasets.corpus import sample_corpus
+from ..datasets.references import check_enough, read_references
+from ..datasets.rows import grouped
 from ..encoder.hub import locate
-from ..evaluation.corpus import sample_corpus
-from ..evaluation.references import check_enough, read_references
-from ..evaluation.selection import grouped
 from ..locations import CHANGE_WEIGHTS
 from ..report.model_card import write_change_card
 from ..training.record import copy_training_record

@@ -12,7 +12,7 @@ from .options import AsJson, CalibrationFile, Device, Inputs, Model, TextColumn
 from .output import print_results, warn, with_progress
 
 if TYPE_CHECKING:
-    from ..detectors.results import StyleChanges
+    from ..changes.results import StyleChanges
     from ..documents import Document
 
 _FOLDER_FIELD = "solution folder"
@@ -41,7 +41,7 @@ def changes(
 
     from itertools import tee
 
-    from ..detectors.style_change import StyleChangeDetector
+    from ..changes.detector import StyleChangeDetector
     from ..documents import read_documents
     from ..report.tables import change_rows
 
@@ -57,8 +57,8 @@ def changes(
 
 def _pan_documents(inputs: list[str], text_column: str | None) -> Iterator["Document"]:
     """Of a folder in PAN's layout, the problems alone and not the truth files."""
+    from ..datasets.pan import problem_files
     from ..documents import read_documents
-    from ..evaluation.pan import problem_files
 
     for given in inputs:
         problems = problem_files(Path(given)) if Path(given).is_dir() else []

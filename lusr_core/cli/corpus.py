@@ -11,9 +11,9 @@ from ..errors import InputError
 from .output import count_bar, warn
 
 if TYPE_CHECKING:
-    from ..corpus.job import CorpusProgress
-    from ..corpus.source import Corpus
-    from ..corpus.tasks import Engine, Task
+    from ..jobs.job import CorpusProgress
+    from ..jobs.source import Corpus
+    from ..jobs.tasks import Engine, Task
 
 
 class EngineName(StrEnum):
@@ -40,8 +40,8 @@ Restart = Annotated[
 
 
 def choose_engine(name: EngineName, address: str | None, workers: int | None, inputs: list[str]) -> "Engine":
-    from ..corpus.ray_engine import RayEngine
-    from ..corpus.tasks import in_this_process
+    from ..jobs.ray_engine import RayEngine
+    from ..jobs.tasks import in_this_process
 
     if name is EngineName.LOCAL:
         if address or workers:
@@ -61,7 +61,7 @@ def write_rows(
     description: str,
     on_rows: Callable[[Iterator[dict[str, Any]]], None] | None,
 ) -> "CorpusProgress":
-    from ..corpus.job import CorpusJob
+    from ..jobs.job import CorpusJob
 
     job = CorpusJob(corpus, task, out)
     try:

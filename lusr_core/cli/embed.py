@@ -27,13 +27,15 @@ def embed(
     restart: Restart = False,
 ) -> None:
     """Write one style vector a document, as `match` compares them."""
-    from ..corpus.row_files import is_table
-    from ..corpus.source import Corpus
-    from ..corpus.tasks import Embedder
+    from ..jobs.row_files import is_table
+    from ..jobs.source import Corpus
+    from ..jobs.tasks import EmbeddingTask
 
     chosen = choose_engine(engine, ray_address, workers, inputs)
     show = print_json_rows if as_json else None if is_table(out) else _print_row_names
-    done = write_rows(Corpus(inputs, text_column), Embedder(model, device), chosen, out, restart, "Embedding", show)
+    done = write_rows(
+        Corpus(inputs, text_column), EmbeddingTask(model, device), chosen, out, restart, "Embedding", show
+    )
     without = f" {done.without_result:,} have no vector, and say why." if done.without_result else ""
     warn(f"Wrote {done.position.documents:,} rows to {out}.{without}")
 

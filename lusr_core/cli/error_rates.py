@@ -3,13 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ..detectors.zero_shot import ZeroShotDetector
+from ..detect.detector import ZeroShotDetector
 from ..evaluation.drawn_texts import DrawnTexts
 from ..evaluation.error_rates import error_rates
 from ..evaluation.zero_shot import Evaluation, summarise
 from ..locations import DETECTOR_WEIGHTS
+from ..report.figures import error_rate_tables, evaluation_rows
 from ..report.model_card import EVALUATIONS_FOLDER, write_model_card
-from ..report.tables import error_rate_tables, evaluation_rows
 from ..report.wording import percent
 from .output import print_json, print_table, warn, with_progress
 

@@ -67,7 +67,7 @@ def evaluate(
         if record and (twin or calibration or (model and not Path(model).is_dir())):
             raise InputError("--record describes a local folder's weights with their own calibration.")
 
-        from ..detectors.zero_shot import ZeroShotDetector
+        from ..detect.detector import ZeroShotDetector
         from ..evaluation.drawn_texts import DrawnTexts
         from .error_rates import measure, print_evaluation, record_evaluation
 
@@ -85,7 +85,7 @@ def evaluate(
     if source or twin:
         raise InputError("--source and --twin belong to the zero-shot protocol.")
 
-    from ..evaluation.selection import Selection
+    from ..research.protocols.selection import Selection
     from .protocol import run_protocol
 
     selection = Selection(corpus, limit, words, trials, train or [], validation or [])

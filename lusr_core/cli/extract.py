@@ -5,12 +5,12 @@ from .output import print_json, print_table
 def extract(inputs: Inputs, as_json: AsJson = False, text_column: TextColumn = None) -> None:
     """Show each document's text as it will be read."""
     from ..documents import read_documents
-    from ..text.normalise import normalise
+    from ..prepared import prepare
     from ..text.screening import EMPTY
 
     rows = []
-    for document in read_documents(inputs, text_column=text_column):
-        text = normalise(document.text)
+    for prepared in prepare(read_documents(inputs, text_column=text_column)):
+        document, text = prepared.document, prepared.text
         reason = document.reason or (None if text else EMPTY)
         if as_json:
             print_json({"id": document.id, "author": document.author, "reason": reason, "text": text})

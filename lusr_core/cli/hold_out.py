@@ -22,9 +22,9 @@ def hold_out(
     if os.environ.get("WORLD_SIZE", "1") != "1":
         raise InputError("A plan runs in one process. For several GPUs, give each its own candidates with --only.")
 
-    from ..analysis.hold_out_figures import hold_out_record
     from ..report.benchmark_chart import write_benchmark_chart
-    from ..training.hold_out import HoldOut
+    from ..research.hold_out import HoldOut
+    from ..research.hold_out_figures import hold_out_record
     from .protocol import print_benchmark
 
     runner = HoldOut(plan, data, out, device, warn)

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..detectors.results import Match
 from ..errors import InputError
+from ..match.results import Match
 from .options import INPUT_HELP, AsJson, Device, Model, TextColumn
 from .output import print_json, print_results, print_table, share_bar, warn, with_progress
 
 if TYPE_CHECKING:
-    from ..detectors.few_shot import FewShotDetector
-    from ..detectors.support import SupportSet
-    from ..detectors.writer_baseline import Comparison, WriterBaseline
     from ..documents import Document
+    from ..match.detector import FewShotDetector
+    from ..match.support import SupportSet
+    from ..writers.baseline import Comparison, WriterBaseline
 
 
 def match(
@@ -56,8 +56,8 @@ def match(
     if not named and (model or save_support):
         raise InputError("--model and --save-support are for --support sets, and none was given.")
 
-    from ..detectors.few_shot import ENCODER_NOTICE, FewShotDetector
     from ..documents import read_documents
+    from ..match.detector import ENCODER_NOTICE, FewShotDetector
     from ..report.tables import match_rows
 
     detector = FewShotDetector.from_pretrained(model, device=device)
@@ -73,9 +73,9 @@ def match(
         print_results(with_progress(detector.match_many(documents, sets), "Matching"), as_json, match_rows)
         return
 
-    from ..detectors.writer_baseline import WriterBaseline
     from ..documents import Document
     from ..documents.submissions import with_classroom_names
+    from ..writers.baseline import WriterBaseline
 
     # The baseline is calibrated for the shipped style weights, whichever model matches the sets.
     baseline = WriterBaseline.from_pretrained(encoder=None if model else detector.encoder, device=device)
@@ -93,8 +93,8 @@ def match(
 def _compare_class(
     baseline: "WriterBaseline", new: list["Document"], paths: list[Path], text_column: str | None
 ) -> list["Comparison"]:
-    from ..detectors.class_text import class_repetition
-    from ..detectors.earlier_work import EarlierWork
+    from ..classroom.earlier_work import EarlierWork
+    from ..classroom.shared_text import class_repetition
     from ..documents import read_documents
 
     known = list(with_progress(read_documents(paths, text_column=text_column), "Reading earlier work"))
@@ -143,8 +143,8 @@ def _paths_by_name(arguments: list[str]) -> dict[str, list[Path]]:
 
 
 def _support_set(detector: "FewShotDetector", name: str, paths: list[Path], text_column: str | None) -> "SupportSet":
-    from ..detectors.support import SupportSet, is_support_file
     from ..documents import read_documents
+    from ..match.support import SupportSet, is_support_file
 
     saved = [SupportSet.load(path) for path in paths if is_support_file(path)]
     texts = read_documents([path for path in paths if not is_support_file(path)], text_column=text_column)

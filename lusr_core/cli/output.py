@@ -14,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 from tqdm import tqdm
 
-from ..detectors.results import Result
+from ..results import Result
 
 Item = TypeVar("Item")
 SomeResult = TypeVar("SomeResult", bound=Result)

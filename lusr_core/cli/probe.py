@@ -32,20 +32,20 @@ def probe(
         _associate([Path(each) for each in inputs], as_json, out)
         return
 
-    from ..analysis.probes import DEFAULT_SENTENCES, Probes
+    from ..datasets.corpus import corpus_name
     from ..documents import read_documents
     from ..encoder.style_encoder import StyleEncoder
     from ..evaluation.benchmark import Benchmark
-    from ..evaluation.corpus import corpus_name
+    from ..prepared import PreparedDocument
     from ..report.benchmark_chart import write_benchmark_chart
-    from ..text.sentences import prose_sentences
+    from ..research.probes import DEFAULT_SENTENCES, Probes
     from .protocol import labelled, print_benchmark
 
     sentences = []
     for document in read_documents(inputs, text_column=text_column):
         if document.reason:
             warn(f"Left out {document.id}: {document.reason}")
-        sentences += prose_sentences(document.text)
+        sentences += PreparedDocument(document.text).sentence_texts
     probes = Probes(sentences, limit or DEFAULT_SENTENCES)
     record = Benchmark(protocol="probes", corpus=corpus_name(map(Path, inputs)), description=probes.description)
     for name, source in labelled(model or ["Style weights="]).items():
@@ -60,10 +60,10 @@ def probe(
 
 
 def _associate(corpus: list[Path], as_json: bool, out: Path | None) -> None:
-    from ..analysis.association import Association
-    from ..evaluation.corpus import corpus_name
-    from ..evaluation.pan import read_pan
-    from ..report.tables import association_rows
+    from ..datasets.corpus import corpus_name
+    from ..datasets.pan import read_pan
+    from ..report.figures import association_rows
+    from ..research.association import Association
 
     record = Association.measure(corpus_name(corpus), read_pan(corpus))
     if out:

@@ -5,12 +5,12 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from ..evaluation.benchmark import Benchmark, Entry
-from ..evaluation.corpus import corpus_name
-from ..evaluation.protocols import PROTOCOLS
-from ..evaluation.selection import Selection
+from ..datasets.corpus import corpus_name
+from ..evaluation.benchmark import Benchmark, BenchmarkEntry
 from ..report.benchmark_chart import write_benchmark_chart
-from ..report.tables import benchmark_tables
+from ..report.figures import benchmark_tables
+from ..research.protocols.registry import PROTOCOLS
+from ..research.protocols.selection import Selection
 from .output import print_json, print_table, share_bar, warn
 
 _NAMED = re.compile(r"(?:(?P<name>[^=:]+)=)?(?P<spec>.*)", re.DOTALL)
@@ -40,7 +40,9 @@ def run_protocol(
         loaded = loader.load(spec)
         with share_bar(name) as on_share:
             figures = trial.measure(loaded, on_share)
-        entry = Entry(name=name, model=spec, weights_hash=getattr(loaded, "weights_hash", None), figures=figures)
+        entry = BenchmarkEntry(
+            name=name, model=spec, weights_hash=getattr(loaded, "weights_hash", None), figures=figures
+        )
         record = record.with_entry(entry)
         record.save(out)  # after each model: the next may take hours, or fail
     write_benchmark_chart(record, out.with_suffix(".html"))

@@ -27,9 +27,9 @@ def sample_authors(
     """Cluster authors by style, and keep a few texts each of a sample from every cluster."""
     import numpy as np
 
-    from ..baselines.registry import load_embedder
+    from ..datasets.authors import read_authors
+    from ..encoder.embedders import load_embedder
     from ..encoder.pretrained import load_tokenizer
-    from ..evaluation.authors import read_authors
     from ..evaluation.metrics import unit_rows
     from ..training.author_sampling import cluster_authors, eligible_authors, stratified_sample
 

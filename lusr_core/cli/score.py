@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..detectors.results import Detection, Verdict
+from ..detect.results import Detection, Verdict
 from ..errors import InputError
 from .corpus import EngineChoice, EngineName, RayAddress, Restart, Workers, choose_engine, write_rows
 from .options import DETECTOR_HELP, AsJson, CalibrationFile, Device, Inputs, Model, Prompt, TextColumn, read_prompt
 from .output import print_json_rows, print_results, share_bar, warn, with_progress
 
 if TYPE_CHECKING:
-    from ..corpus.source import Corpus
-    from ..corpus.tasks import Engine, Scoring
-    from ..detectors.classroom import ClassResults
+    from ..classroom.check import ClassResults
+    from ..jobs.source import Corpus
+    from ..jobs.tasks import Engine, Scoring
 
 
 def score(
@@ -81,8 +81,8 @@ def score(
     if report:
         _check_report_place(report, inputs)
 
-    from ..corpus.source import Corpus, Position
-    from ..corpus.tasks import Scoring
+    from ..jobs.source import Corpus, Position
+    from ..jobs.tasks import Scoring
 
     corpus = Corpus(inputs, text_column)
     task = Scoring(model, calibration, device, false_alarm_rate, read_prompt(prompt))
@@ -131,7 +131,7 @@ def _advise(verdicts: Iterable[str]) -> None:
 def _score_to_file(
     corpus: "Corpus", task: "Scoring", engine: "Engine", as_json: bool, out: Path, restart: bool
 ) -> None:
-    from ..corpus.row_files import is_table
+    from ..jobs.row_files import is_table
     from ..report.wording import percent
 
     if not is_table(out):
@@ -149,7 +149,7 @@ def _score_to_file(
 def _score_class(
     corpus: "Corpus", task: "Scoring", as_json: bool, folder: Path, keep_repeated: bool, hide_names: bool
 ) -> None:
-    from ..detectors.classroom import ClassCheck
+    from ..classroom.check import ClassCheck
     from ..documents import read_documents
 
     check = ClassCheck(
@@ -191,13 +191,13 @@ def _score_with_baseline(
 ) -> None:
     import numpy as np
 
-    from ..baselines.interface import Scorer, score_documents
-    from ..baselines.neighbours import NeighbourScorer
-    from ..baselines.registry import Loader
-    from ..corpus.source import Corpus
-    from ..evaluation.benchmark import embed
-    from ..evaluation.corpus import read_corpus
+    from ..datasets.corpus import read_corpus
+    from ..jobs.source import Corpus
     from ..report.tables import baseline_rows
+    from ..research.baselines.interface import Scorer, score_documents
+    from ..research.baselines.neighbours import NeighbourScorer
+    from ..research.baselines.registry import Loader
+    from ..research.protocols.trial import embed
     from ..text.normalise import normalise
 
     scorer = Loader(device).load(spec)

@@ -19,9 +19,9 @@ def sweep(
     if os.environ.get("WORLD_SIZE", "1") != "1":
         raise InputError("A sweep runs in one process. For several GPUs, give each a sweep of its own levels.")
 
-    from ..analysis.sweep_figures import sweep_records
     from ..report.benchmark_chart import write_benchmark_chart
-    from ..training.sweep import Sweep
+    from ..research.sweep import Sweep
+    from ..research.sweep_figures import sweep_records
     from .protocol import print_benchmark
 
     runner = Sweep(recipe, data, out, device, warn)

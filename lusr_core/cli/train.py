@@ -28,7 +28,7 @@ def train(
 ) -> None:
     """Train the model that a recipe describes. The same command resumes from the last checkpoint."""
     from ..report.model_card import write_model_card
-    from ..training.methods import train_recipe
+    from ..train import train_recipe
     from ..training.recipe import read_recipe
 
     settings = read_recipe(recipe)

@@ -21,9 +21,9 @@ def whiten(
     device: Device = None,
 ) -> None:
     """Centre and whiten an encoder's style vectors on human text."""
-    from ..detectors.reference_humans import REFERENCE_FILE
     from ..encoder.hub import locate
     from ..encoder.style_encoder import StyleEncoder
+    from ..match.reference_humans import REFERENCE_FILE
     from ..report.model_card import write_style_card
     from ..training.record import WHITENING_RECORD_FILE, copy_training_record
     from ..training.style_space import embed_reference, fit_whitening, read_humans

@@ -1,9 +1,18 @@
 """Group token sequences so that little work goes into padding."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import torch
+
+if TYPE_CHECKING:
+    from .style_encoder import StyleEncoder
+
+Item = TypeVar("Item")
+
+_DOCUMENTS_ON_A_GPU = 64
 
 
 def padded(rows: Sequence[Sequence[int]], filler: int) -> torch.Tensor:
@@ -22,3 +31,14 @@ def length_sorted_batches(lengths: Sequence[int], token_budget: int) -> list[lis
         else:
             batches.append([index])
     return batches
+
+
+def encoding_groups(documents: Iterator[Item], encoder: "StyleEncoder") -> Iterator[list[Item]]:
+    """Documents to encode together."""
+    while group := list(islice(documents, _group_size(encoder))):
+        yield group
+
+
+def _group_size(encoder: "StyleEncoder") -> int:
+    """One document fills a CPU, and its score then owes nothing to its neighbours."""
+    return 1 if encoder.device.type == "cpu" else _DOCUMENTS_ON_A_GPU

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any, Self
@@ -13,8 +14,7 @@ from peft import get_peft_model_state_dict, set_peft_model_state_dict
 
 from ..errors import InputError, LusrError, WeightsError
 from ..locations import STYLE_WEIGHTS
-from ..text.normalise import normalise
-from ..text.windows import cut_windows
+from ..prepared import PreparedDocument, prepare
 from . import weights
 from .adapters import add_lora, merged_copy
 from .batching import length_sorted_batches, padded
@@ -30,6 +30,9 @@ _GPU_TOKEN_BUDGET = 16_384
 
 Reading = str | tuple[str, str]
 """A window of text, or two that are read together with the model's separator between them."""
+
+# The same tensor each time, so that a cached hash stays valid.
+_layer_numbers = cache(torch.tensor)
 
 
 @dataclass(frozen=True)
@@ -163,9 +166,14 @@ class StyleEncoder(torch.nn.Module):
     @property
     def weights_hash(self) -> str:
         """Identifies these weights, for the calibrations and support sets that are bound to them."""
-        pooling = [torch.tensor(self.layers)] if self.layers else []
+        return weights.digest(self.hashed_tensors)
+
+    @property
+    def hashed_tensors(self) -> list[torch.Tensor]:
+        """Everything that a style vector depends on."""
+        pooling = [_layer_numbers(tuple(self.layers))] if self.layers else []
         whitening = [self.whitening.mean, self.whitening.matrix] if self.whitening else []
-        return weights.digest([*self.model.parameters(), *pooling, *whitening])
+        return [*self.model.parameters(), *pooling, *whitening]
 
     def forward(self, windows: Sequence[Reading], on_batch: Callable[[float], None] | None = None) -> torch.Tensor:
         """The mean of the pooled layers over all of each window's tokens, special ones too."""
@@ -255,16 +263,20 @@ class StyleEncoder(torch.nn.Module):
         """`forward` for inference."""
         return self._pool(self.read_tokens(windows, on_batch), len(windows)).cpu()
 
-    def encode(self, texts: str | Sequence[str], on_batch: Callable[[float], None] | None = None) -> np.ndarray:
+    def encode(
+        self, texts: str | Sequence[str | PreparedDocument], on_batch: Callable[[float], None] | None = None
+    ) -> np.ndarray:
         """A unit vector for a text, or one a row for several: `pool_documents`, whitened if these weights are."""
         if isinstance(texts, str):
             return self.encode([texts], on_batch)[0]
         pooled = self.pool_documents(texts, on_batch)
         return torch.nn.functional.normalize(self.whitening(pooled) if self.whitening else pooled, dim=1).numpy()
 
-    def pool_documents(self, texts: Sequence[str], on_batch: Callable[[float], None] | None = None) -> torch.Tensor:
+    def pool_documents(
+        self, texts: Sequence[str | PreparedDocument], on_batch: Callable[[float], None] | None = None
+    ) -> torch.Tensor:
         """The mean of each text's windows, weighted by words."""
-        documents = [cut_windows(normalise(text)) for text in texts]
+        documents = [document.windows for document in prepare(texts)]
         if not all(documents):
             raise InputError(f"Text {documents.index([]) + 1} is empty, so it has no style vector.")
         if not documents:

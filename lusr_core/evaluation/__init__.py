@@ -1,1 +1,1 @@
-"""Labelled corpora, metrics and protocols."""
+"""Metrics, and the measurement of LUSR's error rates."""

@@ -1,13 +1,11 @@
 """The record of one protocol: several models' figures on the same texts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Protocol, Self
+from typing import Self
 
-import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from ..baselines.interface import Embedder, Scorer
 from ..errors import InputError
 from ..storage import StoredModel
 from .metrics import Estimate
@@ -16,20 +14,8 @@ Figures = dict[str, dict[str, Estimate]]
 """By table, then by column."""
 OnShare = Callable[[float], None]
 
-_TEXTS_AT_ONCE = {"encode": 256, "score": 16}
 
-
-class Trial(Protocol):
-    """A protocol with its texts drawn."""
-
-    description: str
-    """Which texts, and how many."""
-
-    def measure(self, model: Any, on_share: OnShare) -> Figures:
-        """`model` is what the protocol's loader gives."""
-
-
-class Entry(BaseModel):
+class BenchmarkEntry(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: str
@@ -45,7 +31,7 @@ class Benchmark(StoredModel):
     protocol: str
     corpus: str
     description: str
-    entries: list[Entry] = Field(default_factory=list)
+    entries: list[BenchmarkEntry] = Field(default_factory=list)
 
     @property
     def tables(self) -> list[str]:
@@ -60,32 +46,6 @@ class Benchmark(StoredModel):
             raise InputError(f"{path} holds figures for other texts or settings. Choose another --out.")
         return earlier
 
-    def with_entry(self, entry: Entry) -> Self:
+    def with_entry(self, entry: BenchmarkEntry) -> Self:
         by_name = {each.name: each for each in [*self.entries, entry]}
         return self.model_copy(update={"entries": list(by_name.values())})
-
-
-def embed(model: Scorer | Embedder, texts: Sequence[str], on_share: OnShare) -> np.ndarray:
-    if not isinstance(model, Embedder):
-        raise InputError("This protocol compares vectors, so it needs an encoder, such as sbert or encoder:FOLDER.")
-    return _each_once(model.encode, texts, _TEXTS_AT_ONCE["encode"], on_share)
-
-
-def score(model: Scorer | Embedder, texts: Sequence[str], on_share: OnShare) -> np.ndarray:
-    if not isinstance(model, Scorer):
-        raise InputError("This protocol needs scores. For an encoder, use --protocol knn.")
-    return _each_once(model.score, texts, _TEXTS_AT_ONCE["score"], on_share)
-
-
-def _each_once(
-    run: Callable[[Sequence[str]], np.ndarray | list[float]], texts: Sequence[str], size: int, on_share: OnShare
-) -> np.ndarray:
-    distinct = list(dict.fromkeys(texts))
-    parts = []
-    for start in range(0, len(distinct), size):
-        parts.append(np.asarray(run(distinct[start : start + size])))
-        on_share(min(1, (start + size) / len(distinct)))
-    values, place = np.concatenate(parts), {text: index for index, text in enumerate(distinct)}
-    if not np.isfinite(values).all():
-        raise InputError("The model gave a value that is not a number, so no figure can be stated.")
-    return values[[place[text] for text in texts]]

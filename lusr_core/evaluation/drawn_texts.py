@@ -7,14 +7,12 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Self
 
+from ..datasets.corpus import LabelledText, corpus_name, read_corpus, sample_corpus
+from ..datasets.rows import corpus_files, first_line, grouped, read_rows
+from ..datasets.splices import SHORTEST_PART, MixedText, same_prompt, splice
 from ..errors import InputError
-from ..text.sentences import prose_sentences
+from ..prepared import PreparedDocument
 from ..text.windows import count_words
-from .boundaries import MixedText
-from .corpus import LabelledText, corpus_name, read_corpus, sample_corpus
-from .rows import corpus_files, first_line, read_rows
-from .selection import grouped
-from .splices import SHORTEST_PART, same_prompt, splice
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,9 @@ def half_generated_essays(rows: Sequence[LabelledText], limit: int | None = None
     for source, own in grouped(prompts, lambda prompt: prompt[0].source).items():
         generator = random.Random(source)
         for turn, (human, machines) in enumerate(generator.sample(own, len(own))[:limit]):
-            pair = _equally_long([prose_sentences(row.own_text) for row in (human, generator.choice(machines))])
+            pair = _equally_long(
+                [PreparedDocument(row.own_text).sentence_texts for row in (human, generator.choice(machines))]
+            )
             if min(map(len, pair)) >= 2 * SHORTEST_PART:
                 sentences, _ = splice(pair[::-1] if turn % 2 else pair, [0.5])
                 essays.append(LabelledText(text=" ".join(sentences), label="machine", source=source))

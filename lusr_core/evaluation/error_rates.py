@@ -5,12 +5,12 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from ..detectors.results import Detection, Verdict
+from ..datasets.corpus import LabelledText
+from ..datasets.rows import grouped
+from ..detect.results import Detection, Verdict
 from ..text.screening import MIN_WORDS
 from ..text.windows import count_words
-from .corpus import LabelledText
 from .metrics import Estimate, rate_estimate
-from .selection import grouped
 
 ALL = "all"
 

@@ -88,3 +88,15 @@ def rate_estimate(hits: int, total: int) -> Estimate:
     """A proportion with its Wilson interval, which stays honest at zero hits."""
     interval = binomtest(hits, total).proportion_ci(method="wilson")
     return Estimate(100 * hits / total, 100 * float(interval.low), 100 * float(interval.high))
+
+
+def confusion(truth: Sequence[int] | np.ndarray, found: Sequence[int] | np.ndarray) -> np.ndarray:
+    """The counts of true negatives, false positives, false negatives and true positives."""
+    return np.bincount(2 * np.asarray(truth, dtype=int) + np.asarray(found, dtype=int), minlength=4)
+
+
+def macro_f1(counts: np.ndarray) -> float:
+    """In percent, from one `confusion` or from rows of them, which are pooled. An absent class scores 0, as at PAN."""
+    negatives, false_positives, false_negatives, positives = np.atleast_2d(counts).sum(axis=0)
+    errors = false_positives + false_negatives
+    return float(50 * sum(2 * right / max(2 * right + errors, 1) for right in (negatives, positives)))

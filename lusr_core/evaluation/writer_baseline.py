@@ -6,18 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from ..detectors.writer_baseline import (
-    FEWEST_KNOWN_WORDS,
-    WriterBaseline,
-    class_allowance,
-    comparable,
-    distinct_from,
-    likeness,
-)
-from ..detectors.writer_calibration import LengthScale, MeasuredRates
+from ..calibration.conformal import conformal_threshold, population_threshold
+from ..datasets.authors import Problem
+from ..datasets.cleaning import repair
 from ..documents import Document
-from ..training.cleaning import repair
-from .verification import Problem
+from ..writers.baseline import FEWEST_KNOWN_WORDS, WriterBaseline, class_allowance, comparable, distinct_from, likeness
+from ..writers.calibration import LengthScale, MeasuredRates
 from .writer_trials import Population
 
 FALSE_ALARM_RATE = 0.05
@@ -66,8 +60,11 @@ class Fit:
     def on(cls, found: Sequence[Similarities]) -> Self:
         """On the same-author trials alone. Each threshold is that of the population which needs the highest."""
         scale = LengthScale.fit(*map(np.concatenate, zip(*((e.values[0], e.words[0]) for e in found), strict=True)))
-        needed = [(each.known_texts, own_threshold(each.distances(scale)[0])) for each in found]
-        return cls(scale, [round(max(high for texts, high in needed if texts == known), 3) for known in KNOWN_TEXTS])
+        own = [
+            {trials.population: trials.distances(scale)[0].tolist() for trials in found if trials.known_texts == known}
+            for known in KNOWN_TEXTS
+        ]
+        return cls(scale, [round(population_threshold(distances, FALSE_ALARM_RATE), 3) for distances in own])
 
     def rates(self, found: Similarities) -> MeasuredRates:
         own, others, machines = found.distances(self.scale) - self.thresholds[found.known_texts - 1]
@@ -83,7 +80,7 @@ class Fit:
 
 
 def own_threshold(distances: np.ndarray) -> float:
-    return float(np.quantile(distances, 1 - FALSE_ALARM_RATE))
+    return conformal_threshold(distances.tolist(), FALSE_ALARM_RATE)
 
 
 def percent_over(values: np.ndarray, level: float = 0) -> float:

@@ -10,12 +10,10 @@ from pathlib import Path
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from ..detectors.writer_baseline import FEWEST_KNOWN_WORDS, SHORTEST_TEXT
-from ..text.own_words import own_words
-from ..text.screening import reason_not_scored
-from ..training.cleaning import clean, repair
-from .authors import Split, read_authors, split_of
-from .corpus import read_corpus
+from ..datasets.authors import Split, read_authors, split_of
+from ..datasets.cleaning import clean, repair
+from ..datasets.corpus import read_corpus
+from ..writers.baseline import FEWEST_KNOWN_WORDS, SHORTEST_TEXT, comparable
 
 _TEXTS_AN_AUTHOR = 16
 _FEWEST_TEXTS = 4
@@ -132,9 +130,8 @@ def read_populations(data: Path, split: Split) -> list[Population]:
 
 
 def usable(texts: Iterable[str]) -> list[str]:
-    """Of normalised texts, the own words that a comparison would accept."""
-    own = (own_words(text).text for text in texts)
-    return [text for text in own if not reason_not_scored(text, SHORTEST_TEXT)]
+    """The own words that a comparison would accept."""
+    return [own.text for own in map(comparable, texts) if not own.reason]
 
 
 def _of_like_length(machine: Sequence[str], humans: Sequence[str]) -> list[str]:

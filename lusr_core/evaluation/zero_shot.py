@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel
 
-from ..detectors.results import Detection
+from ..datasets.corpus import LabelledText
+from ..detect.results import Detection
 from ..storage import StoredModel
-from .corpus import LabelledText
 from .error_rates import ErrorRates
 from .metrics import Estimate, auroc_estimate, rate_estimate
 

@@ -12,10 +12,10 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
+from ..datasets.rows import json_lines
 from ..documents import Document, read_documents
 from ..encoder.generation import Generated
 from ..errors import InputError
-from ..evaluation.rows import json_lines
 from ..storage import StoredModel
 from ..text.normalise import normalise
 from ..text.screening import EMPTY

@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
-from ..evaluation.pairs import LEAST_OVERLAP
+from ..datasets.pairs import LEAST_OVERLAP
 from ..text.normalise import normalise
 
 _PREAMBLE = re.compile(

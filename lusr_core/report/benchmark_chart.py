@@ -7,7 +7,7 @@ from pathlib import Path
 
 import plotly.graph_objects as go
 
-from ..evaluation.benchmark import Benchmark, Entry
+from ..evaluation.benchmark import Benchmark, BenchmarkEntry
 from .charts import blank_figure
 
 # Colour and shape change together, so that the chart reads without colour too.
@@ -62,7 +62,7 @@ def benchmark_chart(benchmark: Benchmark, table: str) -> go.Figure:
     return figure
 
 
-def _heatmap(entries: list[Entry], table: str, columns: list[str]) -> go.Figure:
+def _heatmap(entries: list[BenchmarkEntry], table: str, columns: list[str]) -> go.Figure:
     cells = [[entry.figures[table][column] for entry in entries] for column in columns]
     figure = blank_figure(height=320)
     figure.add_heatmap(

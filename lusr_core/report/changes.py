@@ -5,8 +5,9 @@ from itertools import pairwise
 
 import plotly.graph_objects as go
 
-from ..analysis.segments import segment_habits
-from ..detectors.results import Detection, StyleChanges
+from ..changes.results import StyleChanges
+from ..changes.segments import segment_habits
+from ..detect.results import Detection
 from .charts import blank_figure
 from .tables import Row
 from .templates import render

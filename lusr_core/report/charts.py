@@ -6,8 +6,9 @@ import textwrap
 import numpy as np
 import plotly.graph_objects as go
 
-from ..detectors.calibration import Calibration
-from ..detectors.results import Detection, Match
+from ..detect.calibration import Calibration
+from ..detect.results import Detection
+from ..match.results import Match
 
 _HUMAN, _MACHINE, _TEXT, _NEUTRAL = "#3b82c4", "#e08a1e", "#a855f7", "#8b93a1"
 _BINS = 40

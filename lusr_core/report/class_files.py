@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import __version__
-from ..detectors.classroom import ClassResults, Entry
+from ..classroom.check import ClassResults, Entry
 from ..errors import InputError
 from ..locations import ASSETS
 from .classroom import class_rows, essay_html, flags_first, overview_html, repeated_html

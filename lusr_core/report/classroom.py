@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..detectors.classroom import ClassResults, Entry
-from ..detectors.results import StyleChanges, Verdict
-from ..detectors.writer_baseline import Standing
+from ..changes.results import StyleChanges
+from ..classroom.check import ClassResults, Entry
+from ..detect.results import Verdict
+from ..writers.baseline import Standing
 from .html import passages_html, verdict_html
 from .tables import Row
 from .templates import render

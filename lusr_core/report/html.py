@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..detectors.calibration import Calibration, conformal_threshold
-from ..detectors.results import Detection, Match
-from ..detectors.support import SupportSet
+from ..calibration.conformal import conformal_threshold
+from ..detect.calibration import Calibration
+from ..detect.results import Detection
+from ..match.results import Match
+from ..match.support import SupportSet
 from .templates import render
 from .wording import ADVICE, BORROWED, HEADLINES, evidence, marked_note, reading_notes
 

@@ -8,8 +8,8 @@ from itertools import cycle
 
 import plotly.graph_objects as go
 
-from ..analysis.text_map import Point, TextMap
-from ..detectors.results import Verdict
+from ..detect.results import Verdict
+from ..explore.text_map import Point, TextMap
 from .charts import blank_figure
 from .tables import Row
 from .templates import render

@@ -3,18 +3,20 @@
 import json
 from pathlib import Path
 
-from ..detectors.calibration import CALIBRATION_FILE, Calibration
-from ..detectors.change_calibration import ChangeCalibration
-from ..detectors.change_head import CHANGE_CONFIG_FILE, ChangeConfig
-from ..detectors.reference_humans import REFERENCE_FILE, ReferenceRecord
+from ..calibration.binding import CALIBRATION_FILE
+from ..changes.calibration import ChangeCalibration
+from ..changes.head import CHANGE_CONFIG_FILE, ChangeConfig
+from ..detect.calibration import Calibration
 from ..encoder.weights import ENCODER_FILE, EncoderConfig
 from ..evaluation.benchmark import Benchmark
 from ..evaluation.zero_shot import Evaluation
+from ..match.reference_humans import REFERENCE_FILE, ReferenceRecord
 from ..storage import write_atomically
 from ..training.record import TRAINING_FILE, WHITENING_RECORD_FILE, TrainingRecord, WhiteningRecord
+from .figures import benchmark_tables, error_rate_tables, evaluation_rows, shuffle_row
 from .headlines import headlines
 from .results import recorded_sections
-from .tables import Row, benchmark_tables, error_rate_tables, evaluation_rows, shuffle_row, threshold_rows
+from .tables import Row, threshold_rows
 from .templates import render
 
 EVALUATIONS_FOLDER = "evaluations"

@@ -7,12 +7,13 @@ from pathlib import Path
 from ..evaluation.benchmark import Benchmark
 from ..locations import RESULTS, STYLE_WEIGHTS
 from ..training.record import TRAINING_FILE, TrainingRecord
-from .tables import Row, benchmark_tables, shuffle_row
+from .figures import benchmark_tables, shuffle_row
+from .tables import Row
 from .templates import render
 
 
 @dataclass(frozen=True)
-class Section:
+class ResultsSection:
     title: str
     question: str
     differences: str
@@ -26,11 +27,11 @@ class Section:
         return benchmark_tables(self.benchmark)
 
 
-def recorded_sections(folder: Path = RESULTS) -> list[Section]:
+def recorded_sections(folder: Path = RESULTS) -> list[ResultsSection]:
     """`sections.toml` gives the order, the words and the paper's figures. Each section's record is named after it."""
     sections = tomllib.loads((folder / "sections.toml").read_text(encoding="utf-8"))
     return [
-        Section(
+        ResultsSection(
             title=each["title"],
             question=each["question"],
             differences=each["differences"],
@@ -51,9 +52,9 @@ def results_page() -> str:
     return render("results.md", sections=recorded_sections(), inversions=inversions)
 
 
-def section_heading_html(section: Section) -> str:
+def section_heading_html(section: ResultsSection) -> str:
     return render("benchmark_heading.html", section=section)
 
 
-def section_tables_html(section: Section) -> str:
+def section_tables_html(section: ResultsSection) -> str:
     return render("benchmark_tables.html", section=section)

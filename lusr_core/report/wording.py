@@ -3,12 +3,15 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from ..detectors.calibration import RUNS_FROM_WORDS, Calibration, texts_needed, texts_needed_for_runs
-from ..detectors.results import Detection, Match, StyleChanges, Verdict
+from ..calibration.conformal import texts_needed
+from ..changes.results import StyleChanges
+from ..detect.calibration import RUNS_FROM_WORDS, Calibration, texts_needed_for_runs
+from ..detect.results import Detection, Verdict
+from ..match.results import Match
 from ..text.own_words import Borrowed
 
 if TYPE_CHECKING:
-    from ..detectors.zero_shot import Refit
+    from ..detect.detector import Refit
 
 HEADLINES = {
     Verdict.LIKELY_MACHINE: "Likely machine-written",

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from ..detectors.writer_baseline import Comparison, Standing
-from ..detectors.writer_calibration import WriterCalibration
+from ..writers.baseline import Comparison, Standing
+from ..writers.calibration import WriterCalibration
 from .tables import Row
 from .templates import render
 from .wording import percent

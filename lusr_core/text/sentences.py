@@ -1,10 +1,9 @@
 """Sentence boundaries."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 import sentencex
-
-from .normalise import normalised_blocks
 
 Span = tuple[int, int]
 
@@ -31,19 +30,13 @@ def split_sentences(text: str) -> list[Span]:
     return [(start, end) for start, end in spans if end > start]
 
 
-def read_prose(text: str) -> tuple[str, list[Span]]:
-    """The normalised text and its sentences, where a list item or a heading is one even without a full stop."""
-    blocks = normalised_blocks(text)
+def split_blocks(blocks: Iterable[str]) -> list[Span]:
+    """`split_sentences` for blocks that are joined by newlines. No sentence runs from one block into the next."""
     spans, offset = [], 0
     for block in blocks:
         spans += [(offset + start, offset + end) for start, end in split_sentences(block)]
         offset += len(block) + 1
-    return "\n".join(blocks), spans
-
-
-def prose_sentences(text: str) -> list[str]:
-    normalised, spans = read_prose(text)
-    return [normalised[start:end].replace("\n", " ") for start, end in spans]
+    return spans
 
 
 def read_lines(text: str) -> tuple[str, list[Span]]:

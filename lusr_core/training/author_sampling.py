@@ -10,8 +10,8 @@ import numpy as np
 from sklearn.cluster import AffinityPropagation
 from sklearn.exceptions import ConvergenceWarning
 
+from ..datasets.authors import AuthoredText
 from ..errors import InputError
-from ..evaluation.authors import AuthoredText
 
 # Affinity propagation holds several matrices of authors x authors.
 _MOST_CLUSTERED = 5000

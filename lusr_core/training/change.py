@@ -10,13 +10,14 @@ import torch
 from accelerate import Accelerator
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ..baselines.registry import load_embedder
-from ..detectors.change_calibration import DEFAULT_BOUNDARY_RATE
-from ..detectors.change_head import WINDOW_SENTENCES
+from ..changes.calibration import DEFAULT_BOUNDARY_RATE
+from ..changes.head import WINDOW_SENTENCES
+from ..datasets.authors import read_authors
+from ..datasets.corpus import read_corpus
+from ..datasets.pan import PanDocument, by_level, first_drawn, read_pan
+from ..encoder.embedders import load_embedder
 from ..errors import InputError
-from ..evaluation.authors import read_authors
-from ..evaluation.corpus import read_corpus
-from ..evaluation.pan import PanDocument, by_level, confusion, first_drawn, macro_f1, read_pan
+from ..evaluation.metrics import confusion, macro_f1
 from .change_networks import FrozenNetwork, TunedNetwork
 from .change_recipes import ChangeRecipe
 from .prose_sampler import Example, ProseSampler

@@ -6,9 +6,9 @@ from dataclasses import replace
 import torch
 from accelerate import Accelerator
 
-from ..detectors.change_head import ChangeHead
-from ..detectors.in_context import vectors_in_context
-from ..detectors.sentence_features import Sentence
+from ..changes.head import ChangeHead
+from ..changes.in_context import vectors_in_context
+from ..changes.sentence_features import Sentence
 from ..encoder.style_encoder import StyleEncoder
 from .change_recipes import ChangeRecipe
 from .prose_sampler import Example

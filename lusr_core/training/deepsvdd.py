@@ -6,15 +6,15 @@ from pathlib import Path
 import torch
 from accelerate import Accelerator
 
-from ..detectors.sphere import SphereHead
 from ..encoder.style_encoder import StyleEncoder
 from ..evaluation.metrics import auroc
+from ..signals.sphere_head import SphereHead
 from .loop import gather_with_gradient
 from .losses import boundary_loss, info_nce_loss, sphere_loss
 from .recipe import DetectorRecipe
 from .run import run_method, trainable_encoder
 from .run_folder import Progress
-from .sampler import Batch, Place, labelled_samplers
+from .sampler import Batch, WindowPlace, labelled_samplers
 
 _CENTRE_BATCH = 32
 
@@ -26,7 +26,7 @@ class DetectorNetwork(torch.nn.Module):
         super().__init__()
         self.encoder, self.head = encoder, head
         if hard_windows:  # kept with the weights, so that a checkpoint holds them
-            self.register_buffer("hard_places", torch.zeros(hard_windows, len(Place._fields), dtype=torch.long))
+            self.register_buffer("hard_places", torch.zeros(hard_windows, len(WindowPlace._fields), dtype=torch.long))
 
     def forward(self, windows: list[str]) -> torch.Tensor:
         return self.head(self.encoder(windows))
@@ -45,7 +45,7 @@ class DeepSvdd:
         self.model: torch.nn.Module = self.network.to(accelerator.device)
 
     def initialise(self) -> None:
-        """Place the centre with the pretrained encoder. It never moves again."""
+        """WindowPlace the centre with the pretrained encoder. It never moves again."""
         self.model.eval()
         wanted = self.recipe.training.centre_windows
         sizes = [min(_CENTRE_BATCH, wanted - start) for start in range(0, wanted, _CENTRE_BATCH)]
@@ -58,7 +58,7 @@ class DeepSvdd:
         batch = self.train_sampler.batch(key, self.batch_size, self._hard_places(key))
         return self._objective(self._project(model, batch), batch)
 
-    def _hard_places(self, key: tuple[int, int]) -> list[Place]:
+    def _hard_places(self, key: tuple[int, int]) -> list[WindowPlace]:
         """This batch's share of the latest round's hard human windows."""
         mining, (step, index) = self.recipe.mining, key
         if not mining or step < mining.every:
@@ -68,7 +68,7 @@ class DeepSvdd:
         places = self.network.hard_places.cpu()
         generator = random.Random(f"{self.recipe.seed}/hard/{key}")
         drawn = generator.choices(range(len(places)), k=round(mining.share * self.batch_size / 2))
-        return [Place(*place) for place in places[drawn].tolist()]
+        return [WindowPlace(*place) for place in places[drawn].tolist()]
 
     @torch.no_grad()
     def _mine(self, step: int, candidates: int) -> None:

@@ -6,18 +6,18 @@ from pathlib import Path
 import torch
 from accelerate import Accelerator
 
-from ..detectors.sphere import SphereHead
+from ..datasets.authors import Split, read_authors
+from ..datasets.corpus import LabelledText, read_corpus
+from ..datasets.pairs import read_pairs
 from ..encoder.style_encoder import StyleEncoder
-from ..evaluation.authors import Split, read_authors
-from ..evaluation.corpus import LabelledText, read_corpus
-from ..evaluation.pairs import read_pairs
+from ..signals.sphere_head import SphereHead
 from .decoder import Decoder
 from .losses import info_nce_loss, paraphrase_contrast_loss, supervised_contrastive_loss
 from .pair_sampler import PairBatch, PairSampler
 from .recipe import InversionLoss, InversionRecipe, VoiceSettings
 from .run import trainable_encoder
 from .sampler import check_sources
-from .voice_sampler import Passage, VoiceSampler
+from .voice_sampler import VoiceSample, VoiceSampler
 
 
 class InversionNetwork(torch.nn.Module):
@@ -32,12 +32,12 @@ class InversionNetwork(torch.nn.Module):
     def for_decoder(self, pooled: torch.Tensor) -> torch.Tensor:
         return self.sphere(pooled - pooled.mean(dim=0) + self.sphere.offset if self.centre else pooled)
 
-    def forward(self, pairs: PairBatch, passages: list[Passage]) -> torch.Tensor:
+    def forward(self, pairs: PairBatch, passages: list[VoiceSample]) -> torch.Tensor:
         pooled = self.encoder(pairs.texts)
         inversion = _per_token(self.decoder(self.for_decoder(pooled), pairs.texts, pairs.paraphrases))
         return self.settings.inversion_weight * inversion + self.contrast(self.sphere(pooled), pairs, passages)
 
-    def contrast(self, style: torch.Tensor, pairs: PairBatch, passages: list[Passage]) -> torch.Tensor:
+    def contrast(self, style: torch.Tensor, pairs: PairBatch, passages: list[VoiceSample]) -> torch.Tensor:
         """The terms that the paper does not have, weighted and summed."""
         settings, total = self.settings, style.new_zeros(())
         if settings.paraphrase_weight:

@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from ..datasets.cleaning import repair
+from ..datasets.pairs import Pair
 from ..errors import InputError
-from ..evaluation.pairs import Pair
 from ..text.normalise import normalise
 from ..text.sentences import split_sentences
 from ..text.windows import count_words
-from .cleaning import repair
 from .recipe import PairSettings
 
 _ATTEMPTS = 2000

@@ -11,15 +11,15 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..baselines.interface import Embedder
-from ..evaluation.authors import AuthoredText
-from ..evaluation.corpus import LabelledText
-from ..evaluation.selection import grouped
-from ..evaluation.splices import same_prompt, splice
-from ..text.sentences import prose_sentences
+from ..datasets.authors import AuthoredText
+from ..datasets.cleaning import clean, has_placeholder, repair
+from ..datasets.corpus import LabelledText
+from ..datasets.rows import grouped
+from ..datasets.splices import same_prompt, splice
+from ..encoder.embedders import Embedder
+from ..prepared import PreparedDocument
 from ..text.windows import first_words
 from .change_recipes import ProseSettings
-from .cleaning import clean, has_placeholder, repair
 
 Item = TypeVar("Item")
 Prepared = TypeVar("Prepared")
@@ -130,14 +130,14 @@ def _run_of(sentences: Text, longest: int, place: float) -> Text:
 
 def _solo(row: LabelledText, generator: random.Random) -> Text:
     """Not cleaned: honest documents have headings, lists and references too."""
-    return _run_of(prose_sentences(row.text), _SOLO_SENTENCES, generator.random())
+    return _run_of(PreparedDocument(row.text).sentence_texts, _SOLO_SENTENCES, generator.random())
 
 
 def _twin(prompt: tuple[LabelledText, list[LabelledText]], generator: random.Random) -> tuple[Text, Text] | None:
     human, machine = clean(prompt[0]), clean(generator.choice(prompt[1]))
     if has_placeholder(human + machine):
         return None
-    own, generated = prose_sentences(human), prose_sentences(machine)
+    own, generated = PreparedDocument(human).sentence_texts, PreparedDocument(machine).sentence_texts
     place = generator.random()
     pair = _run_of(own, _TWIN_SENTENCES, place), _run_of([s for s in generated if s not in own], _TWIN_SENTENCES, place)
     return pair if all(pair) else None
@@ -145,6 +145,7 @@ def _twin(prompt: tuple[LabelledText, list[LabelledText]], generator: random.Ran
 
 def _author(most: int, rows: list[AuthoredText], generator: random.Random) -> list[Text]:
     texts = (
-        _run_of(prose_sentences(repair(row.text)), _AUTHOR_SENTENCES, 0) for row in generator.sample(rows, len(rows))
+        _run_of(PreparedDocument(repair(row.text)).sentence_texts, _AUTHOR_SENTENCES, 0)
+        for row in generator.sample(rows, len(rows))
     )
     return list(islice(filter(None, texts), most))

@@ -10,13 +10,13 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
+from ..datasets.cleaning import has_placeholder
+from ..datasets.corpus import LabelledText
+from ..datasets.rows import grouped
+from ..datasets.split_texts import PreparedText, prepare, read_prepared
 from ..errors import InputError
-from ..evaluation.corpus import LabelledText
-from ..evaluation.selection import grouped
 from ..text.windows import cut_windows
-from .cleaning import has_placeholder
 from .noise import add_slips
-from .prepared import PreparedText, prepare, read_prepared
 from .recipe import DataSettings
 
 _ATTEMPTS = 2000
@@ -38,7 +38,7 @@ class Batch:
         return Batch(self.windows[part], self.is_machine[part], self.targets[part])
 
 
-class Place(NamedTuple):
+class WindowPlace(NamedTuple):
     """A run of one text's sentences."""
 
     text: int
@@ -62,7 +62,7 @@ class WindowSampler:
     def _prompt(self, index: int) -> tuple[str, str | None]:
         return self._texts[index].row.source, self._texts[index].row.group
 
-    def batch(self, key: object, size: int, hard: Sequence[Place] = ()) -> Batch:
+    def batch(self, key: object, size: int, hard: Sequence[WindowPlace] = ()) -> Batch:
         """Human and machine windows in turn, each pair of about one length, so that length gives nothing away.
 
         The `hard` human windows come first, each with a machine text from its own prompt where there is one.
@@ -81,33 +81,33 @@ class WindowSampler:
         ]
         return Batch(windows, [False, True] * (size // 2), [self._target(place) for place in places])
 
-    def human_places(self, key: object, count: int) -> list[Place]:
+    def human_places(self, key: object, count: int) -> list[WindowPlace]:
         generator = random.Random(f"{self._seed}/{key}")
         lengths = (generator.randint(*self._settings.window_words) for _ in range(count))
         return [self._draw("human", words, generator) for words in lengths]
 
-    def window(self, place: Place) -> str:
+    def window(self, place: WindowPlace) -> str:
         return " ".join(self._texts[place.text].sentences[place.first : place.stop])
 
-    def _words(self, place: Place) -> int:
+    def _words(self, place: WindowPlace) -> int:
         before = self._texts[place.text].words_before
         return before[place.stop] - before[place.first]
 
-    def _target(self, place: Place) -> float:
+    def _target(self, place: WindowPlace) -> float:
         text = self._texts[place.text]
         if not self._settings.graded_edits or text.novelty is None:
             return float(text.row.label == "machine")
         sentences = range(place.first, place.stop)
-        new = sum(text.novelty[at] * self._words(Place(place.text, at, at + 1)) for at in sentences)
+        new = sum(text.novelty[at] * self._words(WindowPlace(place.text, at, at + 1)) for at in sentences)
         return min(1.0, max(0.0, (new / self._words(place) - _LIGHT_EDIT) / (_FULL_REWRITE - _LIGHT_EDIT)))
 
-    def _partner(self, human: Place, words: int, paired: float, generator: random.Random) -> Place:
+    def _partner(self, human: WindowPlace, words: int, paired: float, generator: random.Random) -> WindowPlace:
         twins = self._by_prompt.get(self._prompt(human.text))
         if twins and generator.random() < paired and (place := self._run(generator.choice(twins), words, generator)):
             return place
         return self._draw("machine", words, generator)
 
-    def _draw(self, label: str, words: int, generator: random.Random) -> Place:
+    def _draw(self, label: str, words: int, generator: random.Random) -> WindowPlace:
         indices, cumulative = self._pools[label]
         for _ in range(_ATTEMPTS):
             (index,) = generator.choices(indices, cum_weights=cumulative)
@@ -115,7 +115,7 @@ class WindowSampler:
                 return place
         raise InputError(f"The {label} texts yield no windows of about {words} words. Lower data.window_words.")
 
-    def _run(self, index: int, words: int, generator: random.Random) -> Place | None:
+    def _run(self, index: int, words: int, generator: random.Random) -> WindowPlace | None:
         """Whole sentences from a random one on, if they come near enough to `words`."""
         text = self._texts[index]
         before, shortest = text.words_before, (1 - _LENGTH_TOLERANCE) * words
@@ -125,7 +125,7 @@ class WindowSampler:
         beyond = min(bisect_left(before, before[first] + words), len(before) - 1)
         stop = min((beyond - 1, beyond), key=lambda at: abs(before[at] - before[first] - words))
         fits = abs(before[stop] - before[first] - words) <= _LENGTH_TOLERANCE * words
-        return Place(index, first, stop) if fits and text.placeholders.isdisjoint(range(first, stop)) else None
+        return WindowPlace(index, first, stop) if fits and text.placeholders.isdisjoint(range(first, stop)) else None
 
 
 def labelled_samplers(data: Path, settings: DataSettings, seed: int) -> tuple[WindowSampler, WindowSampler]:

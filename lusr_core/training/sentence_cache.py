@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 from tqdm.auto import tqdm
 
-from ..detectors.sentence_features import VIEWS, Sentence, sentence_vectors
+from ..changes.sentence_features import VIEWS, Sentence, sentence_vectors
 from ..encoder.style_encoder import StyleEncoder
 
 _VERSION = 1

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from ..detectors.reference_humans import ReferenceHumans, ReferenceRecord
+from ..datasets.cleaning import clean
+from ..datasets.corpus import LabelledText, read_corpus, sample_corpus
 from ..encoder.style_encoder import StyleEncoder
 from ..encoder.whitening import Whitening
 from ..errors import InputError
-from ..evaluation.corpus import LabelledText, read_corpus, sample_corpus
+from ..match.reference_humans import ReferenceHumans, ReferenceRecord
 from ..text.normalise import normalise
 from ..text.windows import opening
-from .cleaning import clean
 from .record import WhiteningRecord
 from .sampler import usable_windows
 

@@ -9,9 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ..datasets.cleaning import clean
+from ..datasets.corpus import LabelledText
 from ..errors import InputError
-from ..evaluation.corpus import LabelledText
-from .cleaning import clean
 from .recipe import VoiceSettings
 from .sampler import usable_windows
 
@@ -21,7 +21,7 @@ _LENGTH_TOLERANCE = 0.5
 
 
 @dataclass(frozen=True)
-class Passage:
+class VoiceSample:
     text: str
     voice: str
     is_machine: bool
@@ -41,23 +41,23 @@ class _Setting:
                 generators[row.generator].append(row)
         self.writers, self.generators = list(writers.items()), list(generators.items())
 
-    def cell(self, words: int, generator: random.Random) -> list[Passage]:
+    def cell(self, words: int, generator: random.Random) -> list[VoiceSample]:
         """Two passages of each of up to four voices, half of them machines where there are both kinds."""
         machines = min(len(self.generators), _VOICES_IN_A_CELL // 2 if self.writers else _VOICES_IN_A_CELL)
-        passages: list[Passage] = []
+        passages: list[VoiceSample] = []
         groups: list[str | None] = []
         for voice, rows in generator.sample(self.writers, min(len(self.writers), 5 * _VOICES_IN_A_CELL)):
             if len(groups) == _VOICES_IN_A_CELL - machines:
                 break
             chosen = generator.sample(rows, min(len(rows), 4))
             if texts := _two_passages(chosen, words, generator):
-                passages += [Passage(text, voice, is_machine=False) for text in texts]
+                passages += [VoiceSample(text, voice, is_machine=False) for text in texts]
                 groups.append(chosen[0].group)
         for voice, rows in generator.sample(self.generators, machines):
             on_topic = {row.group: row for row in rows if row.group and row.group in groups}
             others = [row for row in generator.sample(rows, min(len(rows), 4)) if row.group not in on_topic]
             texts = _two_passages([*on_topic.values(), *others], words, generator)
-            passages += [Passage(text, voice, is_machine=True) for text in texts]
+            passages += [VoiceSample(text, voice, is_machine=True) for text in texts]
         return passages
 
 
@@ -79,10 +79,10 @@ class VoiceSampler:
             for pool in self._pools
         ]
 
-    def batch(self, key: object) -> list[Passage]:
+    def batch(self, key: object) -> list[VoiceSample]:
         generator = random.Random(f"{self._seed}/voices/{key}")
         words = generator.randint(*self._settings.passage_words)
-        cells: list[list[Passage]] = []
+        cells: list[list[VoiceSample]] = []
         for pool in generator.choices(self._pools, self._weights, k=_ATTEMPTS) if self._pools else []:
             if len(cell := pool.cell(words, generator)) > 2:
                 cells.append(cell)

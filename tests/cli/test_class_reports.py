@@ -7,7 +7,7 @@ import pytest
 from lxml import html
 
 from lusr_core import Document
-from lusr_core.detectors.classroom import ClassCheck
+from lusr_core.classroom.check import ClassCheck
 from lusr_core.report.classroom import distribution, overview_html, repeated_html
 from tests.documents import builders
 from tests.documents.downloads import AUTHORS, OUTCOMES, TEMPLATE, class_download

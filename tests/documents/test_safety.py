@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lusr_core import Document, LusrError, read_documents
-from lusr_core.detectors.classroom import ClassCheck
+from lusr_core.classroom.check import ClassCheck
 from lusr_core.documents import archives, limits
 from tests.documents import builders
 

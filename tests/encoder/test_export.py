@@ -6,17 +6,11 @@ import torch
 from transformers import BertConfig, BertModel
 
 from lusr_core import LusrError, StyleEncoder
-from lusr_core.encoder import export, host
-from lusr_core.encoder.graph import Graph, Linear
-from lusr_core.encoder.quantising import Quantiser, largest_weight
-from lusr_core.encoder.runtime import (
-    GRAPH_INPUT,
-    GRAPH_PARTS,
-    TABLE_PART,
-    TOKENIZER_PART,
-    Session,
-    TokenTable,
-)
+from lusr_core.encoder import host
+from lusr_core.encoder.onnx import export
+from lusr_core.encoder.onnx.graph import Graph, Linear
+from lusr_core.encoder.onnx.quantising import Quantiser, largest_weight
+from lusr_core.encoder.onnx.runtime import GRAPH_INPUT, GRAPH_PARTS, TABLE_PART, TOKENIZER_PART, Session, TokenTable
 from tests.synthetic import prose
 
 WINDOWS = ["Hi.", "A </s> and a <pad> are only text.", prose("human", 0, 30)]

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from lusr_core import FewShotDetector
+from lusr_core.datasets.corpus import read_corpus
 from lusr_core.evaluation.benchmark import Benchmark
-from lusr_core.evaluation.corpus import read_corpus
 from lusr_core.locations import RESULTS, STYLE_WEIGHTS
 from lusr_core.report.model_card import write_style_card
 from lusr_core.report.results import recorded_sections, results_page

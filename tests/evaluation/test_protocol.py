@@ -1,7 +1,7 @@
 import pytest
 
 from lusr_core import Detection, LusrError, Verdict
-from lusr_core.evaluation.corpus import LabelledText, read_corpus, sample_corpus
+from lusr_core.datasets.corpus import LabelledText, read_corpus, sample_corpus
 from lusr_core.evaluation.zero_shot import summarise
 from tests.synthetic import write_json_lines
 

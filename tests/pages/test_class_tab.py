@@ -11,7 +11,7 @@ from tests.documents.downloads import AUTHORS, OUTCOMES, TEMPLATE, class_downloa
 from tests.pages.test_browser import MARKUP, download, open_tab, press, upload
 from tests.pages.test_change_tabs import TWO_VOICES
 from tests.synthetic import prose
-from tests.writers import essay
+from tests.writers.corpus import essay
 
 FORM = f"Answers\n\nName;Why?;How?\nAl;Because;{prose('human', 1)}\n{MARKUP};No;{prose('human', 2, 7)}\n".encode()
 

@@ -10,10 +10,11 @@ from gradio_client.exceptions import AppError
 
 from lusr_core import ZeroShotDetector
 from lusr_core.errors import CalibrationError, InputError
-from pages import server, visitors
-from pages.warming import Models
-from pages.work import TURNS
-from pages.zero_gpu import FEWEST_TEXTS, BorrowingDetector
+from pages import server
+from pages.serving import visitors
+from pages.serving.warming import Models
+from pages.serving.work import TURNS
+from pages.serving.zero_gpu import FEWEST_TEXTS, BorrowingDetector
 from tests.synthetic import prose
 
 PASSWORD = "s\u00e9same"

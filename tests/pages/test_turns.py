@@ -3,8 +3,8 @@ from contextlib import ExitStack
 import gradio as gr
 import pytest
 
-from pages import work
-from pages.turns import AT_ONCE, SLICE_SECONDS, QueueFull, Turns, give_way
+from pages.serving import work
+from pages.serving.turns import AT_ONCE, SLICE_SECONDS, QueueFull, Turns, give_way
 
 
 class Waited(Exception):

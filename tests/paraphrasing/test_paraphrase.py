@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 import torch
 
+from lusr_core.datasets.corpus import read_corpus
+from lusr_core.datasets.pairs import read_pairs
 from lusr_core.encoder.generation import Generated, Generator, Sampling
-from lusr_core.evaluation.corpus import read_corpus
-from lusr_core.evaluation.pairs import read_pairs
 from lusr_core.paraphrasing.paraphraser import Paraphraser
 from lusr_core.paraphrasing.recipe import read_paraphrase_recipe
 from lusr_core.paraphrasing.screening import reason_to_drop, tidy

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lusr_core.prepared import PreparedDocument
 from lusr_core.text.markers import MARKERS, has_marker
 from lusr_core.text.normalise import normalise
-from lusr_core.text.sentences import prose_sentences, read_lines, read_prose
+from lusr_core.text.sentences import read_lines
 from tests.synthetic import ESSAY
 
 
@@ -19,24 +20,25 @@ from tests.synthetic import ESSAY
     ],
 )
 def test_abbreviations_decimals_and_quotations_end_no_sentence(sentences):
-    assert prose_sentences(" ".join(sentences)) == sentences
+    assert PreparedDocument(" ".join(sentences)).sentence_texts == sentences
 
 
 def test_headings_and_list_items_are_sentences():
     text = "Plan\n\nWe need three things:\n1. flour\n2. two eggs\n- a pan\n\nThen we bake. It is quick."
     expected = ["Plan", "We need three things:", "flour", "two eggs", "a pan", "Then we bake.", "It is quick."]
-    assert prose_sentences(text) == expected
+    assert PreparedDocument(text).sentence_texts == expected
 
 
 @pytest.mark.parametrize("width", [25, 40, 72])
 def test_wrapping_moves_no_boundary(width):
     wrapped = "\n\n".join(textwrap.fill(part, width, break_on_hyphens=False) for part in ESSAY.split("\n\n"))
-    assert prose_sentences(wrapped) == prose_sentences(ESSAY)
+    assert PreparedDocument(wrapped).sentence_texts == PreparedDocument(ESSAY).sentence_texts
 
 
 @given(st.text('aB .!\n-1#*"', max_size=80))
 def test_the_sentences_hold_the_whole_normalised_text(raw):
-    text, spans = read_prose(raw)
+    prepared = PreparedDocument(raw)
+    text, spans = prepared.text, prepared.sentences
     assert text == normalise(raw)
     assert " ".join(text[start:end] for start, end in spans).split() == text.split()
 

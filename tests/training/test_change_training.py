@@ -8,12 +8,12 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from lusr_core.evaluation.corpus import read_corpus
+from lusr_core.datasets.corpus import read_corpus
+from lusr_core.research.trainers.pan_pairs import epoch_batch, marker_pairs, neighbours, read_level, undersample
+from lusr_core.research.trainers.punctuation import PunctuationPretraining
 from lusr_core.training.change_recipes import ProseSettings
 from lusr_core.training.loop import start_accelerator
-from lusr_core.training.pan_pairs import epoch_batch, marker_pairs, neighbours, read_level, undersample
 from lusr_core.training.prose_sampler import ProseSampler
-from lusr_core.training.punctuation import PunctuationPretraining
 from lusr_core.training.recipe import read_recipe
 from tests.training.runs import log, tensors
 

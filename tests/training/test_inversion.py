@@ -5,9 +5,9 @@ import torch
 from safetensors.torch import load_file
 
 from lusr_core import LusrError, StyleEncoder
+from lusr_core.train import train_recipe
 from lusr_core.training.decoder import Decoder
 from lusr_core.training.inversion import InversionNetwork
-from lusr_core.training.methods import train_recipe
 from lusr_core.training.recipe import InversionLoss, read_recipe
 from tests.training.runs import in_two_processes, log, tensors
 

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from lusr_core import LusrError
-from lusr_core.evaluation.corpus import LabelledText
-from lusr_core.training.cleaning import clean
+from lusr_core.datasets.cleaning import clean
+from lusr_core.datasets.corpus import LabelledText
 from lusr_core.training.recipe import DataSettings
 from lusr_core.training.sampler import WindowSampler
 from tests.synthetic import prose

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from lusr_core import LusrError
-from lusr_core.evaluation.authors import AuthoredText, split_of
-from lusr_core.evaluation.corpus import LabelledText
-from lusr_core.evaluation.pairs import Pair
+from lusr_core.datasets.authors import AuthoredText, split_of
+from lusr_core.datasets.corpus import LabelledText
+from lusr_core.datasets.pairs import Pair
 from lusr_core.training.author_sampling import cluster_authors, eligible_authors, stratified_sample
 from lusr_core.training.pair_sampler import PairSampler, aligned_openings
 from lusr_core.training.recipe import PairSettings, VoiceSettings

@@ -1,1 +1,0 @@
-"""Punctuation statistics and probes."""

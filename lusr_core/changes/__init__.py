@@ -1,0 +1,1 @@
+"""Style change detection: where does another hand take over?"""

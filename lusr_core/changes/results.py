@@ -1,0 +1,39 @@
+"""What style change detection returns."""
+
+from dataclasses import asdict, dataclass, field
+from itertools import pairwise
+from typing import Any
+
+from ..results import Result
+
+
+@dataclass(frozen=True, kw_only=True)
+class StyleChanges(Result):
+    """`score` is the highest of the probabilities."""
+
+    sentences: tuple[tuple[int, int], ...] = field(default=(), repr=False)
+    """`(start, end)` in `text`."""
+    probabilities: tuple[float, ...] = field(default=(), repr=False)
+    changes: tuple[int, ...] = field(default=(), repr=False)
+    """For each gap between two sentences, 1 where a boundary is marked."""
+    threshold: float | None = None
+    false_alarm_rate: float | None = None
+    """The share of one-author documents that get a boundary at this threshold. None at PAN's operating point."""
+
+    @property
+    def boundaries(self) -> list[int]:
+        """How many sentences come before each boundary."""
+        return [gap + 1 for gap, change in enumerate(self.changes) if change]
+
+    @property
+    def segments(self) -> list[range]:
+        """The indices of each segment's sentences."""
+        cuts = [0, *self.boundaries, len(self.sentences)] if self.sentences else []
+        return [range(first, stop) for first, stop in pairwise(cuts)]
+
+    def text_of(self, sentences: range) -> str:
+        return self.text[self.sentences[sentences[0]][0] : self.sentences[sentences[-1]][1]]
+
+    def to_dict(self) -> dict[str, Any]:
+        """With the text, which the sentences' offsets refer to."""
+        return asdict(self)

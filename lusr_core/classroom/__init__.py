@@ -1,0 +1,1 @@
+"""A whole class's submissions, checked together."""

@@ -1,0 +1,105 @@
+"""A class's earlier downloads: whose each text is, and each new submission beside its writer's."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
+from itertools import islice
+from statistics import median
+
+from ..documents import limits
+from ..documents.document import Document
+from ..documents.submissions import has_lasting_id, with_classroom_names
+from ..errors import InputError
+from ..prepared import PreparedDocument, Text, prepare
+from ..text.own_words import Phrase
+from ..writers.baseline import Comparison, WriterBaseline, class_allowance, comparable
+from .shared_text import class_repetition, student_numbers
+
+# More nameless files than this are a class's, not one student's.
+_MOST_FOR_A_LONE_STUDENT = 10
+_NAME_THEM = "Use a class download, a table with a Student column, or files named 'Student Name - Title'."
+
+
+class EarlierWork:
+    def __init__(self, baseline: WriterBaseline, documents: Iterable[Document]) -> None:
+        self.baseline = baseline
+        self._documents = with_classroom_names(list(islice(documents, limits.MAX_FILES + 1)))
+        if len(self._documents) > limits.MAX_FILES:
+            raise InputError(f"The earlier work can have at most {limits.MAX_FILES} texts. Split it.")
+        if all(each.reason for each in self._documents):
+            causes = "".join(f" {each.id}: {each.reason}" for each in self._documents[:1])
+            raise InputError(f"None of the earlier work can be read.{causes}")
+        prepared = list(prepare(self._documents))
+        self._prepared = list(prepare(prepared, repeated=class_repetition(prepared, None).template))
+        self._by_name: dict[str, list[PreparedDocument]] = defaultdict(list)
+        for each in self._prepared:
+            if each.author:
+                self._by_name[_key(each.author)].append(each)
+
+    def compare(
+        self,
+        documents: Sequence[Text],
+        prompt: str | None = None,
+        repeated: frozenset[Phrase] = frozenset(),
+        on_share: Callable[[float], None] | None = None,
+    ) -> list[Comparison]:
+        """One for each new submission, without the `repeated` text of its class."""
+        submissions = list(prepare(documents, prompt, repeated))
+        students = student_numbers([submission.document for submission in submissions])
+        bearers: dict[str, set[int]] = defaultdict(set)
+        for document, student in zip(submissions, students, strict=True):
+            bearers[_key(document.author or "")].add(student)
+        comparisons: list[Comparison] = []
+
+        def on_batch(_: float) -> None:
+            if on_share:
+                on_share(len(comparisons) / len(documents))
+
+        style = cache(partial(self.baseline.encoder.encode, on_batch=on_batch))
+        for new in submissions:
+            try:
+                known = self._of(new.document, len(bearers[_key(new.author or "")]) > 1, len(documents) == 1)
+            except InputError as error:
+                comparisons.append(Comparison(reason=new.document.reason or str(error)))
+                continue
+            earlier = [comparable(text, prompt) for text in known]
+            comparisons.append(self.baseline.compare_prepared(comparable(new), earlier, style))
+
+        distances = defaultdict(list)
+        for student, comparison in zip(students, comparisons, strict=True):
+            if comparison.distance is not None:
+                distances[student].append(comparison.distance)
+        allowance = class_allowance(list(map(median, distances.values())))
+        return [each.allowing(allowance) for each in comparisons]
+
+    def _of(self, document: Document, has_namesake: bool, is_alone: bool) -> list[PreparedDocument]:
+        """Any doubt declines: beside a namesake's work, an honest essay would look like someone else's."""
+        if not self._by_name:
+            if is_alone and len(self._documents) <= _MOST_FOR_A_LONE_STUDENT:
+                return self._prepared
+            raise InputError(f"The earlier work does not say whose it is. {_NAME_THEM}")
+        if not document.author:
+            raise InputError(f"The submission does not say whose it is. {_NAME_THEM}")
+        found = self._by_name.get(_key(document.author), [])
+        if has_lasting_id(document) and any(has_lasting_id(each.document) for each in found):
+            found = [each for each in found if each.document.author_id == document.author_id]
+        elif found and (has_namesake or _holds_namesakes(each.document for each in found)):
+            raise InputError("Several submissions have this name, and no id says whose the earlier work is.")
+        if not found:
+            raise InputError("There is no earlier work by this student.")
+        return found
+
+
+def _key(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _holds_namesakes(documents: Iterable[Document]) -> bool:
+    """Whether texts of one name have two lasting ids, or two ids in one download."""
+    ids = defaultdict(set)
+    for each in documents:
+        if each.author_id:
+            download = "" if has_lasting_id(each) else re.split(r"_\d+_assignsubmission_", str(each.id))[0]
+            ids[download].add(each.author_id)
+    return any(len(own) > 1 for own in ids.values())

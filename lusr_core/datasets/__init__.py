@@ -1,0 +1,1 @@
+"""Readers and cleaning for labelled corpora."""

@@ -1,0 +1,1 @@
+"""Zero-shot detection: does a text read as machine-written?"""

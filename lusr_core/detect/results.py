@@ -1,0 +1,55 @@
+"""What zero-shot detection returns."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from ..results import Result
+from ..signals.interface import Passage
+from ..text.own_words import LeftOut
+
+
+class Verdict(StrEnum):
+    LIKELY_MACHINE = "likely_machine"
+    MIXED = "mixed"
+    INCONCLUSIVE = "inconclusive"
+    NO_EVIDENCE = "no_evidence"
+    NOT_SCORED = "not_scored"
+
+    @property
+    def is_flag(self) -> bool:
+        return self in (Verdict.LIKELY_MACHINE, Verdict.MIXED)
+
+
+@dataclass(frozen=True)
+class MarkedPassage:
+    """Consecutive windows that a `mixed` verdict rests on."""
+
+    start: int
+    end: int
+    words: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Detection(Result):
+    verdict: Verdict = Verdict.NOT_SCORED
+    words: int = 0
+    """The writer's own, without those left out."""
+    threshold: float | None = None
+    false_alarm_rate: float | None = None
+    reference_humans: int | None = None
+    """How many human reference texts of this length the score was compared with."""
+    reference_humans_as_high: int | None = None
+    passages: tuple[Passage, ...] = field(default=(), repr=False)
+    run_score: float | None = None
+    """Of the most machine-like run of consecutive windows. None if the text or the calibration is too small for it."""
+    run_threshold: float | None = None
+    reference_runs_as_high: int | None = None
+    """How many of the human reference texts hold such a run, allowing for their length."""
+    marked: tuple[MarkedPassage, ...] = ()
+    marked_share: float | None = None
+    """For `mixed`, the share of `words` in the marked passages."""
+    left_out: tuple[LeftOut, ...] = field(default=(), repr=False)
+    wholly_quoted: bool = False
+    """Nearly the whole text is in quotation marks, so they were ignored."""
+    hidden_characters: int = 0
+    look_alike_letters: int = 0

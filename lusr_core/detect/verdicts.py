@@ -1,0 +1,73 @@
+"""From a text's scored windows to its verdict."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..results import SCORE_DECIMALS
+from ..signals.interface import Passage
+from .calibration import Calibration, Thresholds
+from .results import Detection, MarkedPassage, Verdict
+from .statistics import RunScale, document_score, high_stretches, word_count
+
+# A text flagged for its mean is `mixed` when its machine-like windows hold at most this share of its words.
+_MIXED_SHARE = 0.7
+
+
+class Judge:
+    """A calibration at one rate. Each band's thresholds are worked out once."""
+
+    def __init__(self, calibration: Calibration, false_alarm_rate: float | None = None) -> None:
+        self._calibration = calibration
+        self._rate = calibration.rate(false_alarm_rate)
+        self._thresholds: dict[int, Thresholds] = {}
+        self._unusual_window = calibration.bands[0].unusual
+        references = sorted(calibration.bands[0].human)
+        self._scale = calibration.run_scale or RunScale(typical=references[len(references) // 2], slope=0)
+
+    def judge(self, result: Detection, passages: Sequence[Passage]) -> Detection:
+        """The result, with everything that its passages' scores decide."""
+        words, score = word_count(passages), document_score(passages)
+        limits = self._thresholds_for(words)
+        result = replace(
+            result,
+            score=score,
+            verdict=Verdict.INCONCLUSIVE if score > limits.unusual else Verdict.NO_EVIDENCE,
+            threshold=limits.score,
+            false_alarm_rate=self._rate,
+            reference_humans=len(limits.references),
+            reference_humans_as_high=limits.humans_as_high(score),
+            passages=tuple(replace(each, machine_like=each.score > self._unusual_window) for each in passages),
+        )
+        runs = self._scale.runs(passages, limits.band.longest_run)
+        best_score, best = max(runs, key=lambda run: run[0])
+        flagged: set[int] = set()
+        if limits.run is not None:
+            allowance, peak = self._scale.allowance(words), self._scale.peak(passages, limits.band.longest_run)
+            result = replace(
+                result,
+                run_score=best_score,
+                run_threshold=round(limits.run + allowance, SCORE_DECIMALS),
+                reference_runs_as_high=limits.runs_as_high(peak),
+            )
+            high = (run for run_score, run in runs if round(run_score - allowance, SCORE_DECIMALS) > limits.run)
+            flagged = {index for run in high for index in run}
+
+        stretches = high_stretches(passages, document_score(passages[best.start : best.stop]), self._scale.typical)
+        if score > limits.score:
+            if word_count(passages[index] for stretch in stretches for index in stretch) > _MIXED_SHARE * words:
+                return replace(result, verdict=Verdict.LIKELY_MACHINE)
+            return _mixed(result, stretches)
+        return _mixed(result, [each for each in stretches if flagged.intersection(each)]) if flagged else result
+
+    def _thresholds_for(self, words: int) -> Thresholds:
+        start = self._calibration.band(words, self._rate).min_words
+        if start not in self._thresholds:
+            self._thresholds[start] = self._calibration.thresholds(words, self._rate)
+        return self._thresholds[start]
+
+
+def _mixed(result: Detection, stretches: Sequence[range]) -> Detection:
+    parts = [result.passages[stretch.start : stretch.stop] for stretch in stretches]
+    marked = tuple(MarkedPassage(part[0].start, part[-1].end, word_count(part)) for part in parts)
+    share = sum(each.words for each in marked) / word_count(result.passages)
+    return replace(result, verdict=Verdict.MIXED, marked=marked, marked_share=round(share, 3))

@@ -1,1 +1,0 @@
-"""Zero-shot and few-shot detectors, their calibration and their results."""

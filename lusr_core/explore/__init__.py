@@ -1,0 +1,1 @@
+"""A map of texts, by style or by meaning."""

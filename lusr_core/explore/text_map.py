@@ -1,0 +1,133 @@
+"""Documents and support sets among the reference texts, by style or by meaning."""
+
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..classroom.shared_text import class_repetition
+from ..detect.detector import ZeroShotDetector
+from ..detect.results import Verdict
+from ..documents import Document
+from ..encoder.embedders import SentenceEmbedder
+from ..errors import InputError
+from ..match.detector import MIN_MATCH_WORDS, FewShotDetector
+from ..match.support import SupportSet
+from ..prepared import PreparedDocument, prepare
+from . import projection
+from .map_reference import SEMANTIC, STYLE, MapReference
+
+MAX_TEXTS = 2000
+UPLOADED = "Your documents"
+
+_EXCERPT_CHARACTERS = 200
+
+
+@dataclass(frozen=True)
+class Point:
+    name: str
+    set: str
+    text: str = field(default="", repr=False)
+    """Empty for a reference text."""
+    author: str | None = None
+    generator: str | None = None
+    verdict: Verdict | None = None
+
+    @property
+    def excerpt(self) -> str:
+        return textwrap.shorten(self.text[: 2 * _EXCERPT_CHARACTERS], _EXCERPT_CHARACTERS, placeholder="\u2026")
+
+
+@dataclass
+class Collection:
+    """One visitor's texts. Their semantic vectors are made when first asked for."""
+
+    points: list[Point] = field(default_factory=list)
+    vectors: dict[str, list[np.ndarray]] = field(default_factory=lambda: {STYLE: [], SEMANTIC: []})
+    skipped: list[Document] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class TextMap:
+    points: list[Point]
+    """The visitor's own come first."""
+    vectors: np.ndarray
+    coordinates: np.ndarray
+    space: str
+    method: str
+
+    def neighbours(self, index: int, count: int = 5) -> list[tuple[int, float]]:
+        """Indices and cosines. They come from the vectors, since a projection distorts distances."""
+        cosines = np.clip(self.vectors @ self.vectors[index], -1, 1)
+        nearest = [other for other in np.argsort(-cosines, kind="stable").tolist() if other != index]
+        return [(other, float(cosines[other])) for other in nearest[:count]]
+
+    def with_umap(self) -> "TextMap":
+        if len(self.points) < projection.FEWEST_FOR_UMAP:
+            return self
+        coordinates = projection.umap(self.vectors, self.coordinates.shape[1])
+        return TextMap(self.points, self.vectors, coordinates, self.space, "UMAP")
+
+
+class Mapper:
+    """Holds nothing of any visitor's."""
+
+    def __init__(self, matcher: FewShotDetector, detector: ZeroShotDetector, reference: MapReference) -> None:
+        self._matcher, self._detector, self._reference = matcher, detector, reference
+
+    def has_reference(self, space: str) -> bool:
+        """Vectors from other style weights would be in another space."""
+        return space == SEMANTIC or self._reference.record.style_weights_hash == self._matcher.weights_hash
+
+    def collect(
+        self, documents: Sequence[Document], sets: Sequence[SupportSet], on_share: Callable[[float], None]
+    ) -> Collection:
+        if len(documents) + sum(len(each.texts) for each in sets) > MAX_TEXTS:
+            raise InputError(f"A map can hold at most {MAX_TEXTS:,} of your texts.")
+        collection = Collection()
+        # As in the Class tab, so that a teacher's template neither flags students nor draws them together.
+        prepared = list(prepare(documents))
+        template = class_repetition(prepared, None).template
+        for done, given in enumerate(prepare(prepared, repeated=template)):
+            mapped = PreparedDocument(replace(given.document, text=given.own.text)) if template else given
+            document = mapped.screened(MIN_MATCH_WORDS)
+            if document.reason:
+                collection.skipped.append(document)
+                continue
+
+            def on_batch(_: float, share: float = done / len(documents)) -> None:
+                on_share(share)
+
+            verdict = next(self._detector.score_many([given], on_batch=on_batch)).verdict
+            generator = str(document.fields.get("generator") or "") or None
+            name = str(document.id).rpartition("/")[2]
+            collection.points.append(Point(name, UPLOADED, document.text, document.author, generator, verdict))
+            collection.vectors[STYLE].append(self._matcher.encoder.encode([mapped], on_batch)[0])
+        for each in map(self._matcher.refresh, sets):
+            collection.points += [Point(str(known.id), each.name, known.text) for known in each.texts]
+            collection.vectors[STYLE] += list(each.vectors)
+        return collection
+
+    def draw(self, collection: Collection, space: str, dimensions: int, on_share: Callable[[float], None]) -> TextMap:
+        """By PCA, which is ready at once."""
+        own = collection.vectors[space]
+        for point in collection.points[len(own) :]:
+            on_share(len(own) / len(collection.points))
+            own.append(self._semantic.encode([point.text])[0])
+        points, rows = list(collection.points), list(own)
+        if self.has_reference(space):
+            rows += list(self._reference.vectors[space])
+            points += [
+                Point(each.source, f"Reference: {each.label}", generator=each.generator)
+                for each in self._reference.record.points
+            ]
+        if not points:
+            raise InputError("The reference texts were embedded by other style weights. Add documents to see a map.")
+        vectors = np.stack(rows)
+        return TextMap(points, vectors, projection.pca(vectors, dimensions), space, "PCA")
+
+    @cached_property
+    def _semantic(self) -> SentenceEmbedder:
+        return SentenceEmbedder(self._reference.record.semantic_model, self._matcher.encoder.device)

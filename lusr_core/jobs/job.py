@@ -1,0 +1,154 @@
+"""Write one row a document to a file, so that a run which was killed can go on.
+
+Rows are appended to OUT.partial, and count only once OUT.progress says so. OUT itself appears whole, at the end.
+"""
+
+import json
+import os
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from filelock import FileLock, Timeout
+from pydantic import ConfigDict, Field
+
+from ..errors import InputError
+from ..storage import StoredModel
+from . import row_files
+from .source import Corpus, InputChanged, Position
+from .tasks import BatchResults, Engine, Settings, Task, in_this_process
+
+_AGAIN = "Give another --out, or add --restart to replace it."
+
+
+class CorpusProgress(StoredModel):
+    model_config = ConfigDict(frozen=False)
+
+    FORMAT = "lusr-corpus-progress"
+
+    listing: str
+    settings: Settings = Field(default_factory=dict)
+    position: Position = Position()
+    size: int = 0
+    """Of OUT.partial. Anything past it is from a batch that was interrupted."""
+    checksum: int = 0
+    without_result: int = 0
+    verdicts: Counter[str] = Field(default_factory=Counter)
+
+
+class CorpusJob:
+    def __init__(self, corpus: Corpus, task: Task, out: Path) -> None:
+        self._task, self._out = task, out.resolve()
+        if self._out.exists() and not self._out.is_file():
+            raise InputError(f"{out} is not a file, so --out cannot replace it.")
+        if any(Path(given).resolve() == self._out for given in corpus.inputs):
+            raise InputError(f"{out} is one of the inputs. Give another --out.")
+        own = [Path(f"{self._out}{end}") for end in (".partial", ".progress", ".new", ".lock", ".progress.partial")]
+        self._kept, self._record, self._new, self._lock, _ = own
+        self._corpus = replace(corpus, own_files=(self._out, *own))
+
+    def run(
+        self,
+        engine: Engine = in_this_process,
+        *,
+        restart: bool = False,
+        on_progress: Callable[[int], None] = lambda done: None,
+        on_rows: Callable[[Iterator[row_files.Row]], None] | None = None,
+    ) -> CorpusProgress:
+        """`on_progress` gets the count of rows done, first at the start. `on_rows` gets them all, without vectors."""
+        with self._alone():
+            progress = self._earlier_progress(restart)
+            on_progress(progress.position.documents)
+            with self._kept.open("a+b") as kept:
+                kept.truncate(progress.size)
+                try:
+                    with closing(engine(self._task, partial(self._corpus.batches, progress.position))) as outcomes:
+                        for outcome in outcomes:
+                            self._keep(outcome, kept, progress)
+                            on_progress(progress.position.documents)
+                except InputChanged:
+                    raise self._other_input() from None
+                self._publish(kept, progress)
+                if on_rows:
+                    kept.seek(0)
+                    on_rows({key: each for key, each in json.loads(line).items() if key != "vector"} for line in kept)
+            if not row_files.is_table(self._out):
+                self._record.unlink()
+            self._kept.unlink()
+        return progress
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        self._out.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self._lock, blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"Another run is writing {self._out}. Stop it, or give another --out.") from None
+        try:
+            yield
+        finally:
+            if self._kept.is_file() and not self._record.exists():  # it failed before its first batch
+                self._kept.unlink()
+            if os.name != "nt":  # where releasing it does so
+                self._lock.unlink(missing_ok=True)
+            lock.release()
+
+    def _earlier_progress(self, restart: bool) -> CorpusProgress:
+        listing = self._corpus.listing_digest()
+        if restart or not (self._kept.exists() and self._record.exists()):
+            # Vectors are quick to ask for and have always been replaced; a table may be a night's work, or a corpus.
+            if row_files.is_table(self._out) and self._out.exists() and not restart:
+                found = "is finished" if self._record.exists() else "exists"
+                raise InputError(f"{self._out} {found} already. {_AGAIN}")
+            self._record.unlink(missing_ok=True)
+            return CorpusProgress(listing=listing)
+        progress = CorpusProgress.load(self._record)
+        if progress.listing != listing:
+            raise self._other_input()
+        if _checksum(self._kept, progress.size) != progress.checksum:
+            raise InputError(f"{self._kept} has been changed since it was written. {_AGAIN}")
+        return progress
+
+    def _other_input(self) -> InputError:
+        return InputError(f"The unfinished run in {self._out} read another input, or the input has changed. {_AGAIN}")
+
+    def _keep(self, outcome: BatchResults, kept: IO[bytes], progress: CorpusProgress) -> None:
+        if progress.settings and (other := outcome.differences(progress.settings)):
+            raise InputError(f"The earlier rows of {self._out} were made with another {other}. {_AGAIN}")
+        rows = [row_files.kept_row(each, n) for n, each in enumerate(outcome.results, progress.position.documents)]
+        lines = "".join(json.dumps(row) + "\n" for row in rows).encode()
+        kept.write(lines)
+        _to_disk(kept)
+        progress.settings, progress.position = outcome.settings, outcome.end
+        progress.size, progress.checksum = progress.size + len(lines), zlib.crc32(lines, progress.checksum)
+        progress.without_result += sum(row["reason"] is not None for row in rows)
+        progress.verdicts.update(row["verdict"] for row in rows if "verdict" in row)
+        progress.save(self._record)
+
+    def _publish(self, kept: IO[bytes], progress: CorpusProgress) -> None:
+        if not progress.position.documents:
+            raise InputError("The input holds no documents.")
+        kept.seek(0)
+        with self._new.open("wb") as file:
+            row_files.publish(kept, progress.position.documents, self._out.suffix, file)
+            _to_disk(file)
+        self._new.replace(self._out)
+
+
+def _to_disk(file: IO[bytes]) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def _checksum(path: Path, size: int) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(min(size, 2**20)):
+            checksum, size = zlib.crc32(block, checksum), size - len(block)
+    return checksum

@@ -1,0 +1,1 @@
+"""Few-shot detection: whose known writing does a text resemble?"""

@@ -1,0 +1,157 @@
+"""Few-shot detection: cosine to the centroid of each support set (LUSR paper, section 3.2)."""
+
+import textwrap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from ..documents.document import Document
+from ..encoder.batching import encoding_groups
+from ..encoder.hardware import Precision
+from ..encoder.hub import locate
+from ..encoder.style_encoder import StyleEncoder
+from ..encoder.weights import CachedDigest
+from ..errors import InputError
+from ..locations import STYLE_WEIGHTS
+from ..prepared import Text, Texts, prepare
+from ..results import SCORE_DECIMALS
+from .reference_humans import REFERENCE_FILE, ReferenceHumans
+from .results import Match, Neighbour
+from .support import SupportSet, SupportText, pack_vectors
+
+MIN_MATCH_WORDS = 10
+ENCODER_NOTICE = (
+    "The reference texts are of many genres, and texts of one genre or subject resemble each other. "
+    "To judge a similarity, also compare other people's texts of the same kind."
+)
+
+_CLOSEST_TEXTS = 3
+_EXCERPT_CHARACTERS = 280
+
+Support = Sequence[SupportSet] | SupportSet | Mapping[str, Texts]
+
+
+class FewShotDetector:
+    """Holds no support sets itself, so that one instance can serve many people."""
+
+    def __init__(self, encoder: StyleEncoder, reference: ReferenceHumans | None = None) -> None:
+        self.encoder = encoder
+        self.reference = reference
+        self._digest = CachedDigest()
+
+    @classmethod
+    def from_pretrained(
+        cls, name_or_folder: str | Path | None = None, *, device: str | None = None, precision: Precision | None = None
+    ) -> Self:
+        source = STYLE_WEIGHTS if name_or_folder is None else name_or_folder
+        encoder, folder = StyleEncoder.from_pretrained(source, device=device, precision=precision), locate(source)
+        if not (folder / REFERENCE_FILE).is_file():
+            return cls(encoder)
+        return cls(encoder, ReferenceHumans.load(folder, encoder.dimensions, encoder.weights_hash))
+
+    @property
+    def weights_hash(self) -> str:
+        return self._digest.of(self.encoder.hashed_tensors)
+
+    def build_support(
+        self,
+        name: str,
+        texts: Texts = (),
+        *,
+        saved: Sequence[SupportSet] = (),
+        on_skip: Callable[[Document], None] | None = None,
+        on_batch: Callable[[float], None] | None = None,
+    ) -> SupportSet:
+        """Embed known texts, and join them to any `saved` sets.
+
+        A text that cannot be used goes to `on_skip`, or is an error without it.
+        """
+        if not name.strip():
+            raise InputError("A support set needs a name.")
+        kept = [known for each in saved for known in each.texts]
+        vectors = [vector for each in saved for vector in self.refresh(each).vectors]
+        for document, vector in self._embed(texts, on_batch):
+            if vector is not None:
+                kept.append(SupportText(id=document.id, text=document.text))
+                vectors.append(vector)
+            elif on_skip:
+                on_skip(document)
+            else:
+                raise InputError(f"Text {document.id} of the set '{name}' cannot be used. {document.reason}")
+        if not kept:
+            raise InputError(f"The set '{name}' needs at least one English text of {MIN_MATCH_WORDS} words or more.")
+        packed = pack_vectors(np.stack(vectors))
+        return SupportSet(name=name.strip(), weights_hash=self.weights_hash, texts=kept, packed_vectors=packed)
+
+    def load_support(self, path: str | Path) -> SupportSet:
+        return self.refresh(SupportSet.load(path))
+
+    def refresh(self, support: SupportSet) -> SupportSet:
+        """The set as these weights see it: all its texts are embedded again if other weights made it."""
+        if support.weights_hash == self.weights_hash and support.vectors.shape[1] == self.encoder.dimensions:
+            return support
+        packed = pack_vectors(self.encoder.encode([known.text for known in support.texts]))
+        return support.model_copy(update={"weights_hash": self.weights_hash, "packed_vectors": packed})
+
+    def match(self, text: Text, support: Support) -> Match:
+        return next(self.match_many([text], support))
+
+    def match_many(
+        self, texts: Texts, support: Support, *, on_batch: Callable[[float], None] | None = None
+    ) -> Iterator[Match]:
+        """One result a text, in order. `support` is support sets, or a mapping from names to texts."""
+        if isinstance(support, Mapping):
+            sets = [self.build_support(name, known) for name, known in support.items()]
+        else:
+            sets = [self.refresh(each) for each in ([support] if isinstance(support, SupportSet) else support)]
+        prototypes = _Prototypes(sets, self.reference)
+        return (prototypes.compare(document, vector) for document, vector in self._embed(texts, on_batch))
+
+    def _embed(
+        self, texts: Texts, on_batch: Callable[[float], None] | None
+    ) -> Iterator[tuple[Document, np.ndarray | None]]:
+        screened = ((prepared, prepared.screened(MIN_MATCH_WORDS)) for prepared in prepare(texts))
+        for group in encoding_groups(screened, self.encoder):
+            usable = [prepared for prepared, document in group if not document.reason]
+            vectors = iter(self.encoder.encode(usable, on_batch))
+            for _, document in group:
+                yield document, None if document.reason else next(vectors)
+
+
+class _Prototypes:
+    def __init__(self, sets: Sequence[SupportSet], reference: ReferenceHumans | None) -> None:
+        self.names = [each.name for each in sets]
+        if not sets:
+            raise InputError("Matching needs at least one support set of known texts.")
+        if len(set(self.names)) < len(sets):
+            raise InputError(f"Each support set needs its own name; these are: {', '.join(self.names)}.")
+        means = np.stack([each.vectors.mean(axis=0) for each in sets])
+        self.centroids = means / np.linalg.norm(means, axis=1, keepdims=True)
+        self.vectors = np.concatenate([each.vectors for each in sets])
+        self.members = [(each.name, known) for each in sets for known in each.texts]
+        self.human_cosines = self.centroids @ reference.vectors.T if reference else None
+
+    def compare(self, document: Document, vector: np.ndarray | None) -> Match:
+        result = Match(id=document.id, author=document.author, reason=document.reason, text=document.text)
+        if vector is None:
+            return result
+        similarities = dict(zip(self.names, _cosines(self.centroids, vector), strict=True))
+        nearest = max(similarities, key=similarities.__getitem__)
+        ranked = sorted(zip(_cosines(self.vectors, vector), self.members, strict=True), key=lambda pair: -pair[0])
+        closest = tuple(
+            Neighbour(name, known.id, cosine, textwrap.shorten(known.text, _EXCERPT_CHARACTERS, placeholder="\u2026"))
+            for cosine, (name, known) in ranked[:_CLOSEST_TEXTS]
+        )
+        if self.human_cosines is not None:
+            counts = (self.human_cosines >= (self.centroids @ vector)[:, None]).sum(axis=1).tolist()
+            as_similar = dict(zip(self.names, counts, strict=True))
+            total = self.human_cosines.shape[1]
+            result = replace(result, reference_humans=total, reference_humans_as_similar=as_similar)
+        return replace(result, score=similarities[nearest], nearest=nearest, similarities=similarities, closest=closest)
+
+
+def _cosines(rows: np.ndarray, vector: np.ndarray) -> list[float]:
+    return [round(cosine, SCORE_DECIMALS) for cosine in np.clip(rows @ vector, -1, 1).tolist()]

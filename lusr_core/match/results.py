@@ -1,0 +1,24 @@
+"""What matching returns."""
+
+from dataclasses import dataclass, field
+
+from ..results import Result
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    set: str
+    id: str | int
+    similarity: float
+    excerpt: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match(Result):
+    nearest: str | None = None
+    similarities: dict[str, float] = field(default_factory=dict)
+    reference_humans: int | None = None
+    """How many human reference texts the weights carry, if any."""
+    reference_humans_as_similar: dict[str, int] = field(default_factory=dict)
+    """For each set, how many of them are at least as similar to it as this text is."""
+    closest: tuple[Neighbour, ...] = field(default=(), repr=False)

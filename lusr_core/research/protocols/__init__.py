@@ -1,0 +1,1 @@
+"""The papers' protocols, which `lusr evaluate --protocol` runs."""

@@ -1,0 +1,152 @@
+"""The punctuation paper's runs, in its order: the grid, pretraining, the frozen layers, and the best again by seed."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from statistics import mean
+from typing import Any, TypeVar
+
+import numpy as np
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
+
+from ..datasets.pan import LEVELS, PanDocument
+from ..errors import InputError
+from ..storage import StoredModel, describe_invalid
+from ..text.markers import MARKERS, Marker
+from ..training.change_recipes import PairRecipe, PunctuationRecipe
+from ..training.loop import Method
+from ..training.recipe import read_recipe, read_toml
+from ..training.record import TRAINING_FILE, TrainingRecord
+from ..training.run import run_method
+from ..training.settings import Section
+from .baselines.pair_classifier import PairClassifier
+from .trainers.pan_pairs import read_level
+from .trainers.punctuation import PunctuationPretraining
+from .trainers.sentence_pairs import SentencePairs
+
+Stage = TypeVar("Stage", PairRecipe, PunctuationRecipe)
+
+_OUTCOME_FILE = "outcome.json"
+
+
+class SweepRecipe(Section):
+    classifiers: list[Path] = Field(min_length=1)
+    """A sentence-pairs recipe for each encoder of the grid. Recipes are relative to this file."""
+    pretraining: Path
+    test: Path
+    """Relative to the data folder. It is reported, and chooses nothing."""
+    test_limit: PositiveInt | None = None
+    levels: list[str] = Field(default=list(LEVELS), min_length=1)
+    markers: list[Marker] = Field(default=list(MARKERS), min_length=1)
+    learning_rates: list[PositiveFloat] = Field(min_length=1)
+    seeds: list[NonNegativeInt] = Field(min_length=2)
+    frozen_layers: list[NonNegativeInt] = Field(min_length=1)
+    probe_sentences: PositiveInt = 2000
+
+
+class Outcome(StoredModel):
+    """Written last, so it marks a run as done."""
+
+    FORMAT = "lusr-sweep-outcome"
+
+    settings: dict[str, Any]
+    validation_loss: float
+    probabilities: list[float]
+    """At the test documents' gaps."""
+
+
+@dataclass(frozen=True)
+class Run:
+    weights: Path
+    validation_f1: float
+    probabilities: np.ndarray
+
+
+@dataclass(frozen=True)
+class LevelRuns:
+    level: str
+    test: list[PanDocument]
+    grid: dict[tuple[str, float], list[Run]]
+    """By classifier and learning rate, one a seed."""
+    base: PairRecipe
+    baseline: list[Run]
+    frozen: dict[tuple[Marker, int], Run]
+    """By marker and frozen layers, with the first seed."""
+    best: tuple[Marker, int]
+    pretrained: list[Run]
+
+
+class Sweep:
+    def __init__(self, path: Path, data: Path, out: Path, device: str | None, announce: Callable[[str], None]) -> None:
+        try:
+            self.recipe = SweepRecipe.model_validate(read_toml(path))
+        except ValidationError as error:
+            raise InputError(f"The sweep {path} is not valid: {describe_invalid(error)}.") from error
+        self.classifiers = {each.stem: _read(path.parent / each, PairRecipe) for each in self.recipe.classifiers}
+        self.pretraining = _read(path.parent / self.recipe.pretraining, PunctuationRecipe)
+        self.data, self.out, self.device, self.announce = data, out, device, announce
+
+    def run_level(self, level: str) -> LevelRuns:
+        """Every choice goes by validation F1."""
+        recipe = self.recipe
+        test = read_level(self.data / recipe.test, level, recipe.test_limit)
+
+        def by_seed(name: str, settings: PairRecipe, seeds: list[int]) -> list[Run]:
+            return [self._run(f"{name}-seed{seed}", settings.model_copy(update={"seed": seed}), test) for seed in seeds]
+
+        points = {
+            (name, rate): _changed(each, data={"level": level}, training={"learning_rate": rate})
+            for (name, each), rate in product(self.classifiers.items(), recipe.learning_rates)
+        }
+        grid = {(name, rate): by_seed(f"{name}-{rate:g}", each, recipe.seeds) for (name, rate), each in points.items()}
+        chosen = max(grid, key=lambda point: mean(run.validation_f1 for run in grid[point]))
+        base, encoders = points[chosen], {}
+        for marker in recipe.markers:
+            model = base.model.model_dump(include={"encoder", "layers"}) | {"adapter": base.model.adapter}
+            settings = _changed(self.pretraining, model=model, data={"level": level}, pretraining={"marker": marker})
+            encoders[marker] = self._run(f"{marker}-pretraining", settings, []).weights
+
+        def fine_tune(marker: Marker, layers: int, seeds: list[int]) -> list[Run]:
+            settings = _changed(base, model={"encoder": str(encoders[marker].resolve()), "frozen_layers": layers})
+            return by_seed(f"{marker}-frozen{layers}", settings, seeds)
+
+        frozen = {each: fine_tune(*each, recipe.seeds[:1])[0] for each in product(recipe.markers, recipe.frozen_layers)}
+        best = max(frozen, key=lambda each: frozen[each].validation_f1)
+        return LevelRuns(level, test, grid, base, grid[chosen], frozen, best, fine_tune(*best, recipe.seeds))
+
+    def _run(self, name: str, recipe: PairRecipe | PunctuationRecipe, test: list[PanDocument]) -> Run:
+        folder = self.out / recipe.data.level / name
+        settings = recipe.as_record() | self.recipe.model_dump(mode="json", include={"test", "test_limit"})
+        if not (folder / _OUTCOME_FILE).is_file():
+            self.announce(f"Training {folder}")
+            method: Callable[..., Method] = SentencePairs if isinstance(recipe, PairRecipe) else PunctuationPretraining
+            run_method(method, recipe, self.data, folder, device=self.device)
+            losses = [
+                line["validation_loss"] for line in TrainingRecord.load(folder / "weights" / TRAINING_FILE).validation
+            ]
+            pairs = [pair for document in test for pair in document.pairs]
+            found = PairClassifier(folder / "weights", self.device).probabilities(pairs).tolist() if pairs else []
+            Outcome(settings=settings, validation_loss=min(losses), probabilities=found).save(folder / _OUTCOME_FILE)
+            for checkpoint in folder.glob("checkpoint-*"):  # three times the weights' size, and of no more use
+                shutil.rmtree(checkpoint)
+        outcome = Outcome.load(folder / _OUTCOME_FILE)
+        if outcome.settings != settings:
+            raise InputError(f"{folder} holds a run with other settings. Choose another --out folder.")
+        return Run(folder / "weights", 100 * (1 - outcome.validation_loss), np.array(outcome.probabilities))
+
+
+def _read(path: Path, kind: type[Stage]) -> Stage:
+    recipe = read_recipe(path)
+    if not isinstance(recipe, kind):
+        raise InputError(
+            f"The sweep needs sentence-pairs classifiers and punctuation pretraining; {path} is {recipe.method}."
+        )
+    return recipe
+
+
+def _changed(recipe: Stage, **sections: dict[str, Any]) -> Stage:
+    return recipe.model_copy(
+        update={name: getattr(recipe, name).model_copy(update=own) for name, own in sections.items()}
+    )

@@ -1,0 +1,1 @@
+"""Trainers for the papers' baselines and the punctuation experiments."""

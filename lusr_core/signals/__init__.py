@@ -1,0 +1,1 @@
+"""The models that score spans of a text, behind one protocol."""

@@ -1,0 +1,55 @@
+"""What a model must offer for a detector to calibrate it and to judge by it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol
+
+from ..results import SCORE_DECIMALS
+
+if TYPE_CHECKING:
+    from ..prepared import PreparedDocument
+    from ..text.windows import Window
+
+OnBatch = Callable[[float], None] | None
+"""Gets the share of the work in hand that is done. It can raise to stop the work."""
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A scored span of the writer's own words. It can enclose words that were left out, which `words` omits."""
+
+    start: int
+    end: int
+    text: str = field(repr=False)
+    words: int
+    score: float
+    machine_like: bool = False
+    """Above 95% of short human reference texts. It is no verdict: about 1 human passage in 20 is."""
+
+
+class Signal(Protocol):
+    """Scores spans of a writer's own words, on any scale where higher is more machine-like.
+
+    A signal may also have a `back_end` that says what runs it, a `save_pretrained(folder)`, and an `encoder` and a
+    `head`. A detector passes these on.
+    """
+
+    @property
+    def fingerprint(self) -> str:
+        """Differs whenever the scores would. A calibration is bound to it, and it is read for every call."""
+
+    def score(self, documents: Iterable["PreparedDocument"], on_batch: OnBatch = None) -> Iterator[list[Passage]]:
+        """For each document in turn, consecutive passages that together hold every one of its own words.
+
+        Args:
+            documents: Each has at least one own word. A signal may read ahead in them, to batch its work.
+            on_batch: To be called between batches, so that the caller can show progress, pause or cancel.
+        """
+
+
+def scored_passages(text: str, windows: Sequence["Window"], scores: Iterable[float]) -> list[Passage]:
+    """The `windows` of a prepared document's `text`, each with its score."""
+    return [
+        Passage(window.start, window.end, text[window.start : window.end], window.words, round(score, SCORE_DECIMALS))
+        for window, score in zip(windows, scores, strict=True)
+    ]

@@ -1,0 +1,1 @@
+"""The writer baseline: is a text unlike its writer's earlier work?"""

@@ -1,0 +1,153 @@
+"""Whether a text is unusually far from its writer's known work."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from ..documents.document import Document
+from ..encoder.style_encoder import StyleEncoder
+from ..errors import CalibrationError, WeightsError
+from ..locations import ASSETS
+from ..prepared import Text, Texts, prepare
+from ..text.own_words import Phrase, phrases_of
+from ..text.screening import reason_not_scored
+from .calibration import WriterCalibration
+from .letter_habits import LetterHabits
+
+WRITER_BASELINE = ASSETS / "baseline"
+CALIBRATION_FILE, HABITS_FILE = "calibration.json", "habits.safetensors"
+SHORTEST_TEXT = 100
+FEWEST_KNOWN_WORDS = 300
+SMALLEST_CLASS = 8
+
+_SAME_TEXT = 0.5
+_DECIMALS = 3
+
+
+class Standing(StrEnum):
+    UNLIKE = "unlike"
+    NOT_UNUSUAL = "not_unusual"
+    NOT_COMPARED = "not_compared"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    standing: Standing = Standing.NOT_COMPARED
+    reason: str | None = None
+    """Why the text was not compared."""
+    distance: float | None = None
+    """0 is typical of a writer's own texts."""
+    threshold: float | None = None
+    """With any `class_allowance` added."""
+    class_allowance: float = 0
+    false_alarm_rate: float | None = None
+    known: tuple[str, ...] = ()
+    """The ids of the known texts that were used."""
+    known_words: int = 0
+
+    def allowing(self, allowance: float) -> "Comparison":
+        if self.distance is None or self.threshold is None:
+            return self
+        threshold = round(self.threshold + allowance, _DECIMALS)
+        standing = Standing.UNLIKE if self.distance > threshold else Standing.NOT_UNUSUAL
+        return replace(self, standing=standing, threshold=threshold, class_allowance=round(allowance, _DECIMALS))
+
+
+class WriterBaseline:
+    """Compares letter habits, which tell people apart, and style vectors, which tell machines from people."""
+
+    def __init__(self, encoder: StyleEncoder, habits: LetterHabits, calibration: WriterCalibration) -> None:
+        if calibration.style_weights_hash != encoder.weights_hash:
+            raise CalibrationError(
+                "The writer baseline was calibrated for other style weights. "
+                "Fit it again with benchmarks/writer_baseline.py."
+            )
+        if calibration.habits_hash != habits.hash:
+            raise WeightsError("The writer baseline's letter habits are not those that it was calibrated with.")
+        self.encoder, self.habits, self.calibration = encoder, habits, calibration
+
+    @classmethod
+    def from_pretrained(
+        cls, folder: str | Path | None = None, *, encoder: StyleEncoder | None = None, device: str | None = None
+    ) -> Self:
+        """Without an `encoder`, the shipped style weights are loaded."""
+        folder = Path(folder or WRITER_BASELINE)
+        calibration, habits = WriterCalibration.load(folder / CALIBRATION_FILE), LetterHabits.load(folder / HABITS_FILE)
+        return cls(encoder or StyleEncoder.from_pretrained(device=device), habits, calibration)
+
+    def compare(self, text: Text, known: Texts) -> Comparison:
+        """`known` is the writer's own earlier work. Quotations and reference lists are left out on both sides."""
+        return next(self.compare_many([text], known))
+
+    def compare_many(self, texts: Texts, known: Texts) -> Iterator[Comparison]:
+        prepared, style = list(map(comparable, prepare(known))), cache(self.encoder.encode)
+        return (self.compare_prepared(comparable(new), prepared, style) for new in prepare(texts))
+
+    def compare_prepared(
+        self, new: Document, known: Sequence[Document], style: Callable[[str], np.ndarray]
+    ) -> Comparison:
+        """Of documents from `comparable`. `style` gives a text's vector, so that a caller can keep and watch them."""
+        if new.reason:
+            return Comparison(reason=new.reason)
+        used = distinct_from(new, known)
+        texts = [new.text, *(each.text for each in used)]
+        words = np.array([len(each.split()) for each in texts])
+        result = Comparison(known=tuple(str(each.id) for each in used), known_words=int(words[1:].sum()))
+        if result.known_words < FEWEST_KNOWN_WORDS:
+            return replace(result, reason=_too_little(result.known_words, len(known) - len(used)))
+        distance = self.distance(np.stack(list(map(style, texts))), self.habits.encode(texts), words)
+        return replace(
+            result,
+            distance=round(distance, _DECIMALS),
+            threshold=self.calibration.threshold(len(used)),
+            false_alarm_rate=self.calibration.false_alarm_rate,
+        ).allowing(0)
+
+    def distance(self, style: np.ndarray, habits: np.ndarray, words: np.ndarray) -> float:
+        """Of the first row from the others."""
+        share = self.calibration.style_share
+        similarity = share * likeness(style, words) + (1 - share) * likeness(habits, words)
+        return float(
+            self.calibration.scale.distances(np.array([similarity]), np.array([[words[0], words[1:].sum()]]))[0]
+        )
+
+
+def comparable(document: Text, prompt: str | None = None, repeated: frozenset[Phrase] = frozenset()) -> Document:
+    """The writer's own words, with a reason if they cannot be compared."""
+    prepared = next(prepare(document, prompt, repeated))
+    text, original = prepared.own.text, prepared.document
+    return replace(original, text=text, reason=original.reason or reason_not_scored(text, SHORTEST_TEXT))
+
+
+def likeness(vectors: np.ndarray, words: np.ndarray) -> float:
+    """The cosine of the first unit vector to the others' mean, in which a longer text counts for more."""
+    centre = np.sqrt(words[1:]) @ vectors[1:]
+    return float(vectors[0] @ centre / np.linalg.norm(centre))
+
+
+def class_allowance(distances: Sequence[float]) -> float:
+    """A new kind of assignment moves everyone. The thresholds rise by the median student's distance, and never fall."""
+    return max(0.0, float(np.median(distances))) if len(distances) >= SMALLEST_CLASS else 0.0
+
+
+def distinct_from(new: Document, known: Sequence[Document]) -> list[Document]:
+    """The usable known texts. A draft of the new text would vouch for it, and a second attempt would count twice."""
+    seen, kept = set(phrases_of(new.text)), []
+    for document in (each for each in known if not each.reason):
+        phrases = set(phrases_of(document.text))
+        if len(phrases & seen) <= _SAME_TEXT * len(phrases):
+            kept.append(document)
+            seen |= phrases
+    return kept
+
+
+def _too_little(words: int, unused: int) -> str:
+    reason = f"There is too little earlier work: {words} of the {FEWEST_KNOWN_WORDS} words needed."
+    if unused:
+        reason += f" Left out as unreadable, under {SHORTEST_TEXT} words or a copy: {unused} of the earlier texts."
+    return reason

@@ -1,0 +1,1 @@
+"""One module a tab, with layout and wiring only."""

@@ -1,0 +1,114 @@
+"""The Probes tab: the recorded punctuation experiments, and probes on a visitor's own texts."""
+
+from contextlib import suppress
+from typing import Any
+
+import gradio as gr
+
+from lusr_core.errors import InputError
+from lusr_core.evaluation.benchmark import Benchmark
+from lusr_core.locations import PUNCTUATION_RESULTS
+from lusr_core.match.detector import FewShotDetector
+from lusr_core.prepared import PreparedDocument
+from lusr_core.report.association_chart import association_chart
+from lusr_core.report.benchmark_chart import benchmark_chart
+from lusr_core.report.figures import association_rows, benchmark_tables
+from lusr_core.report.html import notice_html
+from lusr_core.report.results import recorded_sections, section_heading_html
+from lusr_core.report.templates import render
+from lusr_core.research.association import Association
+from lusr_core.research.probes import DEFAULT_SENTENCES, FEWEST_EXAMPLES, Probes
+
+from ..serving.work import INSTANT, PRIVATE, Cancelled, Job, wire_job
+from ..widgets.inputs import read_uploads
+
+_ASSOCIATION = "Chi-squared tests"
+
+
+def build(tab: gr.Tab, matcher: FewShotDetector) -> None:
+    gr.HTML(render("probes_welcome.html"))
+    with gr.Column(elem_id="recorded-probes"):
+        _recorded(tab)
+    with gr.Accordion("Probe your own texts", open=False, elem_id="own-probes"):
+        _own(matcher)
+
+
+def _recorded(tab: gr.Tab) -> None:
+    sections = {section.title: section for section in recorded_sections(PUNCTUATION_RESULTS)}
+    association = Association.load(PUNCTUATION_RESULTS / "chi-squared.json")
+    titles = [*sections, _ASSOCIATION]
+    choice = gr.Radio(titles, value=titles[0], label="Recorded experiment")
+    heading = gr.HTML()
+    part = gr.Dropdown(label="Table", filterable=False, interactive=True)
+    chart, tables = gr.Plot(show_label=False), gr.HTML()
+
+    def show_table(title: str, name: str | None) -> list[Any]:
+        if title == _ASSOCIATION:
+            return [association_chart(association), render("tables.html", tables=[association_rows(association)])]
+        section = sections[title]
+        name = name if name in section.tables else section.benchmark.tables[0]
+        shown = filter(None, [section.tables[name], section.paper])
+        return [benchmark_chart(section.benchmark, name), render("tables.html", tables=shown)]
+
+    def show(title: str) -> list[Any]:
+        if title == _ASSOCIATION:
+            top, names = render("association.html", corpus=association.corpus), []
+        else:
+            top, names = section_heading_html(sections[title]), sections[title].benchmark.tables
+        offered = gr.update(choices=names, value=next(iter(names), None), visible=len(names) > 1)
+        return [top, offered, *show_table(title, None)]
+
+    # Drawn when the tab opens: Plotly cannot size a chart that is hidden.
+    gr.on([tab.select, choice.change], show, choice, [heading, part, chart, tables], **PRIVATE)
+    part.input(show_table, [choice, part], [chart, tables], **INSTANT)
+
+
+def _own(matcher: FewShotDetector) -> None:
+    job, record = gr.State(Job()), gr.State(None)
+    with gr.Row():
+        with gr.Column(scale=2):
+            pasted = gr.Textbox(
+                label="Texts to probe",
+                info=f"A marker needs at least {FEWEST_EXAMPLES} sentences with it and {FEWEST_EXAMPLES} without it.",
+                lines=8,
+                max_lines=8,
+            )
+            uploads = gr.File(label="Or upload files: Word, PDF, text, tables, zip", file_count="multiple", height=150)
+            with gr.Row():
+                start = gr.Button("Run probes", variant="primary")
+                cancel = gr.Button("Cancel", variant="stop", visible=False)
+        with gr.Column(scale=3):
+            notice = gr.HTML()
+            marker = gr.Radio(label="Marker", visible=False, interactive=True)
+            chart, table = gr.Plot(show_label=False, visible=False), gr.HTML()
+
+    def show(measured: Benchmark, name: str) -> dict[Any, Any]:
+        return {
+            chart: gr.update(value=benchmark_chart(measured, name), visible=True),
+            table: render("tables.html", tables=[benchmark_tables(measured)[name]]),
+        }
+
+    def run(text: str, files: list[str] | None, work: Job, progress: gr.Progress = gr.Progress()) -> Any:
+        documents = read_uploads(files)
+        lines = [f"Left out {each.id}: {each.reason}" for each in documents if each.reason]
+        nothing = {marker: gr.update(visible=False), chart: gr.update(visible=False), table: ""}
+        try:
+            texts = [text or "", *(each.text for each in documents)]
+            probes = Probes(
+                (sentence for each in texts for sentence in PreparedDocument(each).sentence_texts), DEFAULT_SENTENCES
+            )
+        except InputError as error:
+            return nothing | {notice: notice_html(*lines, str(error))}
+        with suppress(Cancelled):
+            entries = probes.measure("Style weights", matcher.encoder, work.on_share(progress, "Probing"))
+            measured = Benchmark(protocol="probes", corpus="", description=probes.description, entries=entries)
+            return show(measured, measured.tables[0]) | {
+                record: measured,
+                notice: notice_html(*lines, probes.description),
+                marker: gr.update(choices=measured.tables, value=measured.tables[0], visible=True),
+            }
+        return nothing | {notice: notice_html("Cancelled.")}
+
+    outputs = [record, notice, marker, chart, table]
+    wire_job(start, cancel, job, run, inputs=[pasted, uploads, job], outputs=outputs, show_progress_on=[pasted])
+    marker.input(show, [record, marker], [chart, table], **INSTANT)

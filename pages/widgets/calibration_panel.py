@@ -1,0 +1,119 @@
+"""The settings of Detect and Class: the rate, the prompt, and a calibration of the visitor's own."""
+
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+
+from lusr_core.datasets.references import check_enough, skipped_notice, usable_references
+from lusr_core.detect.calibration import Calibration
+from lusr_core.detect.detector import ZeroShotDetector
+from lusr_core.errors import CalibrationError
+from lusr_core.report.html import notice_html
+from lusr_core.report.templates import render
+from lusr_core.report.wording import calibration_notes, essays_wanted, percent, refit_notes
+
+from ..serving.work import INSTANT, Cancelled, Job, shown_errors, wire_job
+from .inputs import ColumnChooser, read_uploads
+from .results_table import cached_download
+
+_RATES = (0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001)
+_POPULATION = "own essays"
+
+
+class CalibrationPanel:
+    """The detector is shared by every visitor, so nothing here changes it."""
+
+    def __init__(self, detector: ZeroShotDetector, status_id: str = "own-calibration") -> None:
+        self._detector = detector
+        self._built_in = detector.checked_calibration()
+        self.own = gr.State(None)
+        job = gr.State(Job())
+        self.rate = gr.Dropdown(
+            label="False-alarm rate",
+            info="The share of honest texts that may be flagged. A lower rate also catches less.",
+            interactive=True,
+            filterable=False,
+            **_rate_choices(self._built_in),
+        )
+        with gr.Accordion("Leave out the assignment's prompt", open=False):
+            self.prompt = gr.Textbox(label="Prompt", info="Words copied from it are not scored.", lines=3, max_lines=8)
+        with gr.Accordion("Calibrate on your own students' essays", open=False):
+            wanted = gr.HTML(_wanted_html(self._built_in.false_alarm_rate))
+            self._essays = gr.File(label="Essays known to be human", file_count="multiple", height=150)
+            column = ColumnChooser(self._essays).chosen
+            with gr.Row():
+                make = gr.Button("Make calibration", size="md")
+                cancel = gr.Button("Cancel", variant="stop", size="md", visible=False)
+                load = gr.UploadButton("Load calibration", size="md")
+        with gr.Column(visible=False, elem_id=status_id) as self._section:
+            self._status = gr.HTML()
+            with gr.Row():
+                self._save = gr.DownloadButton("Download calibration", size="md")
+                drop = gr.Button("Use the built-in one", size="md")
+        shown = [self.own, self.rate, self._section, self._status, self._save]
+        wire_job(
+            make,
+            cancel,
+            job,
+            self._make,
+            inputs=[self._essays, column, self.rate, self.prompt, job],
+            outputs=[*shown, self._essays],
+            show_progress_on=[self._essays],
+        )
+        load.upload(self._load, load, shown, **INSTANT)
+        drop.click(lambda: self._show(None, []), outputs=shown, **INSTANT)
+        self.rate.change(_wanted_html, self.rate, wanted, **INSTANT)
+
+    def detector(self, own: Calibration | None) -> ZeroShotDetector:
+        return self._detector.with_calibration(own) if own else self._detector
+
+    def _make(
+        self,
+        uploads: list[str] | None,
+        column: str | None,
+        rate: float,
+        prompt: str,
+        work: Job,
+        progress: gr.Progress = gr.Progress(),
+    ) -> Any:
+        documents = read_uploads(uploads, column)
+        essays, skipped = usable_references(((_POPULATION, each) for each in documents), "human", prompt)
+        with shown_errors():
+            check_enough(essays, rate)
+            watched = work.watch([essay.document for essay in essays], progress)
+            try:
+                refit = self._detector.refit(
+                    {_POPULATION: watched["texts"]}, false_alarm_rate=rate, prompt=prompt, on_batch=watched["on_batch"]
+                )
+            except Cancelled:
+                return gr.skip()
+        notes = [*refit_notes(refit), *skipped_notice(skipped, "human")]
+        return self._show(refit.calibration, notes) | {self._essays: None}
+
+    def _load(self, path: str) -> dict[Any, Any]:
+        with shown_errors():
+            try:
+                calibration = self.detector(Calibration.load(path)).checked_calibration()
+            except CalibrationError as error:
+                raise CalibrationError(str(error).replace(str(path), Path(path).name)) from error
+        return self._show(calibration, calibration_notes(calibration))
+
+    def _show(self, own: Calibration | None, notes: list[str]) -> dict[Any, Any]:
+        return {
+            self.own: own,
+            self.rate: gr.update(**_rate_choices(own or self._built_in)),
+            self._section: gr.update(visible=own is not None),
+            self._status: notice_html("Your own calibration is in use, until you close this page.", *notes),
+            self._save: cached_download(self._save, "lusr-calibration.json", own.save) if own else None,
+        }
+
+
+def _rate_choices(calibration: Calibration) -> dict[str, Any]:
+    """Only those that its references support."""
+    rates = sorted({calibration.false_alarm_rate, *filter(calibration.supports, _RATES)}, reverse=True)
+    return {"choices": [(percent(rate), rate) for rate in rates], "value": calibration.false_alarm_rate}
+
+
+def _wanted_html(rate: float) -> str:
+    return render("small_print.html", text=essays_wanted(rate))
