@@ -13,7 +13,7 @@ from ..calibration.conformal import by_population
 from ..encoder.hardware import Precision
 from ..encoder.hub import locate
 from ..encoder.style_encoder import StyleEncoder
-from ..encoder.weights import CachedDigest
+from ..encoder.weights import digest
 from ..errors import CalibrationError, WeightsError
 from ..locations import CHANGE_WEIGHTS
 from ..prepared import PreparedDocument, Text, Texts, prepare
@@ -37,7 +37,6 @@ class StyleChangeDetector:
         self.encoder = encoder
         self.head = head.to(encoder.device)
         self.calibration = calibration
-        self._digest = CachedDigest()
 
     @classmethod
     def from_pretrained(
@@ -67,7 +66,7 @@ class StyleChangeDetector:
 
     @property
     def weights_hash(self) -> str:
-        return self._digest.of([*self.encoder.parameters(), *self.head.parameters(), *self.head.buffers()])
+        return digest([*self.encoder.parameters(), *self.head.parameters(), *self.head.buffers()])
 
     def detect(self, text: Text, *, pan: bool = False, false_alarm_rate: float | None = None) -> StyleChanges:
         return next(self.detect_many([text], pan=pan, false_alarm_rate=false_alarm_rate))
@@ -83,20 +82,15 @@ class StyleChangeDetector:
         """One result a text, in order. With `pan`, each line is a sentence, and the threshold is the best for F1."""
         if pan and false_alarm_rate is not None:
             raise CalibrationError("PAN's operating point has no false-alarm rate. Give one or the other.")
-        if not pan:
-            self.checked_calibration(false_alarm_rate)
         measured = (self._measure(document, pan, on_batch)[0] for document in prepare(texts))
-        return (self._at_pan_point(each) if pan else self.at_rate(each, false_alarm_rate) for each in measured)
+        if pan:
+            return map(self._at_pan_point, measured)
+        calibration = self.checked_calibration(false_alarm_rate)
+        return (_marked(result, calibration, false_alarm_rate) for result in measured)
 
     def at_rate(self, result: StyleChanges, false_alarm_rate: float | None = None) -> StyleChanges:
         """A result for prose with its boundaries marked afresh. The model does not run."""
-        calibration = self.checked_calibration(false_alarm_rate)
-        if result.reason:
-            return result
-        rate = calibration.false_alarm_rate if false_alarm_rate is None else false_alarm_rate
-        threshold = calibration.threshold(len(result.probabilities), rate)
-        changes = mark_peaks(result.probabilities, threshold)
-        return replace(result, changes=changes, threshold=threshold, false_alarm_rate=rate)
+        return _marked(result, self.checked_calibration(false_alarm_rate), false_alarm_rate)
 
     def calibrate(
         self, human: Mapping[str, Texts] | Texts, false_alarm_rate: float = DEFAULT_BOUNDARY_RATE
@@ -140,6 +134,15 @@ class StyleChangeDetector:
             return replace(result, reason=NO_VALID_SCORE), odds
         probabilities = tuple(round(each, SCORE_DECIMALS) for each in odds.double().sigmoid().tolist())
         return replace(result, sentences=tuple(spans), probabilities=probabilities, score=max(probabilities)), odds
+
+
+def _marked(result: StyleChanges, calibration: ChangeCalibration, false_alarm_rate: float | None) -> StyleChanges:
+    if result.reason:
+        return result
+    rate = calibration.false_alarm_rate if false_alarm_rate is None else false_alarm_rate
+    threshold = calibration.threshold(len(result.probabilities), rate)
+    changes = mark_peaks(result.probabilities, threshold)
+    return replace(result, changes=changes, threshold=threshold, false_alarm_rate=rate)
 
 
 def mark_peaks(probabilities: Sequence[float], threshold: float) -> tuple[int, ...]:

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any, Self
@@ -30,9 +29,6 @@ _GPU_TOKEN_BUDGET = 16_384
 
 Reading = str | tuple[str, str]
 """A window of text, or two that are read together with the model's separator between them."""
-
-# The same tensor each time, so that a cached hash stays valid.
-_layer_numbers = cache(torch.tensor)
 
 
 @dataclass(frozen=True)
@@ -166,14 +162,9 @@ class StyleEncoder(torch.nn.Module):
     @property
     def weights_hash(self) -> str:
         """Identifies these weights, for the calibrations and support sets that are bound to them."""
-        return weights.digest(self.hashed_tensors)
-
-    @property
-    def hashed_tensors(self) -> list[torch.Tensor]:
-        """Everything that a style vector depends on."""
-        pooling = [_layer_numbers(tuple(self.layers))] if self.layers else []
+        pooling = [torch.tensor(self.layers)] if self.layers else []
         whitening = [self.whitening.mean, self.whitening.matrix] if self.whitening else []
-        return [*self.model.parameters(), *pooling, *whitening]
+        return weights.digest([*self.model.parameters(), *pooling, *whitening])
 
     def forward(self, windows: Sequence[Reading], on_batch: Callable[[float], None] | None = None) -> torch.Tensor:
         """The mean of the pooled layers over all of each window's tokens, special ones too."""

@@ -2,7 +2,7 @@
 
 import copy
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -105,20 +105,6 @@ def digest(tensors: Iterable[torch.Tensor]) -> str:
 def tensor_versions(tensors: Iterable[torch.Tensor]) -> list[tuple[int, int]]:
     """Changes when one of them is edited, moved or replaced."""
     return [(tensor.data_ptr(), tensor._version) for tensor in tensors]
-
-
-class CachedDigest:
-    """`digest`, worked out again only when a tensor has changed, so that every call can afford to check it."""
-
-    def __init__(self) -> None:
-        self._last: tuple[object, Sequence[torch.Tensor], str] = (None, (), "")
-
-    def of(self, tensors: Sequence[torch.Tensor]) -> str:
-        last, versions = self._last, tensor_versions(tensors)
-        if last[0] != versions:
-            # The tensors are kept, so that no new one can take an old one's address.
-            last = self._last = versions, tensors, digest(tensors)
-        return last[2]
 
 
 def read_tensors(path: Path, expected: dict[str, torch.Tensor] | None = None) -> dict[str, torch.Tensor]:

@@ -13,7 +13,6 @@ from ..encoder.batching import encoding_groups
 from ..encoder.hardware import Precision
 from ..encoder.hub import locate
 from ..encoder.style_encoder import StyleEncoder
-from ..encoder.weights import CachedDigest
 from ..errors import InputError
 from ..locations import STYLE_WEIGHTS
 from ..prepared import Text, Texts, prepare
@@ -40,7 +39,6 @@ class FewShotDetector:
     def __init__(self, encoder: StyleEncoder, reference: ReferenceHumans | None = None) -> None:
         self.encoder = encoder
         self.reference = reference
-        self._digest = CachedDigest()
 
     @classmethod
     def from_pretrained(
@@ -54,7 +52,7 @@ class FewShotDetector:
 
     @property
     def weights_hash(self) -> str:
-        return self._digest.of(self.encoder.hashed_tensors)
+        return self.encoder.weights_hash
 
     def build_support(
         self,
@@ -91,10 +89,7 @@ class FewShotDetector:
 
     def refresh(self, support: SupportSet) -> SupportSet:
         """The set as these weights see it: all its texts are embedded again if other weights made it."""
-        if support.weights_hash == self.weights_hash and support.vectors.shape[1] == self.encoder.dimensions:
-            return support
-        packed = pack_vectors(self.encoder.encode([known.text for known in support.texts]))
-        return support.model_copy(update={"weights_hash": self.weights_hash, "packed_vectors": packed})
+        return self._refreshed(support, self.weights_hash)
 
     def match(self, text: Text, support: Support) -> Match:
         return next(self.match_many([text], support))
@@ -106,9 +101,16 @@ class FewShotDetector:
         if isinstance(support, Mapping):
             sets = [self.build_support(name, known) for name, known in support.items()]
         else:
-            sets = [self.refresh(each) for each in ([support] if isinstance(support, SupportSet) else support)]
+            given, weights_hash = [support] if isinstance(support, SupportSet) else support, self.weights_hash
+            sets = [self._refreshed(known, weights_hash) for known in given]
         prototypes = _Prototypes(sets, self.reference)
         return (prototypes.compare(document, vector) for document, vector in self._embed(texts, on_batch))
+
+    def _refreshed(self, support: SupportSet, weights_hash: str) -> SupportSet:
+        if support.weights_hash == weights_hash and support.vectors.shape[1] == self.encoder.dimensions:
+            return support
+        packed = pack_vectors(self.encoder.encode([known.text for known in support.texts]))
+        return support.model_copy(update={"weights_hash": weights_hash, "packed_vectors": packed})
 
     def _embed(
         self, texts: Texts, on_batch: Callable[[float], None] | None
@@ -116,7 +118,9 @@ class FewShotDetector:
         screened = ((prepared, prepared.screened(MIN_MATCH_WORDS)) for prepared in prepare(texts))
         for group in encoding_groups(screened, self.encoder):
             usable = [prepared for prepared, document in group if not document.reason]
-            vectors = iter(self.encoder.encode(usable, on_batch))
+            # An encoder of the caller's own knows only strings.
+            readable = usable if isinstance(self.encoder, StyleEncoder) else [prepared.text for prepared in usable]
+            vectors = iter(self.encoder.encode(readable, on_batch))
             for _, document in group:
                 yield document, None if document.reason else next(vectors)
 

@@ -10,7 +10,7 @@ import torch
 from ..encoder.batching import encoding_groups
 from ..encoder.config import Precision
 from ..encoder.style_encoder import StyleEncoder
-from ..encoder.weights import CachedDigest
+from ..encoder.weights import digest
 from ..errors import InputError
 from ..prepared import PreparedDocument, Texts, prepare
 from ..text.screening import MIN_WORDS
@@ -28,7 +28,6 @@ class SphereSignal:
 
     def __init__(self, encoder: StyleEncoder, head: SphereHead) -> None:
         self.encoder, self.head = encoder, head
-        self._digest = CachedDigest()
 
     @classmethod
     def load(cls, folder: Path, device: str | None = None, precision: Precision | None = None) -> Self:
@@ -58,7 +57,7 @@ class SphereSignal:
     @property
     def fingerprint(self) -> str:
         """A hash of the weights as they are now."""
-        return self._digest.of(self.tensors)
+        return digest(self.tensors)
 
     @property
     def tensors(self) -> Sequence[torch.Tensor]:
