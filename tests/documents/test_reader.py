@@ -11,13 +11,25 @@ from lusr_core.documents import limits
 TEXT = "The caf\u00e9 said \u201cno\u201d, and we walked home along the river; it rained all the way there."
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman"]
+)
 def test_encodings(read, encoding):
     assert read("a.txt", TEXT.encode(encoding))[0].text == TEXT
 
 
-def test_one_bad_byte_leaves_the_rest_as_utf8(read):
-    assert read("a.txt", TEXT.encode() + b"\xff")[0].text == TEXT + "\ufffd"
+def test_a_table_from_excel_for_mac_keeps_its_names_and_quotation_marks(read):
+    (document,) = read("a.csv", f'name,text\rJos\u00e9 Mu\u00f1oz,"{TEXT}"'.encode("mac-roman"))
+    assert (document.author, document.text) == ("Jos\u00e9 Mu\u00f1oz", TEXT)
+
+
+def test_a_file_cut_in_mid_character_is_still_utf8(read):
+    assert read("a.txt", TEXT.encode() + b"\xe2\x80")[0].text == TEXT + "\ufffd"
+
+
+def test_an_accent_far_into_a_file_decides_its_encoding(read):
+    text = "Plain words. " * 20_000 + TEXT
+    assert read("a.txt", text.encode())[0].text == text
 
 
 @pytest.mark.parametrize(
