@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from .documents import Document, read_document, read_documents
     from .encoder.style_encoder import StyleEncoder
     from .errors import LusrError
+    from .examination import Examination
+    from .examine import Examiner
     from .match.detector import FewShotDetector
     from .match.results import Match
     from .match.support import SupportSet
@@ -26,6 +28,8 @@ __all__ = [
     "Calibration",
     "Detection",
     "Document",
+    "Examination",
+    "Examiner",
     "FewShotDetector",
     "LusrError",
     "Match",
@@ -46,6 +50,8 @@ _MODULES = {
     "Calibration": ".detect.calibration",
     "Detection": ".detect.results",
     "Document": ".documents",
+    "Examination": ".examination",
+    "Examiner": ".examine",
     "FewShotDetector": ".match.detector",
     "LusrError": ".errors",
     "Match": ".match.results",

@@ -1,16 +1,263 @@
-"""Results that need more than one model."""
+"""The owner of the models: it loads each once, and takes a text through all that are asked for."""
 
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import tee
+from pathlib import Path
+from typing import Any, TypeVar
 
+from .calibration.binding import load_calibration
+from .changes.calibration import ChangeCalibration
+from .changes.detector import StyleChangeDetector, mark_boundaries
 from .changes.results import StyleChanges
+from .classroom.check import ClassCheck
+from .classroom.earlier_work import EarlierWork
+from .classroom.shared_text import class_repetition
+from .detect.calibration import Calibration
 from .detect.detector import ZeroShotDetector
 from .detect.results import Detection
 from .documents.document import Document
+from .encoder.hub import locate
+from .encoder.pool import EncoderPool
+from .errors import InputError
+from .examination import Examination
+from .explore.map_reference import MapReference
+from .explore.text_map import Mapper
+from .locations import CHANGE_WEIGHTS, DETECTOR_WEIGHTS, STYLE_WEIGHTS
+from .match.detector import FewShotDetector, Support
+from .prepared import PreparedDocument, Text, Texts, prepare
+from .signals.interface import OnBatch
+from .writers.baseline import WriterBaseline
+
+Model = TypeVar("Model")
+
+# One model at a time: transformers changes torch's global state while it loads.
+_LOADING = threading.RLock()
+
+
+class Examiner:
+    """Loads each model when it is first needed, and identical weights only once. Many threads can share one.
+
+    Each model is a folder, a hub name or a loaded model. By default, it is the shipped one.
+
+    Args:
+        model: The zero-shot detector.
+        calibration: A file to use in place of the calibration in the detector's folder.
+        style_model: The weights that compare styles. By default, the encoder of `model` if one is given and has one.
+        change_model: The style-change detector.
+        device: "cuda", "mps" or "cpu". By default, the fastest present.
+    """
+
+    def __init__(
+        self,
+        model: str | Path | ZeroShotDetector | None = None,
+        *,
+        calibration: str | Path | None = None,
+        style_model: str | Path | FewShotDetector | None = None,
+        change_model: str | Path | StyleChangeDetector | None = None,
+        device: str | None = None,
+    ) -> None:
+        if calibration and isinstance(model, ZeroShotDetector):
+            raise InputError("A loaded detector brings its own calibration. Use its `with_calibration` for another.")
+        self._model, self._style_model, self._change_model = model, style_model, change_model
+        self._calibration_file, self._device = calibration, device
+        self._encoders = EncoderPool(device)
+        self._loaded: dict[str, Any] = {}
+
+    @property
+    def detector(self) -> ZeroShotDetector:
+        """The zero-shot detector."""
+        return self._once("detector", self._load_detector)
+
+    @property
+    def matcher(self) -> FewShotDetector:
+        """The few-shot detector, which also builds support sets."""
+        return self._once("matcher", self._load_matcher)
+
+    @property
+    def change_detector(self) -> StyleChangeDetector:
+        """The style-change detector."""
+        return self._once("change_detector", self._load_change_detector)
+
+    @property
+    def writer_baseline(self) -> WriterBaseline:
+        """The comparison with a writer's earlier work. It always reads with the shipped style weights."""
+        return self._once(
+            "baseline", lambda: WriterBaseline.from_pretrained(encoder=self._encoders.load(STYLE_WEIGHTS))
+        )
+
+    @property
+    def mapper(self) -> Mapper:
+        """Places texts on a map by their style or their meaning."""
+        return self._once("mapper", lambda: Mapper(self.matcher, self.detector, MapReference.load()))
+
+    @property
+    def weights(self) -> Path:
+        """The folder of the detector's weights and their measurements. For a loaded detector, the shipped one."""
+        return locate(DETECTOR_WEIGHTS if isinstance(self._model, ZeroShotDetector | None) else self._model)
+
+    def stored_calibration(self) -> Calibration:
+        """The detector's calibration, for display. It is read from its file, so no model has to load."""
+        if isinstance(self._model, ZeroShotDetector):
+            return self._model.checked_calibration()
+        stored = load_calibration(Calibration, self.weights, self._calibration_file)
+        return stored or self.detector.checked_calibration()
+
+    def stored_change_calibration(self) -> ChangeCalibration:
+        """As `stored_calibration`, for style changes."""
+        if isinstance(self._change_model, StyleChangeDetector):
+            return self._change_model.checked_calibration()
+        stored = load_calibration(ChangeCalibration, locate(self._change_model or CHANGE_WEIGHTS), None)
+        return stored or self.change_detector.checked_calibration()
+
+    def examine(self, text: Text, **options: Any) -> Examination:
+        """Examine one `text`, a string or a document, with the `options` of `examine_many`."""
+        return next(self.examine_many([text], **options))
+
+    def examine_many(
+        self,
+        texts: Texts,
+        *,
+        detect: bool = True,
+        changes: bool = True,
+        support: Support | None = None,
+        known: Texts | None = None,
+        earlier: Iterable[Document] | None = None,
+        prompt: str | None = None,
+        false_alarm_rate: float | None = None,
+        calibration: Calibration | None = None,
+        boundary_rate: float | None = None,
+        boundary_rates: Sequence[float] = (),
+        on_batch: OnBatch = None,
+        on_compared: OnBatch = None,
+    ) -> Iterator[Examination]:
+        """One examination a text, in order. Each text is prepared once, and only the models that are needed load.
+
+        Args:
+            texts: Strings or documents, as a list or a stream.
+            detect: Whether to judge if each text is machine-written.
+            changes: Whether to look for style changes.
+            support: Support sets to match against, or a mapping from names to known texts.
+            known: One writer's earlier work, to compare every text with.
+            earlier: A class's earlier work. The texts are taken as that class's, and paired with it by student.
+            prompt: The assignment's prompt. Words copied from it are not judged, or compared with earlier work.
+            false_alarm_rate: The share of human texts that may be flagged. By default, the calibration's own.
+            calibration: Judges in place of the detector's own, for this call alone.
+            boundary_rate: The share of one-author texts that may get a boundary. By default, the calibration's own.
+            boundary_rates: More such shares. The boundaries are marked at each, and each segment gets a verdict.
+            on_batch: Gets the share done of the text in hand. It can raise to stop the work.
+            on_compared: Gets the share of the class that has been compared with `earlier`.
+        """
+        if known is not None and earlier is not None:
+            raise InputError("`known` is for one writer, and `earlier` for a class. Give one of them.")
+        if boundary_rates and not changes:
+            raise InputError("`boundary_rates` needs `changes`.")
+        steps = _progress_steps(on_batch, detect + changes + (support is not None) + bool(boundary_rates))
+        prepared = prepare(texts, prompt)
+        # A list stays one, since a detector reads further ahead in a list than in a stream.
+        is_list = isinstance(texts, Collection) or earlier is not None
+        parts = 1 + detect + changes + (support is not None) + (known is not None or earlier is not None)
+        copies: Iterator[Iterable[PreparedDocument]] = iter(
+            [list(prepared)] * parts if is_list else tee(prepared, parts)
+        )
+
+        found: dict[str, Iterable[Any]] = {"document": next(copies)}
+        if detect:
+            found["detection"] = self._judging_by(calibration).score_many(
+                next(copies), false_alarm_rate=false_alarm_rate, on_batch=next(steps)
+            )
+        if changes:
+            found["changes"] = self.change_detector.detect_many(
+                next(copies), false_alarm_rate=boundary_rate, on_batch=next(steps)
+            )
+        if support is not None:
+            found["match"] = self.matcher.match_many(next(copies), support, on_batch=next(steps))
+        if known is not None:
+            found["baseline"] = self.writer_baseline.compare_many(next(copies), prepare(known, prompt))
+        elif earlier is not None:
+            submissions, work = list(next(copies)), EarlierWork(self.writer_baseline, earlier)
+            template = class_repetition(submissions, prompt).template
+            found["baseline"] = work.compare(submissions, prompt, template, on_compared)
+
+        rows = zip(*found.values(), strict=True)
+        examinations = (Examination(**dict(zip(found, row, strict=True))) for row in rows)
+        if not boundary_rates:
+            return examinations
+        detector, step = self._judging_by(calibration), next(steps)
+        references = self.change_detector.checked_calibration(min(boundary_rates))
+
+        def with_segments(examination: Examination) -> Examination:
+            assert examination.changes
+            marked = {rate: mark_boundaries(examination.changes, references, rate) for rate in boundary_rates}
+            readable = [marking for marking in marked.values() if not marking.reason]
+            verdicts = segment_verdicts(detector, readable, step, false_alarm_rate=false_alarm_rate, prompt=prompt)
+            return replace(examination, changes_at=marked, segments=verdicts)
+
+        return map(with_segments, examinations)
+
+    def check_class(
+        self,
+        documents: Iterable[Document],
+        *,
+        earlier: Sequence[Document] = (),
+        calibration: Calibration | None = None,
+        **options: Any,
+    ) -> ClassCheck:
+        """A check of a whole class, which leaves out the text that its students share.
+
+        Args:
+            documents: The submissions.
+            earlier: The class's earlier work, to compare each student with.
+            calibration: Judges in place of the detector's own, for this class alone.
+            options: `false_alarm_rate`, `prompt` and `leave_out_repeated`, as for `ClassCheck`.
+        """
+        work = EarlierWork(self.writer_baseline, earlier) if earlier else None
+        return ClassCheck(self._judging_by(calibration), documents, earlier=work, **options)
+
+    def _judging_by(self, calibration: Calibration | None) -> ZeroShotDetector:
+        return self.detector.with_calibration(calibration) if calibration else self.detector
+
+    def _once(self, name: str, load: Callable[[], Model]) -> Model:
+        if name not in self._loaded:
+            with _LOADING:
+                if name not in self._loaded:
+                    self._loaded[name] = load()
+        return self._loaded[name]
+
+    def _load_detector(self) -> ZeroShotDetector:
+        if isinstance(self._model, ZeroShotDetector):
+            return self._model
+        return ZeroShotDetector.from_pretrained(self._model, calibration=self._calibration_file, device=self._device)
+
+    def _load_matcher(self) -> FewShotDetector:
+        if isinstance(self._style_model, FewShotDetector):
+            return self._style_model
+        # A detector of the user's own compares as `lusr match --model` does, unless its signal has no encoder.
+        if self._model and not self._style_model and (encoder := getattr(self.detector.signal, "encoder", None)):
+            return FewShotDetector(encoder)
+        return FewShotDetector.from_pretrained(self._style_model, encoders=self._encoders)
+
+    def _load_change_detector(self) -> StyleChangeDetector:
+        if isinstance(self._change_model, StyleChangeDetector):
+            return self._change_model
+        return StyleChangeDetector.from_pretrained(self._change_model, encoders=self._encoders)
 
 
 def segment_verdicts(
-    detector: ZeroShotDetector, markings: Iterable[StyleChanges], on_batch: Callable[[float], None] | None = None
+    detector: ZeroShotDetector, markings: Iterable[StyleChanges], on_batch: OnBatch = None, **options: Any
 ) -> dict[range, Detection]:
-    """For every segment that one text has under any of several thresholds."""
-    segments = {segment: Document(each.id, each.text_of(segment)) for each in markings for segment in each.segments}
-    return dict(zip(segments, detector.score_many(segments.values(), on_batch=on_batch), strict=True))
+    """For every segment that one text has under any of several thresholds. `options` are those of `score_many`."""
+    segments = {
+        segment: Document(marking.id, marking.text_of(segment)) for marking in markings for segment in marking.segments
+    }
+    return dict(zip(segments, detector.score_many(segments.values(), on_batch=on_batch, **options), strict=True))
+
+
+def _progress_steps(on_batch: OnBatch, count: int) -> Iterator[OnBatch]:
+    """A callback for each of the models that read a text in turn, which gives it an equal part of the progress."""
+
+    def step(done: int) -> OnBatch:
+        return (lambda share: on_batch((done + share) / count)) if on_batch else None
+
+    return map(step, range(count))

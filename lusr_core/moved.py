@@ -91,6 +91,15 @@ _NAMES = {
     "evaluation.pan": {"evaluation.metrics": "confusion macro_f1"},
     "evaluation.selection": {"datasets.rows": "Item Key grouped"},
     "evaluation.verification": {"datasets.authors": "Problem"},
+    "pages.calibration_panel": {"pages.retired": "CalibrationPanel"},
+    "pages.changes": {"pages.retired": "Analysis build>build_changes"},
+    "pages.classroom": {"pages.retired": "ClassTab"},
+    "pages.support_panel": {"pages.retired": "SupportPanel"},
+    "pages.warming": {"pages.retired": "Deferred Models"},
+    **{
+        f"pages.{page}": {"pages.retired": f"build>build_{page}"}
+        for page in ("about", "api", "compare", "detect", "explore", "probes")
+    },
     "report.results": {"report.results": "Section>ResultsSection"},
     "report.tables": {
         "report.figures": "association_rows evaluation_rows error_rate_tables benchmark_tables shuffle_row"

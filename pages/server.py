@@ -6,7 +6,7 @@ import sys
 import threading
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import gradio as gr
 
@@ -14,15 +14,16 @@ from lusr_core.changes.detector import StyleChangeDetector
 from lusr_core.detect.detector import ZeroShotDetector
 from lusr_core.documents.limits import MAX_FILE_BYTES
 from lusr_core.errors import InputError
+from lusr_core.examine import Examiner
 from lusr_core.locations import ASSETS
 from lusr_core.match.detector import FewShotDetector
 from lusr_core.report.templates import render
 
 from .serving import api, visitors
 from .serving.turns import DEFAULT_PLACES
-from .serving.warming import Models
+from .serving.warming import AppExaminer
 from .serving.work import TURNS
-from .serving.zero_gpu import BorrowingDetector, Lent, is_zero_gpu, lent_scorer
+from .serving.zero_gpu import Lent, is_zero_gpu, lent_scorer
 from .tabs import about, benchmarks, changes, classroom, compare, detect, explore, probes
 
 _CACHE_SECONDS = 3600
@@ -47,32 +48,34 @@ _THEME = gr.themes.Base(
 
 
 def build_app(
-    detector: ZeroShotDetector,
-    weights: Path,
+    detector: Examiner | ZeroShotDetector,
+    weights: Path | None = None,
     matcher: FewShotDetector | None = None,
     splitter: StyleChangeDetector | None = None,
 ) -> gr.Blocks:
-    matcher = matcher or FewShotDetector(detector.encoder)
-    splitter = splitter or StyleChangeDetector.from_pretrained(device=str(detector.encoder.device))
+    """From an examiner, or from loaded models. `weights` is the folder that the About tab describes."""
+    examiner = detector
+    if not isinstance(examiner, Examiner):
+        examiner = Examiner(examiner, style_model=matcher, change_model=splitter)
     with gr.Blocks(title="LUSR", analytics_enabled=False, delete_cache=(_CACHE_SECONDS // 4, _CACHE_SECONDS)) as app:
         gr.HTML(render("header.html", on_a_space="SPACE_ID" in os.environ))
         with gr.Tab("Detect"):
-            detect.build(detector)
+            detect.build_tab(examiner)
         with gr.Tab("Class"):
-            classroom.ClassTab(detector, splitter)
+            classroom.ClassroomTab(examiner)
         with gr.Tab("Compare"):
-            own_sets = compare.build(matcher)
+            own_sets = compare.build_tab(examiner)
         with gr.Tab("Style changes"):
-            changes.build(splitter, detector)
+            changes.build_tab(examiner)
         with gr.Tab("Explore") as tab:
-            explore.build(tab, matcher, detector, own_sets)
+            explore.build_tab(tab, examiner, own_sets)
         with gr.Tab("Probes") as tab:
-            probes.build(tab, matcher)
+            probes.build_tab(tab, examiner)
         with gr.Tab("Benchmarks") as tab:
             benchmarks.build(tab)
         with gr.Tab("About"):
-            about.build(detector, weights)
-        api.build(detector, matcher, splitter)
+            about.build_tab(examiner, weights or examiner.weights)
+        api.add_routes(examiner)
     return app
 
 
@@ -90,7 +93,13 @@ def serve(
     """Without a host, Gradio listens on loopback, or where a Space tells it to."""
     password = os.environ.get("LUSR_PASSWORD") if password is None else password
     lent = lent_scorer(model) if is_zero_gpu() else None
-    models = Models.deferred(model, calibration, "cpu" if lent else device, style_model, change_model)
+    models = AppExaminer(
+        model,
+        calibration=calibration,
+        style_model=style_model,
+        change_model=change_model,
+        device="cpu" if lent else device,
+    )
     app = launch(models, host, port, password, queue_size, lent)
     if not (password or "SPACE_ID" in os.environ or app.server_name in ("127.0.0.1", "localhost", "::1", "[::1]")):
         print("Anyone who can reach this address can use LUSR. Set LUSR_PASSWORD to keep others out.", file=sys.stderr)
@@ -100,7 +109,7 @@ def serve(
 
 
 def launch(
-    models: Models,
+    models: AppExaminer,
     host: str | None = None,
     port: int | None = None,
     password: str | None = None,
@@ -109,9 +118,8 @@ def launch(
 ) -> gr.Blocks:
     """Returns once the page is served, with no model loaded yet."""
     sign_in = _sign_in(password)
-    detector = cast(ZeroShotDetector, BorrowingDetector(models.detector, lent)) if lent else models.detector
-    app = build_app(detector, models.weights, models.matcher, models.splitter)
-    models.laid_out()
+    models.lent = lent
+    app = build_app(models)
     visitors.keep_uploads_apart()
     TURNS.places = queue_size or DEFAULT_PLACES
     try:
@@ -136,7 +144,7 @@ def launch(
     return app
 
 
-def _warm(models: Models, app: gr.Blocks) -> None:
+def _warm(models: AppExaminer, app: gr.Blocks) -> None:
     """A model that cannot be loaded stops the server."""
     warmed: Future[None] = Future()
 

@@ -12,6 +12,7 @@ from ..calibration.binding import CALIBRATION_FILE, bound_calibration, load_cali
 from ..calibration.conformal import by_population
 from ..encoder.hardware import Precision
 from ..encoder.hub import locate
+from ..encoder.pool import EncoderPool
 from ..encoder.style_encoder import StyleEncoder
 from ..encoder.weights import digest
 from ..errors import CalibrationError, WeightsError
@@ -46,6 +47,7 @@ class StyleChangeDetector:
         calibration: str | Path | None = None,
         device: str | None = None,
         precision: Precision | None = None,
+        encoders: EncoderPool | None = None,
     ) -> Self:
         """Load a model, by default the shipped one. `calibration` is a file to use in place of its own."""
         folder = locate(CHANGE_WEIGHTS if name_or_folder is None else name_or_folder)
@@ -54,8 +56,7 @@ class StyleChangeDetector:
                 f"{name_or_folder or folder} has no style-change head. Train one with trainers/cpu/change.toml."
             )
         references = load_calibration(ChangeCalibration, folder, calibration)
-        encoder = StyleEncoder.from_pretrained(folder, device=device, precision=precision)
-        encoder.inference_model()  # built now, so that the first text does not wait for it
+        encoder = (encoders or EncoderPool(device, precision)).load(folder)
         return cls(encoder, ChangeHead.load(folder, encoder.dimensions, encoder.weights_hash), references)
 
     def save_pretrained(self, folder: str | Path) -> None:
@@ -86,11 +87,11 @@ class StyleChangeDetector:
         if pan:
             return map(self._at_pan_point, measured)
         calibration = self.checked_calibration(false_alarm_rate)
-        return (_marked(result, calibration, false_alarm_rate) for result in measured)
+        return (mark_boundaries(result, calibration, false_alarm_rate) for result in measured)
 
     def at_rate(self, result: StyleChanges, false_alarm_rate: float | None = None) -> StyleChanges:
         """A result for prose with its boundaries marked afresh. The model does not run."""
-        return _marked(result, self.checked_calibration(false_alarm_rate), false_alarm_rate)
+        return mark_boundaries(result, self.checked_calibration(false_alarm_rate), false_alarm_rate)
 
     def calibrate(
         self, human: Mapping[str, Texts] | Texts, false_alarm_rate: float = DEFAULT_BOUNDARY_RATE
@@ -136,7 +137,9 @@ class StyleChangeDetector:
         return replace(result, sentences=tuple(spans), probabilities=probabilities, score=max(probabilities)), odds
 
 
-def _marked(result: StyleChanges, calibration: ChangeCalibration, false_alarm_rate: float | None) -> StyleChanges:
+def mark_boundaries(
+    result: StyleChanges, calibration: ChangeCalibration, false_alarm_rate: float | None
+) -> StyleChanges:
     if result.reason:
         return result
     rate = calibration.false_alarm_rate if false_alarm_rate is None else false_alarm_rate

@@ -1,5 +1,6 @@
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -27,24 +28,30 @@ from .output import warn
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
-for command in (
-    serve.serve,
-    score.score,
-    match.match,
-    changes.changes,
-    embed.embed,
-    extract.extract,
-    train.train,
-    sweep.sweep,
-    hold_out.hold_out,
-    calibrate.calibrate,
-    whiten.whiten,
-    evaluate.evaluate,
-    probe.probe,
-    sample_authors.sample_authors,
-    paraphrase.paraphrase,
-):
-    app.command()(command)
+_COMMANDS: dict[str, list[Callable[..., None]]] = {
+    "Commands for checking texts": [
+        serve.serve,
+        score.score,
+        match.match,
+        changes.changes,
+        calibrate.calibrate,
+        embed.embed,
+        extract.extract,
+    ],
+    "Commands for research": [
+        train.train,
+        sweep.sweep,
+        hold_out.hold_out,
+        whiten.whiten,
+        evaluate.evaluate,
+        probe.probe,
+        sample_authors.sample_authors,
+        paraphrase.paraphrase,
+    ],
+}
+for group, commands in _COMMANDS.items():
+    for command in commands:
+        app.command(rich_help_panel=group)(command)
 
 
 def _print_version(wanted: bool) -> None:

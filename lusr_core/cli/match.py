@@ -1,4 +1,5 @@
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from statistics import mode
 from typing import TYPE_CHECKING, Annotated
@@ -12,9 +13,10 @@ from .output import print_json, print_results, print_table, share_bar, warn, wit
 
 if TYPE_CHECKING:
     from ..documents import Document
+    from ..examination import Examination
+    from ..examine import Examiner
     from ..match.detector import FewShotDetector
     from ..match.support import SupportSet
-    from ..writers.baseline import Comparison, WriterBaseline
 
 
 def match(
@@ -56,80 +58,63 @@ def match(
     if not named and (model or save_support):
         raise InputError("--model and --save-support are for --support sets, and none was given.")
 
-    from ..documents import read_documents
-    from ..match.detector import ENCODER_NOTICE, FewShotDetector
+    from ..documents import Document, read_documents
+    from ..documents.submissions import with_classroom_names
+    from ..examine import Examiner
+    from ..match.detector import ENCODER_NOTICE
     from ..report.tables import match_rows
 
-    detector = FewShotDetector.from_pretrained(model, device=device)
-    if inputs and named and detector.reference:
+    examiner = Examiner(style_model=model, device=device)
+    if inputs and named and examiner.matcher.reference:
         warn(ENCODER_NOTICE)
-    sets = [_support_set(detector, name, paths, text_column) for name, paths in named.items()]
+    sets = [_support_set(examiner.matcher, name, paths, text_column) for name, paths in named.items()]
     if save_support:
         for each in sets:
             each.save(save_support / each.file_name)
             warn(f"Saved '{each.name}' ({len(each.texts)} texts) as {save_support / each.file_name}")
     documents = read_documents(inputs or [], text_column=text_column)
+    examine = partial(examiner.examine_many, detect=False, changes=False, support=sets or None)
     if not (writer or earlier):
-        print_results(with_progress(detector.match_many(documents, sets), "Matching"), as_json, match_rows)
+        matches = (found.match for found in examine(documents) if found.match)
+        print_results(with_progress(matches, "Matching"), as_json, match_rows)
         return
 
-    from ..documents import Document
-    from ..documents.submissions import with_classroom_names
-    from ..writers.baseline import WriterBaseline
-
-    # The baseline is calibrated for the shipped style weights, whichever model matches the sets.
-    baseline = WriterBaseline.from_pretrained(encoder=None if model else detector.encoder, device=device)
     new = with_classroom_names(list(with_progress(documents, "Reading")))
     if writer:
-        known = [Document(each.id, each.text) for each in sets[list(named).index(writer.strip())].texts]
-        comparisons = list(with_progress(baseline.compare_many(new, known), "Comparing", len(new)))
+        known = [Document(text.id, text.text) for text in sets[list(named).index(writer.strip())].texts]
+        examinations = examine(new, known=known)
     else:
-        comparisons = _compare_class(baseline, new, earlier or [], text_column)
-    matches = list(with_progress(detector.match_many(new, sets), "Matching")) if sets else None
-    _print_comparisons(new, matches, comparisons, as_json)
-    _warn_of_errors(baseline, comparisons)
+        work = _read_earlier(earlier or [], text_column)
+        with share_bar("Comparing") as on_share:
+            examinations = examine(new, earlier=work, on_compared=on_share)
+    _print_comparisons(list(with_progress(examinations, "Comparing", len(new))), examiner, as_json)
 
 
-def _compare_class(
-    baseline: "WriterBaseline", new: list["Document"], paths: list[Path], text_column: str | None
-) -> list["Comparison"]:
-    from ..classroom.earlier_work import EarlierWork
-    from ..classroom.shared_text import class_repetition
+def _read_earlier(paths: list[Path], text_column: str | None) -> list["Document"]:
     from ..documents import read_documents
 
-    known = list(with_progress(read_documents(paths, text_column=text_column), "Reading earlier work"))
-    work = EarlierWork(baseline, known)
-    for each in (each for each in known if each.reason):
-        warn(f"Left out of the earlier work: {each.id}. {each.reason}")
-    with share_bar("Comparing") as on_share:
-        return work.compare(new, repeated=class_repetition(new, None).template, on_share=on_share)
+    work = list(with_progress(read_documents(paths, text_column=text_column), "Reading earlier work"))
+    for document in work:
+        if document.reason:
+            warn(f"Left out of the earlier work: {document.id}. {document.reason}")
+    return work
 
 
-def _print_comparisons(
-    new: list["Document"], matches: list[Match] | None, comparisons: list["Comparison"], as_json: bool
-) -> None:
-    from ..report.tables import match_rows
-    from ..report.writer_baseline import comparison_row
+def _print_comparisons(examinations: list["Examination"], examiner: "Examiner", as_json: bool) -> None:
+    from ..report.tables import Row, match_rows
+    from ..report.writer_baseline import CAUTION, comparison_row, error_rates
 
-    if matches:
-        rows = match_rows(matches)
-    else:
-        rows = [{"Document": each.id, "Author": each.author} for each in new]
-        matches = [
-            Match(id=each.id, author=each.author, reason=own.reason) for each, own in zip(new, comparisons, strict=True)
-        ]
+    compared = [(found.document, found.match, found.baseline) for found in examinations if found.baseline]
     if as_json:
-        for result, comparison in zip(matches, comparisons, strict=True):
+        for document, matched, comparison in compared:
+            result = matched or Match(id=document.id, author=document.author, reason=comparison.reason)
             print_json(result.to_dict() | {"baseline": asdict(comparison)})
     else:
-        print_table([row | comparison_row(comparison) for row, comparison in zip(rows, comparisons, strict=True)])
-
-
-def _warn_of_errors(baseline: "WriterBaseline", comparisons: list["Comparison"]) -> None:
-    from ..report.writer_baseline import CAUTION, error_rates
-
-    if counts := [len(each.known) for each in comparisons if not each.reason]:
-        warn(f"{error_rates(baseline.calibration, mode(counts))} {CAUTION}")
+        names: list[Row] = [{"Document": document.id, "Author": document.author} for document, *_ in compared]
+        rows = match_rows([matched for _, matched, _ in compared if matched]) or names
+        print_table([row | comparison_row(comparison) for row, (*_, comparison) in zip(rows, compared, strict=True)])
+    if counts := [len(comparison.known) for *_, comparison in compared if not comparison.reason]:
+        warn(f"{error_rates(examiner.writer_baseline.calibration, mode(counts))} {CAUTION}")
 
 
 def _paths_by_name(arguments: list[str]) -> dict[str, list[Path]]:

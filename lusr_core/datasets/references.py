@@ -1,5 +1,6 @@
 """Read texts of a known label, for calibration, from any input that LUSR takes."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
@@ -9,6 +10,7 @@ from ..documents import Document, read_documents
 from ..errors import CalibrationError, InputError
 from ..prepared import PreparedDocument
 from .corpus import LabelledText
+from .rows import grouped
 
 _REASONS_SHOWN = 5
 
@@ -31,16 +33,26 @@ def read_references(
     """A text's population is its `source` field, or else the path that it came under."""
 
     def documents() -> Iterator[tuple[str, Document]]:
-        for path in paths:
+        for path, population in _population_names(list(paths)):
             if str(path) != "-" and not path.exists():
                 raise InputError(f"There is no file or folder at {path}.")
             for document in read_documents(path, text_column=text_column):
-                yield path.name.partition(".")[0] or label, document
+                yield population or label, document
 
     rows, skipped = usable_references(documents(), label, prompt)
     if skipped:
         warn("\n  ".join(skipped_notice(skipped, label)))
     return rows
+
+
+def _population_names(paths: Sequence[Path]) -> Iterator[tuple[Path, str]]:
+    """Each path with its bare name, or with as much of its end as tells it from the others of that name."""
+    namesakes = grouped(paths, lambda path: path.name.partition(".")[0])
+    for path in paths:
+        name = path.name.partition(".")[0]
+        if len(places := {Path(os.path.abspath(other)) for other in namesakes[name]}) > 1:
+            name = Path(os.path.relpath(path, os.path.commonpath([place.parent for place in places]))).as_posix()
+        yield path, name
 
 
 def usable_references(

@@ -12,6 +12,7 @@ from ..documents.document import Document
 from ..encoder.batching import encoding_groups
 from ..encoder.hardware import Precision
 from ..encoder.hub import locate
+from ..encoder.pool import EncoderPool
 from ..encoder.style_encoder import StyleEncoder
 from ..errors import InputError
 from ..locations import STYLE_WEIGHTS
@@ -42,10 +43,15 @@ class FewShotDetector:
 
     @classmethod
     def from_pretrained(
-        cls, name_or_folder: str | Path | None = None, *, device: str | None = None, precision: Precision | None = None
+        cls,
+        name_or_folder: str | Path | None = None,
+        *,
+        device: str | None = None,
+        precision: Precision | None = None,
+        encoders: EncoderPool | None = None,
     ) -> Self:
         source = STYLE_WEIGHTS if name_or_folder is None else name_or_folder
-        encoder, folder = StyleEncoder.from_pretrained(source, device=device, precision=precision), locate(source)
+        encoder, folder = (encoders or EncoderPool(device, precision)).load(source), locate(source)
         if not (folder / REFERENCE_FILE).is_file():
             return cls(encoder)
         return cls(encoder, ReferenceHumans.load(folder, encoder.dimensions, encoder.weights_hash))

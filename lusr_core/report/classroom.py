@@ -10,6 +10,7 @@ import numpy as np
 from ..changes.results import StyleChanges
 from ..classroom.check import ClassResults, Entry
 from ..detect.results import Verdict
+from ..examination import own_boundaries
 from ..writers.baseline import Standing
 from .html import passages_html, verdict_html
 from .tables import Row
@@ -74,9 +75,7 @@ def essay_html(entry: Entry, results: ClassResults, changes: StyleChanges | None
         shown += comparison_html(entry.baseline, results.writer_calibration)
     if changes is None or changes.reason:
         return shown + passages_html(result, results.calibration)
-    places = [changes.sentences[boundary][0] for boundary in changes.boundaries]
-    # The style of a prompt or a quotation is bound to differ.
-    own = [at for at in places if not any(span.start <= at <= span.end + 1 for span in result.left_out)]
+    own = own_boundaries(result, changes)
     note = render("class_changes.html", count=len(own), rate=changes.false_alarm_rate)
     return shown + passages_html(result, results.calibration, own) + note
 

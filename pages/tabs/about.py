@@ -4,9 +4,9 @@ from pathlib import Path
 
 import gradio as gr
 
-from lusr_core.detect.detector import ZeroShotDetector
+from lusr_core.examine import Examiner
 from lusr_core.report.model_card import about_html
 
 
-def build(detector: ZeroShotDetector, weights: Path) -> None:
-    gr.HTML(about_html(weights, detector.checked_calibration()))
+def build_tab(examiner: Examiner, weights: Path) -> None:
+    gr.HTML(about_html(weights, examiner.stored_calibration()))

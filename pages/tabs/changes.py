@@ -1,18 +1,13 @@
 """The Style changes tab: where does another hand take over?"""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import gradio as gr
 
 from lusr_core.calibration.conformal import texts_needed
-from lusr_core.changes.detector import StyleChangeDetector
 from lusr_core.changes.results import StyleChanges
-from lusr_core.detect.detector import ZeroShotDetector
-from lusr_core.detect.results import Detection
-from lusr_core.examine import segment_verdicts
-from lusr_core.prepared import Texts
+from lusr_core.examination import Examination
+from lusr_core.examine import Examiner
 from lusr_core.report.changes import gap_chart, segments_html, summary_html
 from lusr_core.report.html import notice_html
 from lusr_core.report.tables import change_rows, highest_first, sentence_rows, write_csv
@@ -26,19 +21,12 @@ from ..widgets.results_table import ResultsTable, cached_download
 _HIGHEST_PERCENT = 20
 
 
-@dataclass(frozen=True)
-class Analysis:
-    """All that any position of the slider needs, so that moving it runs no model."""
-
-    result: StyleChanges
-    verdicts: dict[range, Detection]
-
-
-def build(detector: StyleChangeDetector, scorer: ZeroShotDetector) -> None:
-    calibration = detector.checked_calibration()
+def build_tab(examiner: Examiner) -> None:
+    calibration = examiner.stored_change_calibration()
     percents = [each for each in range(1, _HIGHEST_PERCENT + 1) if texts_needed(each / 100) <= len(calibration.peaks)]
+    rates = [percent / 100 for percent in percents]
     default = min(percents, key=lambda each: abs(each / 100 - calibration.false_alarm_rate))
-    job, analyses, opened = gr.State(Job()), gr.State([]), gr.State(0)
+    job, examinations, opened = gr.State(Job()), gr.State([]), gr.State(0)
     with gr.Row():
         with gr.Column(scale=2):
             inputs = TextInputs.build("Document", "two-voices.txt", lines=10)
@@ -61,15 +49,11 @@ def build(detector: StyleChangeDetector, scorer: ZeroShotDetector) -> None:
             segments = gr.HTML()
             download = gr.DownloadButton("Download the sentences", size="md", visible=False)
 
-    def marked(analysis: Analysis, percent: float) -> StyleChanges:
-        return detector.at_rate(analysis.result, min(percents, key=lambda each: abs(each - percent)) / 100)
+    def marked(examination: Examination, percent: float) -> StyleChanges:
+        """Every position of the slider was worked out beforehand, so that moving it runs no model."""
+        return examination.changes_at[min(rates, key=lambda rate: abs(100 * rate - percent))]
 
-    def analyse(texts: Texts, on_batch: Callable[[float], None]) -> Iterator[Analysis]:
-        for result in detector.detect_many(texts, on_batch=lambda share: on_batch(share / 2)):
-            markings = [] if result.reason else [detector.at_rate(result, each / 100) for each in percents]
-            yield Analysis(result, segment_verdicts(scorer, markings, lambda share: on_batch(0.5 + share / 2)))
-
-    def show(found: list[Analysis], index: int, percent: float) -> dict[Any, Any]:
+    def show(found: list[Examination], index: int, percent: float) -> dict[Any, Any]:
         if not found:
             return {summary: "", segments: "", chart: gr.update(visible=False), download: gr.update(visible=False)}
         result = marked(found[index], percent)
@@ -81,11 +65,11 @@ def build(detector: StyleChangeDetector, scorer: ZeroShotDetector) -> None:
             opened: index,
             summary: summary_html(result),
             chart: gr.update(value=figure, visible=figure is not None),
-            segments: segments_html(result, found[index].verdicts),
+            segments: segments_html(result, found[index].segments),
             download: gr.update(value=file, visible=figure is not None),
         }
 
-    def show_all(found: list[Analysis], index: int, percent: float, lines: list[str]) -> dict[Any, Any]:
+    def show_all(found: list[Examination], index: int, percent: float, lines: list[str]) -> dict[Any, Any]:
         results = [marked(each, percent) for each in found]
         return (
             {notice: notice_html(*lines, *changes_summary(results))}
@@ -103,14 +87,15 @@ def build(detector: StyleChangeDetector, scorer: ZeroShotDetector) -> None:
     ) -> Any:
         documents = inputs.documents(pasted, uploads, column)
         with shown_errors():
-            found = until_cancelled(analyse(**work.watch(documents, progress)))
-        first = next(iter(highest_first([each.result for each in found])), 0)
-        return {analyses: found} | show_all(found, first, percent, cancelled_notice(len(found), len(documents)))
+            watched = work.watch(documents, progress)
+            found = until_cancelled(examiner.examine_many(detect=False, boundary_rates=rates, **watched))
+        first = next(iter(highest_first([marked(examination, percent) for examination in found])), 0)
+        return {examinations: found} | show_all(found, first, percent, cancelled_notice(len(found), len(documents)))
 
-    def slide(found: list[Analysis], index: int, percent: float | None) -> Any:
+    def slide(found: list[Examination], index: int, percent: float | None) -> Any:
         return show_all(found, index, percent, []) if found and percent is not None else gr.skip()
 
-    def choose(found: list[Analysis], percent: float, event: gr.SelectData) -> Any:
+    def choose(found: list[Examination], percent: float, event: gr.SelectData) -> Any:
         return show(found, table.chosen(event), percent)
 
     details = [opened, summary, chart, segments, download]
@@ -121,8 +106,8 @@ def build(detector: StyleChangeDetector, scorer: ZeroShotDetector) -> None:
         job,
         find,
         inputs=[inputs.pasted, inputs.uploads, inputs.column, sensitivity, job],
-        outputs=[analyses, *everything],
+        outputs=[examinations, *everything],
         show_progress_on=[inputs.pasted],
     )
-    sensitivity.change(slide, [analyses, opened, sensitivity], everything, trigger_mode="always_last", **INSTANT)
-    table.select(choose, [analyses, sensitivity], details, **INSTANT)
+    sensitivity.change(slide, [examinations, opened, sensitivity], everything, trigger_mode="always_last", **INSTANT)
+    table.select(choose, [examinations, sensitivity], details, **INSTANT)

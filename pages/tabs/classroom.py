@@ -4,25 +4,22 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import gradio as gr
 import pandas as pd
 
-from lusr_core.changes.detector import StyleChangeDetector
-from lusr_core.classroom.check import ClassCheck, ClassResults
-from lusr_core.classroom.earlier_work import EarlierWork
+from lusr_core.classroom.check import ClassResults
 from lusr_core.detect.calibration import Calibration
-from lusr_core.detect.detector import ZeroShotDetector
 from lusr_core.documents import Document
+from lusr_core.examine import Examiner
 from lusr_core.report import class_files
 from lusr_core.report.classroom import class_rows, essay_html, flags_first, overview_html, repeated_html
 from lusr_core.report.templates import render
-from lusr_core.writers.baseline import Standing, WriterBaseline
+from lusr_core.writers.baseline import Standing
 
 from ..serving.work import INSTANT, PRIVATE, Cancelled, Job, shown_errors, wire_job
-from ..widgets.calibration_panel import CalibrationPanel
+from ..widgets.calibration_panel import SettingsPanel
 from ..widgets.inputs import ColumnChooser, delete_uploads, read_uploads
 from ..widgets.results_table import cached_download
 
@@ -51,9 +48,9 @@ class Visit:
         return self.results.without_names() if self.results and self.hides_names else self.results
 
 
-class ClassTab:
-    def __init__(self, detector: ZeroShotDetector, splitter: StyleChangeDetector) -> None:
-        self._splitter = splitter
+class ClassroomTab:
+    def __init__(self, examiner: Examiner) -> None:
+        self._examiner = examiner
         job, visit = gr.State(Job()), gr.State(Visit())
         with gr.Row(elem_id="class"):
             with gr.Column(scale=1, min_width=280):
@@ -68,7 +65,7 @@ class ClassTab:
                     cancel = gr.Button("Cancel", variant="stop", visible=False)
                 leave_out = gr.Checkbox(True, label="Leave out text that repeats across the class")
                 hide = gr.Checkbox(False, label="Hide names", info="A name inside an essay stays.")
-                self._settings = CalibrationPanel(detector, "class-calibration")
+                self._settings = SettingsPanel(examiner, "class-calibration")
             with gr.Column(scale=3, elem_id="class-results"):
                 self._overview = gr.HTML(render("class_welcome.html"))
                 with gr.Column(visible=False) as self._listing:
@@ -137,14 +134,13 @@ class ClassTab:
                 shown |= _release(self._earlier, earlier_uploads, earlier) | self._show_earlier(visit)
             yield shown | {self._column.chosen: self._column.offer([*visit.documents, *visit.earlier])}
             on_share, on_compared = (work.on_share(progress, step) for step in ("Scoring", "Comparing"))
-            detector = self._settings.detector(own)
-            check = ClassCheck(
-                detector,
+            check = self._examiner.check_class(
                 visit.documents,
+                earlier=visit.earlier,
+                calibration=own,
                 false_alarm_rate=rate,
                 prompt=prompt,
                 leave_out_repeated=leave_out,
-                earlier=EarlierWork(self._baseline, visit.earlier) if visit.earlier else None,
             )
             visit.is_running, drawn = True, 0.0
             try:
@@ -156,11 +152,6 @@ class ClassTab:
             finally:
                 visit.results, visit.is_running = check.results, False
         yield self._show(visit)
-
-    @cached_property
-    def _baseline(self) -> WriterBaseline:
-        """Loaded when first wanted, with the style weights that it was calibrated for."""
-        return WriterBaseline.from_pretrained(device=str(self._splitter.encoder.device))
 
     def _show_earlier(self, visit: Visit) -> dict[Any, Any]:
         forget = gr.update(visible=bool(visit.earlier))
@@ -224,7 +215,7 @@ class ClassTab:
         )
         yield {self._essay: essay_html(entry, results), self._report: gr.update(value=file, visible=True)}
         if not entry.result.reason:
-            changes = self._splitter.detect(entry.document)
+            changes = self._examiner.examine(entry.document, detect=False).changes
             if visit.hides_names == hid_names:
                 yield {self._essay: essay_html(entry, results, changes)}
 

@@ -4,7 +4,8 @@ from typing import Any
 
 import gradio as gr
 
-from lusr_core.match.detector import ENCODER_NOTICE, FewShotDetector
+from lusr_core.examine import Examiner
+from lusr_core.match.detector import ENCODER_NOTICE
 from lusr_core.match.results import Match
 from lusr_core.match.support import SupportSet
 from lusr_core.report.charts import similarity_chart
@@ -16,15 +17,15 @@ from lusr_core.report.wording import cancelled_notice
 from ..serving.work import Job, shown_errors, until_cancelled, wire_job
 from ..widgets.inputs import TextInputs
 from ..widgets.results_table import ResultsTable
-from ..widgets.support_panel import SupportPanel
+from ..widgets.support_panel import KnownTextsPanel
 
 
-def build(matcher: FewShotDetector) -> gr.State:
+def build_tab(examiner: Examiner) -> gr.State:
     """Returns the visitor's own support sets, which Explore shows too."""
     job, results = gr.State(Job()), gr.State([])
     with gr.Row():
         with gr.Column(scale=2):
-            support = SupportPanel(matcher)
+            support = KnownTextsPanel(examiner)
             inputs = TextInputs.build("Text to compare", "query.txt", lines=6)
             with gr.Row():
                 start = gr.Button("Compare texts", variant="primary")
@@ -35,15 +36,14 @@ def build(matcher: FewShotDetector) -> gr.State:
             nearest = gr.HTML()
             chart = gr.Plot(show_label=False, visible=False)
             closest = gr.HTML()
-            if matcher.reference:
-                gr.HTML(render("small_print.html", text=ENCODER_NOTICE))
 
     def show(result: Match | None) -> dict[Any, Any]:
         figure = similarity_chart(result) if result else None
+        note = render("small_print.html", text=ENCODER_NOTICE) if result and result.reference_humans else ""
         return {
             nearest: match_html(result) if result else "",
             chart: gr.update(value=figure, visible=figure is not None),
-            closest: closest_html(result) if result else "",
+            closest: closest_html(result) + note if result else "",
         }
 
     def compare(
@@ -56,8 +56,9 @@ def build(matcher: FewShotDetector) -> gr.State:
     ) -> Any:
         documents = inputs.documents(pasted, uploads, column)
         with shown_errors():
-            matches = matcher.match_many(support=support.in_use(own_sets), **work.watch(documents, progress))
-            found = until_cancelled(matches)
+            sets, watched = support.in_use(own_sets), work.watch(documents, progress)
+            examined = examiner.examine_many(detect=False, changes=False, support=sets, **watched)
+            found = [examination.match for examination in until_cancelled(examined) if examination.match]
         order = highest_first(found)
         return (
             {results: found, notice: notice_html(*cancelled_notice(len(found), len(documents)))}

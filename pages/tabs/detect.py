@@ -5,8 +5,8 @@ from typing import Any
 import gradio as gr
 
 from lusr_core.detect.calibration import Calibration
-from lusr_core.detect.detector import ZeroShotDetector
 from lusr_core.detect.results import Detection
+from lusr_core.examine import Examiner
 from lusr_core.report.charts import reference_chart
 from lusr_core.report.html import notice_html, passages_html, verdict_html
 from lusr_core.report.tables import detection_rows, highest_first
@@ -14,13 +14,13 @@ from lusr_core.report.templates import render
 from lusr_core.report.wording import batch_summary, cancelled_notice
 
 from ..serving.work import INSTANT, Job, shown_errors, until_cancelled, wire_job
-from ..widgets.calibration_panel import CalibrationPanel
+from ..widgets.calibration_panel import SettingsPanel
 from ..widgets.inputs import TextInputs
 from ..widgets.results_table import ResultsTable
 
 
-def build(detector: ZeroShotDetector) -> None:
-    calibration = detector.checked_calibration()
+def build_tab(examiner: Examiner) -> None:
+    calibration = examiner.stored_calibration()
     job, results = gr.State(Job()), gr.State([])
     with gr.Row():
         with gr.Column(scale=2):
@@ -28,7 +28,7 @@ def build(detector: ZeroShotDetector) -> None:
             with gr.Row():
                 start = gr.Button("Check text", variant="primary")
                 cancel = gr.Button("Cancel", variant="stop", visible=False)
-            settings = CalibrationPanel(detector)
+            settings = SettingsPanel(examiner)
         with gr.Column(scale=3, elem_id="detect-results"):
             notice = gr.HTML(render("detect_welcome.html", calibration=calibration), elem_classes="status")
             table = ResultsTable("lusr-scores.csv")
@@ -58,9 +58,11 @@ def build(detector: ZeroShotDetector) -> None:
     ) -> Any:
         documents = inputs.documents(pasted, uploads, column)
         with shown_errors():
-            judge, watched = settings.detector(own), work.watch(documents, progress)
-            found = until_cancelled(judge.score_many(false_alarm_rate=rate, prompt=prompt, **watched))
-        used = judge.checked_calibration()
+            examined = examiner.examine_many(
+                changes=False, false_alarm_rate=rate, prompt=prompt, calibration=own, **work.watch(documents, progress)
+            )
+            found = [examination.detection for examination in until_cancelled(examined) if examination.detection]
+        used = own or examiner.detector.checked_calibration()
         order = highest_first(found)
         lines = cancelled_notice(len(found), len(documents)) + ([batch_summary(found)] if len(found) > 1 else [])
         return (

@@ -7,10 +7,9 @@ from typing import Any
 
 import gradio as gr
 
-from lusr_core.detect.detector import ZeroShotDetector
-from lusr_core.explore.map_reference import SEMANTIC, STYLE, MapReference
-from lusr_core.explore.text_map import Collection, Mapper, TextMap
-from lusr_core.match.detector import FewShotDetector
+from lusr_core.examine import Examiner
+from lusr_core.explore.map_reference import SEMANTIC, STYLE
+from lusr_core.explore.text_map import Collection, TextMap
 from lusr_core.match.support import SupportSet, is_support_file
 from lusr_core.report.html import notice_html
 from lusr_core.report.map_chart import COLOURINGS, map_chart, map_rows, neighbours_html
@@ -36,8 +35,7 @@ class View:
     chosen: int | None = None
 
 
-def build(tab: gr.Tab, matcher: FewShotDetector, detector: ZeroShotDetector, own_sets: gr.State) -> None:
-    mapper = Mapper(matcher, detector, MapReference.load())
+def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State) -> None:
     job, state = gr.State(Job()), gr.State(View())
     with gr.Row(elem_id="explore"):
         with gr.Column(scale=1, min_width=280):
@@ -83,8 +81,8 @@ def build(tab: gr.Tab, matcher: FewShotDetector, detector: ZeroShotDetector, own
         """Drawn when the tab opens: Plotly cannot size a chart that is hidden."""
         if view.drawn:
             return gr.skip()
-        first = STYLE if mapper.has_reference(STYLE) else SEMANTIC
-        return show(view, mapper.draw(Collection(), first, 2, lambda _: None))
+        first = STYLE if examiner.mapper.has_reference(STYLE) else SEMANTIC
+        return show(view, examiner.mapper.draw(Collection(), first, 2, lambda _: None))
 
     def draw(
         paths: list[str] | None,
@@ -104,8 +102,8 @@ def build(tab: gr.Tab, matcher: FewShotDetector, detector: ZeroShotDetector, own
                 saved = [SupportSet.load(path) for path in paths if is_support_file(path)]
                 others = [path for path in paths if not is_support_file(path)]
                 documents = read_uploads(others, text_column, on_file=lambda: on_share(0))
-                collection = mapper.collect(documents, [*sets.values(), *saved], on_share)
-            drawn = mapper.draw(collection, embedding, axes, on_share)
+                collection = examiner.mapper.collect(documents, [*sets.values(), *saved], on_share)
+            drawn = examiner.mapper.draw(collection, embedding, axes, on_share)
             if collection is not view.collection:
                 view.collection, view.source, view.chosen = collection, source, None
             yield show(view, drawn, is_waiting=layout == "UMAP")

@@ -7,8 +7,8 @@ import gradio as gr
 
 from lusr_core.errors import InputError
 from lusr_core.evaluation.benchmark import Benchmark
+from lusr_core.examine import Examiner
 from lusr_core.locations import PUNCTUATION_RESULTS
-from lusr_core.match.detector import FewShotDetector
 from lusr_core.prepared import PreparedDocument
 from lusr_core.report.association_chart import association_chart
 from lusr_core.report.benchmark_chart import benchmark_chart
@@ -25,12 +25,12 @@ from ..widgets.inputs import read_uploads
 _ASSOCIATION = "Chi-squared tests"
 
 
-def build(tab: gr.Tab, matcher: FewShotDetector) -> None:
+def build_tab(tab: gr.Tab, examiner: Examiner) -> None:
     gr.HTML(render("probes_welcome.html"))
     with gr.Column(elem_id="recorded-probes"):
         _recorded(tab)
     with gr.Accordion("Probe your own texts", open=False, elem_id="own-probes"):
-        _own(matcher)
+        _own(examiner)
 
 
 def _recorded(tab: gr.Tab) -> None:
@@ -63,7 +63,7 @@ def _recorded(tab: gr.Tab) -> None:
     part.input(show_table, [choice, part], [chart, tables], **INSTANT)
 
 
-def _own(matcher: FewShotDetector) -> None:
+def _own(examiner: Examiner) -> None:
     job, record = gr.State(Job()), gr.State(None)
     with gr.Row():
         with gr.Column(scale=2):
@@ -100,7 +100,7 @@ def _own(matcher: FewShotDetector) -> None:
         except InputError as error:
             return nothing | {notice: notice_html(*lines, str(error))}
         with suppress(Cancelled):
-            entries = probes.measure("Style weights", matcher.encoder, work.on_share(progress, "Probing"))
+            entries = probes.measure("Style weights", examiner.matcher.encoder, work.on_share(progress, "Probing"))
             measured = Benchmark(protocol="probes", corpus="", description=probes.description, entries=entries)
             return show(measured, measured.tables[0]) | {
                 record: measured,

@@ -7,8 +7,8 @@ import gradio as gr
 
 from lusr_core.datasets.references import check_enough, skipped_notice, usable_references
 from lusr_core.detect.calibration import Calibration
-from lusr_core.detect.detector import ZeroShotDetector
 from lusr_core.errors import CalibrationError
+from lusr_core.examine import Examiner
 from lusr_core.report.html import notice_html
 from lusr_core.report.templates import render
 from lusr_core.report.wording import calibration_notes, essays_wanted, percent, refit_notes
@@ -21,12 +21,12 @@ _RATES = (0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001)
 _POPULATION = "own essays"
 
 
-class CalibrationPanel:
+class SettingsPanel:
     """The detector is shared by every visitor, so nothing here changes it."""
 
-    def __init__(self, detector: ZeroShotDetector, status_id: str = "own-calibration") -> None:
-        self._detector = detector
-        self._built_in = detector.checked_calibration()
+    def __init__(self, examiner: Examiner, status_id: str = "own-calibration") -> None:
+        self._examiner = examiner
+        self._built_in = examiner.stored_calibration()
         self.own = gr.State(None)
         job = gr.State(Job())
         self.rate = gr.Dropdown(
@@ -65,9 +65,6 @@ class CalibrationPanel:
         drop.click(lambda: self._show(None, []), outputs=shown, **INSTANT)
         self.rate.change(_wanted_html, self.rate, wanted, **INSTANT)
 
-    def detector(self, own: Calibration | None) -> ZeroShotDetector:
-        return self._detector.with_calibration(own) if own else self._detector
-
     def _make(
         self,
         uploads: list[str] | None,
@@ -83,7 +80,7 @@ class CalibrationPanel:
             check_enough(essays, rate)
             watched = work.watch([essay.document for essay in essays], progress)
             try:
-                refit = self._detector.refit(
+                refit = self._examiner.detector.refit(
                     {_POPULATION: watched["texts"]}, false_alarm_rate=rate, prompt=prompt, on_batch=watched["on_batch"]
                 )
             except Cancelled:
@@ -94,7 +91,7 @@ class CalibrationPanel:
     def _load(self, path: str) -> dict[Any, Any]:
         with shown_errors():
             try:
-                calibration = self.detector(Calibration.load(path)).checked_calibration()
+                calibration = self._examiner.detector.with_calibration(Calibration.load(path)).checked_calibration()
             except CalibrationError as error:
                 raise CalibrationError(str(error).replace(str(path), Path(path).name)) from error
         return self._show(calibration, calibration_notes(calibration))

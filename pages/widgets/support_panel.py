@@ -7,7 +7,7 @@ import gradio as gr
 
 from lusr_core.documents import Document
 from lusr_core.errors import InputError
-from lusr_core.match.detector import FewShotDetector
+from lusr_core.examine import Examiner
 from lusr_core.match.support import SupportSet, is_support_file
 from lusr_core.report.html import notice_html, support_html
 from lusr_core.report.templates import render
@@ -19,11 +19,11 @@ from .results_table import cached_download
 _EXAMPLE_SETS = {"Formal assistant": "formal", "Chatty assistant": "chatty"}
 
 
-class SupportPanel:
+class KnownTextsPanel:
     """Until a visitor adds a set of their own, the example sets stand in."""
 
-    def __init__(self, matcher: FewShotDetector) -> None:
-        self._matcher = matcher
+    def __init__(self, examiner: Examiner) -> None:
+        self._examiner = examiner
         self._example_texts = {
             name: read_uploads([str(path) for path in sorted((EXAMPLES / folder).iterdir())])
             for name, folder in _EXAMPLE_SETS.items()
@@ -59,7 +59,7 @@ class SupportPanel:
     @cached_property
     def _examples(self) -> list[SupportSet]:
         """Embedded when first used, so that the page does not wait for the model."""
-        return [self._matcher.build_support(name, texts) for name, texts in self._example_texts.items()]
+        return [self._examiner.matcher.build_support(name, texts) for name, texts in self._example_texts.items()]
 
     def in_use(self, own: dict[str, SupportSet]) -> list[SupportSet]:
         return list(own.values()) or self._examples
@@ -84,7 +84,7 @@ class SupportPanel:
                 raise InputError(f"There is already a set named '{name}'. Remove it, or choose another name.")
             try:
                 watched = work.watch(documents, progress)
-                added = self._matcher.build_support(name, saved=saved, on_skip=skipped.append, **watched)
+                added = self._examiner.matcher.build_support(name, saved=saved, on_skip=skipped.append, **watched)
             except Cancelled:
                 return gr.skip()
         notes = [f"Left out {document.id}. {document.reason}" for document in skipped]

@@ -150,6 +150,23 @@ def test_calibrate_says_what_it_needs_and_names_essays_that_look_generated(lusr,
     assert re.search(r"look generated .*: bought\b", said)
 
 
+def test_calibrate_keeps_two_folders_of_one_name_apart(lusr, tiny_weights, tmp_path):
+    for writers, seeds in (("learners", range(200, 210)), ("natives", range(210, 222))):
+        (tmp_path / writers / "essays").mkdir(parents=True)
+        for seed in seeds:
+            (tmp_path / writers / "essays" / f"{seed}.txt").write_text(prose("human", seed))
+    options = ["--out", "a.json", "--model", tiny_weights, "--false-alarm-rate", 0.05]
+    assert lusr("calibrate", "learners/essays", "natives/essays", *options).code == 0
+    populations = json.loads((tmp_path / "a.json").read_text())["bands"][0]["populations"]
+    assert {name: len(scores) for name, scores in populations.items()} == {"learners/essays": 10, "natives/essays": 12}
+
+
+def test_help_groups_the_commands_for_users_and_for_researchers(lusr):
+    for_users, for_researchers = lusr("--help").out.split("Commands for checking texts")[1].split("for research")
+    assert [" score " in part for part in (for_users, for_researchers)] == [True, False]
+    assert [" sweep " in part for part in (for_users, for_researchers)] == [False, True]
+
+
 def test_the_invariance_benchmark_sees_a_change_that_matters(tiny_weights, tmp_path, capsys, monkeypatch):
     monkeypatch.setitem(invariance.CHANGES, "Other words", lambda text, _: prose("machine", 0))
     corpus = write_json_lines(tmp_path / "test.jsonl", rows(2, 600))

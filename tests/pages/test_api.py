@@ -30,6 +30,14 @@ def test_score_takes_a_prompt(client):
     assert (row["verdict"], [span["reason"] for span in row["left_out"]]) == ("not_scored", ["prompt"])
 
 
+def test_score_returns_the_text_that_its_offsets_refer_to(client):
+    row = client.predict("  \u200b**" + ESSAY.replace(" ", "  "), api_name="/score")
+    assert len(row["passages"]) > 1
+    assert [row["text"][span["start"] : span["end"]] for span in row["passages"]] == [
+        span["text"] for span in row["passages"]
+    ]
+
+
 def test_match(client):
     row = client.predict(ESSAY, {"same": [ESSAY], "other": [prose("human", 0)]}, api_name="/match")
     assert (row["nearest"], row["score"]) == ("same", pytest.approx(1, abs=1e-4))

@@ -12,7 +12,7 @@ from lusr_core import ZeroShotDetector
 from lusr_core.errors import CalibrationError, InputError
 from pages import server
 from pages.serving import visitors
-from pages.serving.warming import Models
+from pages.serving.warming import AppExaminer
 from pages.serving.work import TURNS
 from pages.serving.zero_gpu import FEWEST_TEXTS, BorrowingDetector
 from tests.synthetic import prose
@@ -28,7 +28,7 @@ def app(tiny_weights):
         patch.setattr(ZeroShotDetector, "from_pretrained", lambda *a, **k: may_load.wait(20) and load(*a, **k))
         patch.setattr(TURNS, "places", TURNS.places)
         patch.setenv("SPACE_ID", "someone/lusr")
-        running = server.launch(Models.deferred(str(tiny_weights)), password=PASSWORD, queue_size=2)
+        running = server.launch(AppExaminer(tiny_weights), password=PASSWORD, queue_size=2)
         running.may_load = may_load
         yield running
         running.close()
@@ -89,10 +89,9 @@ def test_only_those_who_left_an_hour_ago_are_forgotten(app):
 
 def test_a_calibration_for_other_weights_judges_nothing(tiny_weights, tiny_detector, tmp_path):
     tiny_detector.calibration.model_copy(update={"weights_hash": "other"}).save(tmp_path / "other.json")
-    models = Models.deferred(str(tiny_weights), tmp_path / "other.json", "cpu")
-    models.laid_out()
+    examiner = AppExaminer(tiny_weights, calibration=tmp_path / "other.json", device="cpu")
     with pytest.raises(CalibrationError, match="other weights"):
-        models.detector.checked_calibration()
+        examiner.warm(prose("human", 0))
 
 
 @pytest.mark.parametrize("is_refused", [False, True])
