@@ -95,6 +95,7 @@ _NAMES = {
     "pages.changes": {"pages.retired": "Analysis build>build_changes"},
     "pages.classroom": {"pages.retired": "ClassTab"},
     "pages.support_panel": {"pages.retired": "SupportPanel"},
+    "pages.visitors": {"pages.serving.visitors": "keep_forgetting>expire_visitors_forever"},
     "pages.warming": {"pages.retired": "Deferred Models"},
     **{
         f"pages.{page}": {"pages.retired": f"build>build_{page}"}
@@ -105,6 +106,7 @@ _NAMES = {
         "report.figures": "association_rows evaluation_rows error_rate_tables benchmark_tables shuffle_row"
     },
     "text.sentences": {"retired": "read_prose prose_sentences"},
+    "training.recipe": {"training.recipe": "laid_over>merge_settings"},
     "training.sampler": {"training.sampler": "Place>WindowPlace"},
     "training.voice_sampler": {"training.voice_sampler": "Passage>VoiceSample"},
 }

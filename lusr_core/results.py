@@ -9,6 +9,8 @@ NO_VALID_SCORE = "The model gave no valid score for this text."
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
+    """The fields that every result has."""
+
     id: str | int
     author: str | None = None
     reason: str | None = None

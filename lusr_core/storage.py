@@ -40,6 +40,7 @@ class StoredModel(BaseModel):
     """For a record of many numbers, which indenting would nearly double."""
 
     def save(self, path: str | Path) -> None:
+        """Write the record to `path` as JSON."""
         envelope = {"format": self.FORMAT, "format_version": self.VERSION}
         content = envelope | self.model_dump(mode="json")
         text = json.dumps(content, separators=(",", ":")) if self.COMPACT else json.dumps(content, indent=1)
@@ -47,6 +48,7 @@ class StoredModel(BaseModel):
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
+        """Read the record at `path`. A missing, damaged or later file raises a `LusrError` that says so."""
         try:
             content = json.loads(Path(path).read_bytes())
         except OSError as error:

@@ -103,7 +103,7 @@ def serve(
     app = launch(models, host, port, password, queue_size, lent)
     if not (password or "SPACE_ID" in os.environ or app.server_name in ("127.0.0.1", "localhost", "::1", "[::1]")):
         print("Anyone who can reach this address can use LUSR. Set LUSR_PASSWORD to keep others out.", file=sys.stderr)
-    threading.Thread(target=visitors.keep_forgetting, args=[app.state_holder], daemon=True).start()
+    threading.Thread(target=visitors.expire_visitors_forever, args=[app.state_holder], daemon=True).start()
     _warm(models, app)
     app.block_thread()
 

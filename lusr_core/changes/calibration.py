@@ -47,7 +47,13 @@ class ChangeCalibration(StoredModel):
 
     @classmethod
     def fit(cls, weights_hash: str, odds: Mapping[str, Sequence[np.ndarray]], false_alarm_rate: float) -> Self:
-        """From the log-odds at the gaps of one-author documents, by population."""
+        """Fit to one-author documents.
+
+        Args:
+            weights_hash: Of the model that read them.
+            odds: For each population, the log-odds at the gaps of each of its documents.
+            false_alarm_rate: The rate to use when no other is asked for.
+        """
         documents = [document for population in odds.values() for document in population]
         check_enough(len(documents), false_alarm_rate, _REFERENCES)
         gaps = np.concatenate(documents)
@@ -67,7 +73,7 @@ class ChangeCalibration(StoredModel):
         )
 
     def threshold(self, gaps: int, rate: float) -> float:
-        """As a probability."""
+        """The probability above which to mark a boundary, for a text with this many `gaps` and a false-alarm `rate`."""
         check_enough(len(self.peaks), rate, _REFERENCES)
         odds = population_threshold(self.populations or {"human": self.peaks}, rate) + _allowance(self.slope, gaps)
         return round(1 / (1 + math.exp(-odds)), SCORE_DECIMALS)

@@ -34,6 +34,14 @@ _DOUBT = 2
 
 
 class StyleChangeDetector:
+    """Marks the gaps between sentences at which another writer seems to take over.
+
+    Args:
+        encoder: Reads the sentences.
+        head: Gives each gap its odds of a change.
+        calibration: Thresholds for prose. Without it, call `calibrate` first, or detect with `pan`.
+    """
+
     def __init__(self, encoder: StyleEncoder, head: ChangeHead, calibration: ChangeCalibration | None = None) -> None:
         self.encoder = encoder
         self.head = head.to(encoder.device)
@@ -49,7 +57,15 @@ class StyleChangeDetector:
         precision: Precision | None = None,
         encoders: EncoderPool | None = None,
     ) -> Self:
-        """Load a model, by default the shipped one. `calibration` is a file to use in place of its own."""
+        """Load a detector.
+
+        Args:
+            name_or_folder: A hub name or a folder of weights. By default, the shipped ones.
+            calibration: A file to use in place of the weights' own calibration.
+            device: "cuda", "mps" or "cpu". By default, the fastest present.
+            precision: "fp32", "bf16" or "fp16". By default, the fastest on that device.
+            encoders: Shares the encoder with other models. Its device and precision then apply.
+        """
         folder = locate(CHANGE_WEIGHTS if name_or_folder is None else name_or_folder)
         if not (folder / CHANGE_CONFIG_FILE).is_file():
             raise WeightsError(
@@ -60,6 +76,7 @@ class StyleChangeDetector:
         return cls(encoder, ChangeHead.load(folder, encoder.dimensions, encoder.weights_hash), references)
 
     def save_pretrained(self, folder: str | Path) -> None:
+        """Write the weights and any calibration to `folder`, for `from_pretrained`."""
         self.encoder.save_pretrained(folder)
         self.head.save(Path(folder), self.encoder.weights_hash)
         if self.calibration:
@@ -67,9 +84,11 @@ class StyleChangeDetector:
 
     @property
     def weights_hash(self) -> str:
+        """A hash of the encoder and the head as they are now, which a calibration must share."""
         return digest([*self.encoder.parameters(), *self.head.parameters(), *self.head.buffers()])
 
     def detect(self, text: Text, *, pan: bool = False, false_alarm_rate: float | None = None) -> StyleChanges:
+        """The changes in one `text`. `pan` and `false_alarm_rate` are as for `detect_many`."""
         return next(self.detect_many([text], pan=pan, false_alarm_rate=false_alarm_rate))
 
     def detect_many(
@@ -80,7 +99,14 @@ class StyleChangeDetector:
         false_alarm_rate: float | None = None,
         on_batch: Callable[[float], None] | None = None,
     ) -> Iterator[StyleChanges]:
-        """One result a text, in order. With `pan`, each line is a sentence, and the threshold is the best for F1."""
+        """One result a text, in order.
+
+        Args:
+            texts: Strings or documents, as a list or a stream.
+            pan: Take each line as a sentence, and use the threshold that is best for F1 on PAN.
+            false_alarm_rate: The share of one-author texts that may get a boundary. By default, the calibration's own.
+            on_batch: Gets the share done of the text in hand. It can raise to stop the work.
+        """
         if pan and false_alarm_rate is not None:
             raise CalibrationError("PAN's operating point has no false-alarm rate. Give one or the other.")
         measured = (self._measure(document, pan, on_batch)[0] for document in prepare(texts))
@@ -90,13 +116,18 @@ class StyleChangeDetector:
         return (mark_boundaries(result, calibration, false_alarm_rate) for result in measured)
 
     def at_rate(self, result: StyleChanges, false_alarm_rate: float | None = None) -> StyleChanges:
-        """A result for prose with its boundaries marked afresh. The model does not run."""
+        """A `result` for prose with its boundaries marked at another `false_alarm_rate`. The model does not run."""
         return mark_boundaries(result, self.checked_calibration(false_alarm_rate), false_alarm_rate)
 
     def calibrate(
         self, human: Mapping[str, Texts] | Texts, false_alarm_rate: float = DEFAULT_BOUNDARY_RATE
     ) -> ChangeCalibration:
-        """Refit the thresholds on texts that have one author each, optionally by population."""
+        """Fit new thresholds, and use them from now on.
+
+        Args:
+            human: Texts that have one author each, or a mapping from each population's name to its texts.
+            false_alarm_rate: The rate to use when no other is asked for.
+        """
 
         def odds(texts: Texts) -> list[np.ndarray]:
             measured = (self._measure(document, pan=False) for document in prepare(texts))
@@ -107,7 +138,7 @@ class StyleChangeDetector:
         return self.calibration
 
     def checked_calibration(self, false_alarm_rate: float | None = None) -> ChangeCalibration:
-        """The calibration, once it is known to fit these weights and to support the rate."""
+        """The calibration, once it is known to fit these weights and to support `false_alarm_rate`."""
         calibration = bound_calibration(self.calibration, self.weights_hash, "lusr calibrate --changes")
         if false_alarm_rate is not None:
             calibration.threshold(1, false_alarm_rate)
@@ -140,6 +171,7 @@ class StyleChangeDetector:
 def mark_boundaries(
     result: StyleChanges, calibration: ChangeCalibration, false_alarm_rate: float | None
 ) -> StyleChanges:
+    """A `result` for prose with its boundaries marked. The `calibration` must be known to fit the model."""
     if result.reason:
         return result
     rate = calibration.false_alarm_rate if false_alarm_rate is None else false_alarm_rate

@@ -9,7 +9,7 @@ from ..results import Result
 
 @dataclass(frozen=True, kw_only=True)
 class StyleChanges(Result):
-    """`score` is the highest of the probabilities."""
+    """Where a text's style changes. `score` is the highest of the probabilities."""
 
     sentences: tuple[tuple[int, int], ...] = field(default=(), repr=False)
     """`(start, end)` in `text`."""
@@ -32,6 +32,7 @@ class StyleChanges(Result):
         return [range(first, stop) for first, stop in pairwise(cuts)]
 
     def text_of(self, sentences: range) -> str:
+        """The text that a range of `sentences` covers, such as one of `segments`."""
         return self.text[self.sentences[sentences[0]][0] : self.sentences[sentences[-1]][1]]
 
     def to_dict(self) -> dict[str, Any]:

@@ -44,6 +44,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class RepeatedPassage:
+    """Text that several students share, which was left out of their scores."""
+
     result: Detection
     """Of the passage alone. It counts against no one."""
     students: frozenset[int]
@@ -51,6 +53,8 @@ class RepeatedPassage:
 
 @dataclass(frozen=True)
 class ClassResults:
+    """What a `ClassCheck` has found: one entry a submission, and the text that repeats."""
+
     entries: tuple[Entry, ...]
     submissions: int
     """More than the entries until the check is finished."""
@@ -63,6 +67,7 @@ class ClassResults:
 
     @property
     def students(self) -> dict[int, list[Entry]]:
+        """The entries of each student, by the number in `Entry.student`."""
         found: dict[int, list[Entry]] = {}
         for entry in self.entries:
             found.setdefault(entry.student, []).append(entry)
@@ -84,7 +89,16 @@ class ClassResults:
 
 
 class ClassCheck:
-    """Finds what the class shares at once, and scores as `run` is read."""
+    """Finds what a class shares at once, and scores the submissions as `run` is read.
+
+    Args:
+        detector: Judges each submission.
+        documents: The submissions.
+        false_alarm_rate: The share of human texts that may be flagged. By default, the calibration's own.
+        prompt: The assignment's prompt. Words copied from it are left out.
+        leave_out_repeated: Whether to leave out text that repeats across the class.
+        earlier: The class's earlier work, to compare each student with.
+    """
 
     def __init__(
         self,
@@ -123,7 +137,12 @@ class ClassCheck:
     def run(
         self, on_share: Callable[[float], None] | None = None, on_compared: Callable[[float], None] | None = None
     ) -> Iterator[Detection]:
-        """The callbacks get the share that has been scored, and then the share compared with earlier work."""
+        """Yield each submission's result in turn. `results` is complete once they have all been read.
+
+        Args:
+            on_share: Gets the share of the class that has been scored. It can raise to stop the work.
+            on_compared: Then gets the share that has been compared with earlier work.
+        """
 
         def on_batch(share: float) -> None:
             if on_share:

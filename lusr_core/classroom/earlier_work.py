@@ -22,6 +22,13 @@ _NAME_THEM = "Use a class download, a table with a Student column, or files name
 
 
 class EarlierWork:
+    """A class's earlier texts, which it pairs with new submissions by student.
+
+    Args:
+        baseline: Compares a submission with its writer's earlier texts.
+        documents: The earlier downloads.
+    """
+
     def __init__(self, baseline: WriterBaseline, documents: Iterable[Document]) -> None:
         self.baseline = baseline
         self._documents = with_classroom_names(list(islice(documents, limits.MAX_FILES + 1)))
@@ -44,7 +51,14 @@ class EarlierWork:
         repeated: frozenset[Phrase] = frozenset(),
         on_share: Callable[[float], None] | None = None,
     ) -> list[Comparison]:
-        """One for each new submission, without the `repeated` text of its class."""
+        """One comparison for each new submission, in order.
+
+        Args:
+            documents: The new submissions of the whole class.
+            prompt: The assignment's prompt. Words copied from it are left out.
+            repeated: Phrases that repeat across the class, which are left out too.
+            on_share: Gets the share of the class that has been compared. It can raise to stop the work.
+        """
         submissions = list(prepare(documents, prompt, repeated))
         students = student_numbers([submission.document for submission in submissions])
         bearers: dict[str, set[int]] = defaultdict(set)

@@ -145,7 +145,7 @@ class Calibration(StoredModel):
         )
 
     def with_machine_scores_of(self, earlier: "Calibration") -> Self:
-        """A school has only human texts; the chart can keep the machine scores of the same weights."""
+        """With the machine scores of an `earlier` calibration of these weights, since a school has only human texts."""
         if self.bands[0].machine or earlier.weights_hash != self.weights_hash:
             return self
         bands = [band.model_copy(update={"machine": earlier._up_to(band.min_words)[-1].machine}) for band in self.bands]
@@ -160,9 +160,11 @@ class Calibration(StoredModel):
         return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
 
     def rate(self, requested: float | None) -> float:
+        """The `requested` false-alarm rate, or else this calibration's own."""
         return self.false_alarm_rate if requested is None else requested
 
     def supports(self, rate: float) -> bool:
+        """Whether there are enough reference texts for this false-alarm `rate`."""
         return self.bands[0].size >= texts_needed(rate)
 
     def band(self, words: int, rate: float | None = None) -> Band:

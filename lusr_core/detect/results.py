@@ -9,6 +9,8 @@ from ..text.own_words import LeftOut
 
 
 class Verdict(StrEnum):
+    """What zero-shot detection concludes about a text."""
+
     LIKELY_MACHINE = "likely_machine"
     MIXED = "mixed"
     INCONCLUSIVE = "inconclusive"
@@ -17,6 +19,7 @@ class Verdict(StrEnum):
 
     @property
     def is_flag(self) -> bool:
+        """Whether it says that the text, or a part of it, is probably machine-written."""
         return self in (Verdict.LIKELY_MACHINE, Verdict.MIXED)
 
 
@@ -31,6 +34,8 @@ class MarkedPassage:
 
 @dataclass(frozen=True, kw_only=True)
 class Detection(Result):
+    """Whether a text reads as machine-written, with the scores and thresholds that the verdict rests on."""
+
     verdict: Verdict = Verdict.NOT_SCORED
     words: int = 0
     """The writer's own, without those left out."""

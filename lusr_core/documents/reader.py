@@ -23,7 +23,7 @@ STANDARD_INPUT = "-"
 
 
 def read_document(path: str | Path) -> Document:
-    """The one document in a file. Raises `InputError` if it cannot be read, or holds several."""
+    """The one document in the file at `path`. Raises `InputError` if it cannot be read, or holds several."""
     documents = list(read_documents([path]))
     if len(documents) != 1:
         raise InputError(f"{path} holds {len(documents)} documents. Use read_documents.")
@@ -34,7 +34,12 @@ def read_document(path: str | Path) -> Document:
 
 
 def read_documents(inputs: Iterable[str | Path] | str | Path, *, text_column: str | None = None) -> Iterator[Document]:
-    """Every document in the files, folders, zips or `-`, in order. One that cannot be read has a `reason`."""
+    """Every document in the inputs, in order. One that cannot be read has a `reason`.
+
+    Args:
+        inputs: Files, folders, zips, or `-` for standard input.
+        text_column: The column that holds a table's texts. By default, it is found by its name.
+    """
     for given in [inputs] if isinstance(inputs, str | Path) else inputs:
         if str(given) != STANDARD_INPUT and os.path.isdir(given):
             yield from _read_folder(Path(given), text_column)

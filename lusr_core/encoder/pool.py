@@ -18,6 +18,7 @@ class EncoderPool:
         self._loaded: dict[str, StyleEncoder] = {}
 
     def load(self, name_or_folder: str | Path) -> StyleEncoder:
+        """An encoder for the weights in `name_or_folder`, with its own whitening and a network that may be shared."""
         folder = locate(name_or_folder)
         config = EncoderConfig.load(folder / ENCODER_FILE) if (folder / ENCODER_FILE).is_file() else None
         key = _network_key(folder, config) if config else str(folder.resolve())

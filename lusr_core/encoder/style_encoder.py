@@ -44,7 +44,13 @@ class TokenBatch:
 
 
 class StyleEncoder(torch.nn.Module):
-    """Turns text of any length into a style vector."""
+    """Turns text of any length into a style vector. `from_pretrained` loads one.
+
+    Args:
+        model: A transformers encoder.
+        tokenizer: Its tokenizer.
+        backbone: The model's hub name or folder, which saved weights refer to.
+    """
 
     def __init__(self, model: Any, tokenizer: Any, backbone: str) -> None:
         super().__init__()
@@ -70,10 +76,14 @@ class StyleEncoder(torch.nn.Module):
         dropout: float | None = None,
         layers: Sequence[int] | None = None,
     ) -> Self:
-        """Load LUSR weights (by default the shipped style weights), or any hub encoder or local folder.
+        """Load an encoder.
 
-        `dropout` replaces the backbone's own rates, and matters only in training.
-        `layers` says which layers to pool, counted from 1; changing them drops any whitening.
+        Args:
+            name_or_folder: LUSR weights, or any hub encoder or local folder. By default, the shipped style weights.
+            device: "cuda", "mps" or "cpu". By default, the fastest present.
+            precision: "fp32", "bf16" or "fp16". By default, the fastest on that device.
+            dropout: Replaces the backbone's own rates. It matters only in training.
+            layers: Which layers to pool, counted from 1. Changing them drops any whitening.
         """
         source = STYLE_WEIGHTS if name_or_folder is None else name_or_folder
         target = pick_device(device)
@@ -118,6 +128,7 @@ class StyleEncoder(torch.nn.Module):
         self.model.load_state_dict({name: tensors[name] for name in self.model.state_dict()})
 
     def save_pretrained(self, folder: str | Path) -> None:
+        """Write the weights to `folder`. The backbone is included only if it was unfrozen."""
         folder = Path(folder)
         config = weights.EncoderConfig(
             backbone=self.backbone,
@@ -136,7 +147,7 @@ class StyleEncoder(torch.nn.Module):
             self.tokenizer.save_pretrained(folder / weights.BACKBONE_FOLDER)
 
     def add_adapter(self, adapter: weights.AdapterConfig) -> None:
-        """Freeze the backbone and add a new LoRA adapter."""
+        """Freeze the backbone, and add a new LoRA adapter of the rank and scale that `adapter` gives."""
         add_lora(self.model, adapter)
         self.adapter = adapter
 
@@ -148,15 +159,18 @@ class StyleEncoder(torch.nn.Module):
 
     @property
     def dimensions(self) -> int:
+        """The length of a style vector."""
         return int(self.model.config.hidden_size)
 
     @property
     def max_tokens(self) -> int:
+        """The most tokens that the model reads at once."""
         positions = getattr(self.model.config, "max_position_embeddings", _MAX_TOKENS + 2) - 2
         return int(min(_MAX_TOKENS, self.tokenizer.model_max_length, positions))
 
     @property
     def device(self) -> torch.device:
+        """Where the weights are."""
         return next(self.parameters()).device
 
     @property
@@ -167,7 +181,7 @@ class StyleEncoder(torch.nn.Module):
         return weights.digest([*self.model.parameters(), *pooling, *whitening])
 
     def forward(self, windows: Sequence[Reading], on_batch: Callable[[float], None] | None = None) -> torch.Tensor:
-        """The mean of the pooled layers over all of each window's tokens, special ones too."""
+        """For training: the pooled layers' mean over all tokens of each of the `windows`. `on_batch` gets progress."""
         return self._pool(self.read_ids(*self._tokenise(windows), on_batch, training=True), len(windows))
 
     def inference_model(self) -> Any:
@@ -224,7 +238,7 @@ class StyleEncoder(torch.nn.Module):
     def read_tokens(
         self, windows: Sequence[Reading], on_batch: Callable[[float], None] | None = None
     ) -> Iterator[TokenBatch]:
-        """Every token's states, for inference in the chosen precision. `on_batch` gets the share done."""
+        """The states of every token of the `windows`, in the chosen precision. `on_batch` gets the share done."""
         return self.read_ids(*self._tokenise(windows), on_batch)
 
     def read_ids(
@@ -235,7 +249,14 @@ class StyleEncoder(torch.nn.Module):
         *,
         training: bool = False,
     ) -> Iterator[TokenBatch]:
-        """`read_tokens` for rows of at most `max_tokens` ids. In training, the caller sets the precision."""
+        """`read_tokens` for text that is already tokenised.
+
+        Args:
+            pieces: Rows of at most `max_tokens` ids.
+            owners: The window that each row came from.
+            on_batch: Gets the share done.
+            training: Keep the gradients, and leave the precision to the caller.
+        """
         if training:
             yield from self._read(self.model, pieces, owners, on_batch)
             return
@@ -251,13 +272,18 @@ class StyleEncoder(torch.nn.Module):
     def encode_windows(
         self, windows: Sequence[Reading], on_batch: Callable[[float], None] | None = None
     ) -> torch.Tensor:
-        """`forward` for inference."""
+        """`forward` for inference: one vector for each of the `windows`. `on_batch` gets the share done."""
         return self._pool(self.read_tokens(windows, on_batch), len(windows)).cpu()
 
     def encode(
         self, texts: str | Sequence[str | PreparedDocument], on_batch: Callable[[float], None] | None = None
     ) -> np.ndarray:
-        """A unit vector for a text, or one a row for several: `pool_documents`, whitened if these weights are."""
+        """Style vectors of unit length, whitened if these weights are.
+
+        Args:
+            texts: One text, which gets one vector; or several, which get one row each.
+            on_batch: Gets the share done. It can raise to stop the work.
+        """
         if isinstance(texts, str):
             return self.encode([texts], on_batch)[0]
         pooled = self.pool_documents(texts, on_batch)
@@ -266,7 +292,7 @@ class StyleEncoder(torch.nn.Module):
     def pool_documents(
         self, texts: Sequence[str | PreparedDocument], on_batch: Callable[[float], None] | None = None
     ) -> torch.Tensor:
-        """The mean of each text's windows, weighted by words."""
+        """For each of the `texts`, the mean of its windows, weighted by words. `on_batch` gets the share done."""
         documents = [document.windows for document in prepare(texts)]
         if not all(documents):
             raise InputError(f"Text {documents.index([]) + 1} is empty, so it has no style vector.")
@@ -278,7 +304,7 @@ class StyleEncoder(torch.nn.Module):
         return torch.stack([counts @ rows / counts.sum() for counts, rows in zip(words, parts, strict=True)])
 
     def token_ids(self, texts: Sequence[str]) -> list[list[int]]:
-        """Of each whole text, with no special tokens."""
+        """The ids of each of the `texts`, whole and with no special tokens."""
         with self._tokenizer_lock:
             encoded = self.tokenizer(list(texts), add_special_tokens=False, split_special_tokens=True, verbose=False)
         return list(encoded["input_ids"])

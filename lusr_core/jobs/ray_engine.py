@@ -126,14 +126,14 @@ def _source(batches: Batches) -> Any:
         for item in _with_error(batches):
             yield pa.table({"item": [pickle.dumps(item)]})
 
-    class Source(Datasource):
+    class BatchSource(Datasource):
         def estimate_inmemory_data_size(self) -> None:
             return None
 
         def get_read_tasks(self, *arguments: Any, **options: Any) -> list[ReadTask]:
             return [ReadTask(read, BlockMetadata(num_rows=None, size_bytes=None, input_files=None, exec_stats=None))]
 
-    return Source()
+    return BatchSource()
 
 
 def _with_error(items: Callable[[], Iterator[object]]) -> Iterator[object]:

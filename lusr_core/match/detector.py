@@ -35,7 +35,12 @@ Support = Sequence[SupportSet] | SupportSet | Mapping[str, Texts]
 
 
 class FewShotDetector:
-    """Holds no support sets itself, so that one instance can serve many people."""
+    """Says which set of known texts a text most resembles. It holds no sets itself, so one can serve many people.
+
+    Args:
+        encoder: Gives each text its style vector.
+        reference: Vectors of unrelated people's texts, which put a similarity in proportion.
+    """
 
     def __init__(self, encoder: StyleEncoder, reference: ReferenceHumans | None = None) -> None:
         self.encoder = encoder
@@ -50,6 +55,14 @@ class FewShotDetector:
         precision: Precision | None = None,
         encoders: EncoderPool | None = None,
     ) -> Self:
+        """Load a detector.
+
+        Args:
+            name_or_folder: A hub name or a folder of weights. By default, the shipped style weights.
+            device: "cuda", "mps" or "cpu". By default, the fastest present.
+            precision: "fp32", "bf16" or "fp16". By default, the fastest on that device.
+            encoders: Shares the encoder with other models. Its device and precision then apply.
+        """
         source = STYLE_WEIGHTS if name_or_folder is None else name_or_folder
         encoder, folder = (encoders or EncoderPool(device, precision)).load(source), locate(source)
         if not (folder / REFERENCE_FILE).is_file():
@@ -58,6 +71,7 @@ class FewShotDetector:
 
     @property
     def weights_hash(self) -> str:
+        """The encoder's hash, which a support set must share for its vectors to be used."""
         return self.encoder.weights_hash
 
     def build_support(
@@ -69,9 +83,14 @@ class FewShotDetector:
         on_skip: Callable[[Document], None] | None = None,
         on_batch: Callable[[float], None] | None = None,
     ) -> SupportSet:
-        """Embed known texts, and join them to any `saved` sets.
+        """Embed known texts as a support set.
 
-        A text that cannot be used goes to `on_skip`, or is an error without it.
+        Args:
+            name: What results call the set.
+            texts: Strings or documents.
+            saved: Earlier sets, whose texts join the new one.
+            on_skip: Gets each text that cannot be used. Without it, such a text is an error.
+            on_batch: Gets the share done of the text in hand. It can raise to stop the work.
         """
         if not name.strip():
             raise InputError("A support set needs a name.")
@@ -91,19 +110,27 @@ class FewShotDetector:
         return SupportSet(name=name.strip(), weights_hash=self.weights_hash, texts=kept, packed_vectors=packed)
 
     def load_support(self, path: str | Path) -> SupportSet:
+        """The set that was saved at `path`, ready for these weights."""
         return self.refresh(SupportSet.load(path))
 
     def refresh(self, support: SupportSet) -> SupportSet:
-        """The set as these weights see it: all its texts are embedded again if other weights made it."""
+        """The `support` set as these weights see it: its texts are embedded again if other weights made it."""
         return self._refreshed(support, self.weights_hash)
 
     def match(self, text: Text, support: Support) -> Match:
+        """Match one `text`, a string or a document, against `support`, as `match_many` does."""
         return next(self.match_many([text], support))
 
     def match_many(
         self, texts: Texts, support: Support, *, on_batch: Callable[[float], None] | None = None
     ) -> Iterator[Match]:
-        """One result a text, in order. `support` is support sets, or a mapping from names to texts."""
+        """One result a text, in order.
+
+        Args:
+            texts: Strings or documents, as a list or a stream.
+            support: Support sets, or a mapping from names to known texts.
+            on_batch: Gets the share done of the text in hand. It can raise to stop the work.
+        """
         if isinstance(support, Mapping):
             sets = [self.build_support(name, known) for name, known in support.items()]
         else:

@@ -7,6 +7,8 @@ from ..results import Result
 
 @dataclass(frozen=True)
 class Neighbour:
+    """A known text that is close to the matched one, with the name of its set and its cosine."""
+
     set: str
     id: str | int
     similarity: float
@@ -15,6 +17,8 @@ class Neighbour:
 
 @dataclass(frozen=True, kw_only=True)
 class Match(Result):
+    """How similar a text is to each support set. `score` is the cosine to the `nearest`."""
+
     nearest: str | None = None
     similarities: dict[str, float] = field(default_factory=dict)
     reference_humans: int | None = None

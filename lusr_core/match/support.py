@@ -20,7 +20,7 @@ class SupportText(BaseModel):
 
 
 class SupportSet(StoredModel):
-    """Keeps its texts, so that it can be embedded again when the weights change."""
+    """Known texts under one name, with their vectors. It keeps the texts, so that other weights can embed them."""
 
     FORMAT = "lusr-support-set"
 
@@ -42,6 +42,7 @@ class SupportSet(StoredModel):
 
     @property
     def vectors(self) -> np.ndarray:
+        """The style vectors, one row a text."""
         return np.frombuffer(base64.b64decode(self.packed_vectors), dtype="<f4").reshape(len(self.texts), -1)
 
     @property

@@ -30,6 +30,7 @@ def check_report_folder(folder: Path) -> None:
 
 
 def write_reports(results: ClassResults, folder: Path) -> None:
+    """Write the pages and the CSV file for a class's `results` into `folder`, in place of any earlier reports."""
     check_report_folder(folder)
     students = folder / STUDENTS_FOLDER
     students.mkdir(parents=True, exist_ok=True)

@@ -21,7 +21,7 @@ from ..signals.compiled import CompiledDetector, prefers_compiled
 from ..storage import StoredModel, describe_invalid
 from ..text.screening import MIN_WORDS
 from ..training.deepsvdd import train_detector
-from ..training.recipe import DetectorRecipe, laid_over, read_toml
+from ..training.recipe import DetectorRecipe, merge_settings, read_toml
 from ..training.sampler import is_by
 from ..training.settings import Section
 
@@ -67,7 +67,7 @@ class HoldOut:
             self.plan = HoldOutPlan.model_validate(read_toml(path))
             base = read_toml(path.parent / self.plan.recipe)
             self.recipes = {
-                name: DetectorRecipe.model_validate(laid_over(base, changes))
+                name: DetectorRecipe.model_validate(merge_settings(base, changes))
                 for name, changes in self.plan.candidates.items()
             }
         except ValidationError as error:

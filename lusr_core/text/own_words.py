@@ -37,6 +37,8 @@ class Borrowed(StrEnum):
 
 @dataclass(frozen=True)
 class LeftOut:
+    """A span that was not scored, because its words are not the writer's own."""
+
     start: int
     end: int
     text: str = field(repr=False)

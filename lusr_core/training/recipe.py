@@ -226,10 +226,10 @@ def read_toml(path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
         raise InputError(f"The recipe {path} is not valid TOML: {error}.") from error
     if "extends" not in content:
         return content
-    return laid_over(read_toml(path.parent / str(content.pop("extends")), (*extended_by, path.resolve())), content)
+    return merge_settings(read_toml(path.parent / str(content.pop("extends")), (*extended_by, path.resolve())), content)
 
 
-def laid_over(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def merge_settings(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     merged = dict(base)
     for name, value in changes.items():
         both_sections = isinstance(value, dict) and isinstance(merged.get(name), dict)

@@ -30,6 +30,8 @@ _DECIMALS = 3
 
 
 class Standing(StrEnum):
+    """How a text stands beside its writer's earlier work. None of these is a flag."""
+
     UNLIKE = "unlike"
     NOT_UNUSUAL = "not_unusual"
     NOT_COMPARED = "not_compared"
@@ -37,6 +39,8 @@ class Standing(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison:
+    """How far one text is from its writer's known texts."""
+
     standing: Standing = Standing.NOT_COMPARED
     reason: str | None = None
     """Why the text was not compared."""
@@ -51,6 +55,7 @@ class Comparison:
     known_words: int = 0
 
     def allowing(self, allowance: float) -> "Comparison":
+        """This comparison with its threshold raised by `allowance`, and its standing judged again."""
         if self.distance is None or self.threshold is None:
             return self
         threshold = round(self.threshold + allowance, _DECIMALS)
@@ -59,7 +64,13 @@ class Comparison:
 
 
 class WriterBaseline:
-    """Compares letter habits, which tell people apart, and style vectors, which tell machines from people."""
+    """Says whether a text is unusually far from its writer's known work.
+
+    Args:
+        encoder: Gives style vectors, which tell machines from people.
+        habits: Gives letter habits, which tell people apart.
+        calibration: The thresholds, which must have been fitted for those two.
+    """
 
     def __init__(self, encoder: StyleEncoder, habits: LetterHabits, calibration: WriterCalibration) -> None:
         if calibration.style_weights_hash != encoder.weights_hash:
@@ -75,23 +86,36 @@ class WriterBaseline:
     def from_pretrained(
         cls, folder: str | Path | None = None, *, encoder: StyleEncoder | None = None, device: str | None = None
     ) -> Self:
-        """Without an `encoder`, the shipped style weights are loaded."""
+        """Load a baseline.
+
+        Args:
+            folder: Holds its calibration and letter habits. By default, the shipped one.
+            encoder: The style weights that it was calibrated for. Without them, the shipped ones are loaded.
+            device: Where to load those. By default, the fastest present.
+        """
         folder = Path(folder or WRITER_BASELINE)
         calibration, habits = WriterCalibration.load(folder / CALIBRATION_FILE), LetterHabits.load(folder / HABITS_FILE)
         return cls(encoder or StyleEncoder.from_pretrained(device=device), habits, calibration)
 
     def compare(self, text: Text, known: Texts) -> Comparison:
-        """`known` is the writer's own earlier work. Quotations and reference lists are left out on both sides."""
+        """Compare a `text` with `known`, its writer's own work. Quotations and reference lists are left out of both."""
         return next(self.compare_many([text], known))
 
     def compare_many(self, texts: Texts, known: Texts) -> Iterator[Comparison]:
+        """`compare` for each of the `texts` in turn. The `known` texts are embedded once."""
         prepared, style = list(map(comparable, prepare(known))), cache(self.encoder.encode)
         return (self.compare_prepared(comparable(new), prepared, style) for new in prepare(texts))
 
     def compare_prepared(
         self, new: Document, known: Sequence[Document], style: Callable[[str], np.ndarray]
     ) -> Comparison:
-        """Of documents from `comparable`. `style` gives a text's vector, so that a caller can keep and watch them."""
+        """`compare` for documents that come from `comparable`.
+
+        Args:
+            new: The text in question.
+            known: The writer's earlier texts.
+            style: Gives a text's style vector, so that a caller can keep the vectors and watch the progress.
+        """
         if new.reason:
             return Comparison(reason=new.reason)
         used = distinct_from(new, known)
@@ -109,7 +133,7 @@ class WriterBaseline:
         ).allowing(0)
 
     def distance(self, style: np.ndarray, habits: np.ndarray, words: np.ndarray) -> float:
-        """Of the first row from the others."""
+        """Of the first text from the others. `style`, `habits` and `words` each have one row a text."""
         share = self.calibration.style_share
         similarity = share * likeness(style, words) + (1 - share) * likeness(habits, words)
         return float(

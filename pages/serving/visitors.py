@@ -45,7 +45,7 @@ def forget_the_departed(holder: StateHolder, now: datetime.datetime) -> None:
             _forget(holder, name)
 
 
-def keep_forgetting(holder: StateHolder) -> None:
+def expire_visitors_forever(holder: StateHolder) -> None:
     while True:
         time.sleep(_SWEEP_SECONDS)
         forget_the_departed(holder, datetime.datetime.now())
