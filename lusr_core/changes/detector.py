@@ -164,7 +164,7 @@ class StyleChangeDetector:
         (odds,) = self.head.read([sentences], pan)
         if not odds.isfinite().all():
             return replace(result, reason=NO_VALID_SCORE), odds
-        probabilities = tuple(round(each, SCORE_DECIMALS) for each in odds.double().sigmoid().tolist())
+        probabilities = tuple(round(probability, SCORE_DECIMALS) for probability in odds.double().sigmoid().tolist())
         return replace(result, sentences=tuple(spans), probabilities=probabilities, score=max(probabilities)), odds
 
 

@@ -74,8 +74,8 @@ class ChangeHead(torch.nn.Module):
         """Each window's log-odds, one a gap."""
         device, lengths = self.offset.device, [len(window) for window in windows]
         sentences = [sentence for window in windows for sentence in window]
-        vectors = (torch.stack([each.vectors for each in sentences]).to(device) - self.offset) / self.scale
-        habits = torch.stack([each.habits for each in sentences]).to(device)
+        vectors = (torch.stack([document.vectors for document in sentences]).to(device) - self.offset) / self.scale
+        habits = torch.stack([document.habits for document in sentences]).to(device)
         learnt = self.project(self.dropout(vectors.flatten(1))) / len(VIEWS) + self.project_habits(habits)
 
         def padded(rows: torch.Tensor) -> torch.Tensor:
@@ -176,7 +176,7 @@ def _shared_stems(windows: Sequence[Sequence[Sentence]]) -> torch.Tensor:
         for index, sentence in enumerate(window):
             for stem in sentence.stems:
                 holders[stem].append(index)
-        shared = sorted(each for each in holders.values() if len(each) > 1)
+        shared = sorted(sharers for sharers in holders.values() if len(sharers) > 1)
         bags = np.zeros((longest, len(shared)), dtype=np.float32)
         for column, rows in enumerate(shared):
             bags[rows, column] = (2 / len(rows)) ** 0.25

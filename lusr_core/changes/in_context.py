@@ -88,5 +88,5 @@ def _markers(encoder: StyleEncoder) -> tuple[int, int]:
     if separator is None:
         raise WeightsError(f"The tokenizer of {encoder.backbone} has no token to put between sentences.")
     return next(
-        each for each in (tokenizer.cls_token_id, tokenizer.bos_token_id, separator) if each is not None
+        token for token in (tokenizer.cls_token_id, tokenizer.bos_token_id, separator) if token is not None
     ), separator

@@ -34,15 +34,15 @@ class EarlierWork:
         self._documents = with_classroom_names(list(islice(documents, limits.MAX_FILES + 1)))
         if len(self._documents) > limits.MAX_FILES:
             raise InputError(f"The earlier work can have at most {limits.MAX_FILES} texts. Split it.")
-        if all(each.reason for each in self._documents):
-            causes = "".join(f" {each.id}: {each.reason}" for each in self._documents[:1])
+        if all(text.reason for text in self._documents):
+            causes = "".join(f" {text.id}: {text.reason}" for text in self._documents[:1])
             raise InputError(f"None of the earlier work can be read.{causes}")
         prepared = list(prepare(self._documents))
         self._prepared = list(prepare(prepared, repeated=class_repetition(prepared, None).template))
         self._by_name: dict[str, list[PreparedDocument]] = defaultdict(list)
-        for each in self._prepared:
-            if each.author:
-                self._by_name[_key(each.author)].append(each)
+        for text in self._prepared:
+            if text.author:
+                self._by_name[_key(text.author)].append(text)
 
     def compare(
         self,
@@ -85,7 +85,7 @@ class EarlierWork:
             if comparison.distance is not None:
                 distances[student].append(comparison.distance)
         allowance = class_allowance(list(map(median, distances.values())))
-        return [each.allowing(allowance) for each in comparisons]
+        return [comparison.allowing(allowance) for comparison in comparisons]
 
     def _of(self, document: Document, has_namesake: bool, is_alone: bool) -> list[PreparedDocument]:
         """Any doubt declines: beside a namesake's work, an honest essay would look like someone else's."""
@@ -96,9 +96,9 @@ class EarlierWork:
         if not document.author:
             raise InputError(f"The submission does not say whose it is. {_NAME_THEM}")
         found = self._by_name.get(_key(document.author), [])
-        if has_lasting_id(document) and any(has_lasting_id(each.document) for each in found):
-            found = [each for each in found if each.document.author_id == document.author_id]
-        elif found and (has_namesake or _holds_namesakes(each.document for each in found)):
+        if has_lasting_id(document) and any(has_lasting_id(text.document) for text in found):
+            found = [text for text in found if text.document.author_id == document.author_id]
+        elif found and (has_namesake or _holds_namesakes(text.document for text in found)):
             raise InputError("Several submissions have this name, and no id says whose the earlier work is.")
         if not found:
             raise InputError("There is no earlier work by this student.")
@@ -112,8 +112,8 @@ def _key(name: str) -> str:
 def _holds_namesakes(documents: Iterable[Document]) -> bool:
     """Whether texts of one name have two lasting ids, or two ids in one download."""
     ids = defaultdict(set)
-    for each in documents:
-        if each.author_id:
-            download = "" if has_lasting_id(each) else re.split(r"_\d+_assignsubmission_", str(each.id))[0]
-            ids[download].add(each.author_id)
+    for text in documents:
+        if text.author_id:
+            download = "" if has_lasting_id(text) else re.split(r"_\d+_assignsubmission_", str(text.id))[0]
+            ids[download].add(text.author_id)
     return any(len(own) > 1 for own in ids.values())

@@ -10,9 +10,12 @@ from ..text.repetition import Repetition, find_repetition
 
 def class_repetition(documents: Texts, prompt: str | None) -> Repetition:
     prepared = list(prepare(documents, prompt))
-    texts = ["" if each.document.reason else each.own.text for each in prepared]
+    texts = ["" if submission.document.reason else submission.own.text for submission in prepared]
     # Without an id, one name may be one student's several attempts, which must not pass for a template.
-    writers = [(each.author, each.document.author_id) if each.author else index for index, each in enumerate(prepared)]
+    writers = [
+        (submission.author, submission.document.author_id) if submission.author else index
+        for index, submission in enumerate(prepared)
+    ]
     return find_repetition(texts, writers)
 
 

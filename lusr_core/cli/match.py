@@ -69,9 +69,11 @@ def match(
         warn(ENCODER_NOTICE)
     sets = [_support_set(examiner.matcher, name, paths, text_column) for name, paths in named.items()]
     if save_support:
-        for each in sets:
-            each.save(save_support / each.file_name)
-            warn(f"Saved '{each.name}' ({len(each.texts)} texts) as {save_support / each.file_name}")
+        for support_set in sets:
+            support_set.save(save_support / support_set.file_name)
+            warn(
+                f"Saved '{support_set.name}' ({len(support_set.texts)} texts) as {save_support / support_set.file_name}"
+            )
     documents = read_documents(inputs or [], text_column=text_column)
     examine = partial(examiner.examine_many, detect=False, changes=False, support=sets or None)
     if not (writer or earlier):

@@ -29,7 +29,7 @@ def probe(
     if out and out.suffix != ".json":
         raise InputError("--out takes a .json file.")
     if chi_squared:
-        _associate([Path(each) for each in inputs], as_json, out)
+        _associate([Path(given) for given in inputs], as_json, out)
         return
 
     from ..datasets.corpus import corpus_name

@@ -52,7 +52,7 @@ def run_protocol(
 
 def labelled(arguments: list[str]) -> dict[str, str]:
     """Each `[LABEL=]NAME`, by its label."""
-    return {each["name"] or each["spec"]: each["spec"] for each in map(_NAMED.fullmatch, arguments) if each}
+    return {named["name"] or named["spec"]: named["spec"] for named in map(_NAMED.fullmatch, arguments) if named}
 
 
 def print_benchmark(record: Benchmark, as_json: bool) -> None:

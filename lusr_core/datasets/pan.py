@@ -47,7 +47,7 @@ class PanDocument(Row):
 def problem_files(folder: Path) -> list[Path]:
     """The `problem-N.txt` files in and below a folder, by folder and then by number."""
     found = [(file.parent, match) for file in folder.rglob("problem-*.txt") if (match := _PROBLEM.fullmatch(file.name))]
-    return [parent / match[0] for parent, match in sorted(found, key=lambda each: (each[0], int(each[1][1])))]
+    return [parent / match[0] for parent, match in sorted(found, key=lambda pair: (pair[0], int(pair[1][1])))]
 
 
 def read_pan(paths: Iterable[Path]) -> list[PanDocument]:
@@ -84,7 +84,7 @@ def read_changes(path: Path) -> list[int]:
 
 
 def by_level(documents: Iterable[PanDocument]) -> dict[str, list[PanDocument]]:
-    levels = grouped((each for each in documents if each.changes), lambda each: each.source)
+    levels = grouped((document for document in documents if document.changes), lambda document: document.source)
     if not levels:
         raise InputError("The corpus has no document of two or more sentences.")
     return {level: levels[level] for level in dict.fromkeys([*LEVELS, *levels]) if level in levels}

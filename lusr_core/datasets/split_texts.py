@@ -45,7 +45,7 @@ def prepare(rows: Sequence[LabelledText]) -> list[PreparedText]:
 def read_prepared(path: Path, authors: Sequence[Path] = ()) -> list[PreparedText]:
     """The corpus, and the texts of the training authors as human ones. Runs in one process share the work."""
     texts = _read(path, False, _stamp(path))
-    return texts + [text for each in authors for text in _read(each, True, _stamp(each))]
+    return texts + [text for corpus in authors for text in _read(corpus, True, _stamp(corpus))]
 
 
 def _stamp(path: Path) -> tuple[tuple[Path, int, int], ...]:

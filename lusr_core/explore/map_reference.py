@@ -53,7 +53,7 @@ class MapReference:
     @classmethod
     def load(cls, folder: Path = MAP_REFERENCE) -> Self:
         record = MapRecord.load(folder / _RECORD_FILE)
-        vectors = {name: each.float().numpy() for name, each in read_tensors(folder / _VECTORS_FILE).items()}
+        vectors = {name: tensor.float().numpy() for name, tensor in read_tensors(folder / _VECTORS_FILE).items()}
         if {name: len(each) for name, each in vectors.items()} != dict.fromkeys((STYLE, SEMANTIC), len(record.points)):
             raise WeightsError(f"The map's reference vectors in {folder} do not fit their record.")
         return cls(record, vectors)

@@ -84,7 +84,7 @@ class Mapper:
     def collect(
         self, documents: Sequence[Document], sets: Sequence[SupportSet], on_share: Callable[[float], None]
     ) -> Collection:
-        if len(documents) + sum(len(each.texts) for each in sets) > MAX_TEXTS:
+        if len(documents) + sum(len(support.texts) for support in sets) > MAX_TEXTS:
             raise InputError(f"A map can hold at most {MAX_TEXTS:,} of your texts.")
         collection = Collection()
         # As in the Class tab, so that a teacher's template neither flags students nor draws them together.
@@ -105,9 +105,9 @@ class Mapper:
             name = str(document.id).rpartition("/")[2]
             collection.points.append(Point(name, UPLOADED, document.text, document.author, generator, verdict))
             collection.vectors[STYLE].append(self._matcher.encoder.encode([mapped], on_batch)[0])
-        for each in map(self._matcher.refresh, sets):
-            collection.points += [Point(str(known.id), each.name, known.text) for known in each.texts]
-            collection.vectors[STYLE] += list(each.vectors)
+        for support in map(self._matcher.refresh, sets):
+            collection.points += [Point(str(known.id), support.name, known.text) for known in support.texts]
+            collection.vectors[STYLE] += list(support.vectors)
         return collection
 
     def draw(self, collection: Collection, space: str, dimensions: int, on_share: Callable[[float], None]) -> TextMap:
@@ -120,8 +120,8 @@ class Mapper:
         if self.has_reference(space):
             rows += list(self._reference.vectors[space])
             points += [
-                Point(each.source, f"Reference: {each.label}", generator=each.generator)
-                for each in self._reference.record.points
+                Point(point.source, f"Reference: {point.label}", generator=point.generator)
+                for point in self._reference.record.points
             ]
         if not points:
             raise InputError("The reference texts were embedded by other style weights. Add documents to see a map.")

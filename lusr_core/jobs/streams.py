@@ -152,7 +152,7 @@ def _undamaged(batches: Iterator[Any]) -> Iterator[dict[str, Any]]:
                 if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
                     batch = batch.set_column(index, batch.schema.names[index], column.cast(pa.large_binary()))
             for row in batch.to_pylist():
-                yield {key: each.decode(errors="replace") if type(each) is bytes else each for key, each in row.items()}
+                yield {key: cell.decode(errors="replace") if type(cell) is bytes else cell for key, cell in row.items()}
     except (OSError, ValueError, pa.ArrowException):
         return
 

@@ -103,11 +103,14 @@ class EmbeddingTask:
         missing = np.full(encoder.dimensions, np.nan, np.float32)
 
         def embed(documents: Iterable[Document]) -> Iterator[Embedding]:
-            screened = ((each, each.document.reason or (None if each.text else EMPTY)) for each in prepare(documents))
+            screened = (
+                (prepared, prepared.document.reason or (None if prepared.text else EMPTY))
+                for prepared in prepare(documents)
+            )
             for group in encoding_groups(screened, encoder):
-                vectors = iter(encoder.encode([each for each, reason in group if not reason]))
-                for each, reason in group:
-                    yield Embedding(each.id, each.author, reason, missing if reason else next(vectors))
+                vectors = iter(encoder.encode([prepared for prepared, reason in group if not reason]))
+                for prepared, reason in group:
+                    yield Embedding(prepared.id, prepared.author, reason, missing if reason else next(vectors))
 
         return Worker(embed, _settings("embed", encoder.weights_hash, encoder.precision))
 

@@ -94,8 +94,8 @@ class FewShotDetector:
         """
         if not name.strip():
             raise InputError("A support set needs a name.")
-        kept = [known for each in saved for known in each.texts]
-        vectors = [vector for each in saved for vector in self.refresh(each).vectors]
+        kept = [known for earlier in saved for known in earlier.texts]
+        vectors = [vector for earlier in saved for vector in self.refresh(earlier).vectors]
         for document, vector in self._embed(texts, on_batch):
             if vector is not None:
                 kept.append(SupportText(id=document.id, text=document.text))
@@ -160,15 +160,15 @@ class FewShotDetector:
 
 class _Prototypes:
     def __init__(self, sets: Sequence[SupportSet], reference: ReferenceHumans | None) -> None:
-        self.names = [each.name for each in sets]
+        self.names = [support.name for support in sets]
         if not sets:
             raise InputError("Matching needs at least one support set of known texts.")
         if len(set(self.names)) < len(sets):
             raise InputError(f"Each support set needs its own name; these are: {', '.join(self.names)}.")
-        means = np.stack([each.vectors.mean(axis=0) for each in sets])
+        means = np.stack([support.vectors.mean(axis=0) for support in sets])
         self.centroids = means / np.linalg.norm(means, axis=1, keepdims=True)
-        self.vectors = np.concatenate([each.vectors for each in sets])
-        self.members = [(each.name, known) for each in sets for known in each.texts]
+        self.vectors = np.concatenate([support.vectors for support in sets])
+        self.members = [(support.name, known) for support in sets for known in support.texts]
         self.human_cosines = self.centroids @ reference.vectors.T if reference else None
 
     def compare(self, document: Document, vector: np.ndarray | None) -> Match:

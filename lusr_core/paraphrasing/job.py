@@ -72,8 +72,14 @@ def paraphrase_corpus(
     with out.open("ab") as file:
         file.truncate(progress.size)
         while batch:
-            answers = paraphraser.paraphrase([each.text for each in batch], seed=(recipe.seed << 32) + progress.texts)
-            rows = [row for each in zip(batch, answers, strict=True) for row in _rows(*each, recipe, progress.dropped)]
+            answers = paraphraser.paraphrase(
+                [document.text for document in batch], seed=(recipe.seed << 32) + progress.texts
+            )
+            rows = [
+                row
+                for answered in zip(batch, answers, strict=True)
+                for row in _rows(*answered, recipe, progress.dropped)
+            ]
             progress.size += file.write("".join(json.dumps(row) + "\n" for row in rows).encode())
             file.flush()
             os.fsync(file.fileno())

@@ -28,7 +28,7 @@ def benchmark_chart(benchmark: Benchmark, table: str) -> go.Figure:
         shift = _SPREAD * ((number + 0.5) / len(entries) - 0.5)
         points = [(columns.index(column) + shift, column, each) for column, each in entry.figures[table].items()]
         name = html.escape(entry.name, quote=False)  # Plotly reads labels as HTML
-        joined = [(x, each.value) for x, column, each in points if _ON_A_SCALE.fullmatch(column)]
+        joined = [(x, estimate.value) for x, column, estimate in points if _ON_A_SCALE.fullmatch(column)]
         figure.add_scatter(
             x=[x for x, _ in joined],
             y=[y for _, y in joined],
@@ -40,10 +40,10 @@ def benchmark_chart(benchmark: Benchmark, table: str) -> go.Figure:
         )
         figure.add_scatter(
             x=[x for x, *_ in points],
-            y=[each.value for *_, each in points],
+            y=[estimate.value for *_, estimate in points],
             error_y={
-                "array": [each.high - each.value for *_, each in points],
-                "arrayminus": [each.value - each.low for *_, each in points],
+                "array": [estimate.high - estimate.value for *_, estimate in points],
+                "arrayminus": [estimate.value - estimate.low for *_, estimate in points],
                 "thickness": 1,
                 "width": 2,
             },
@@ -68,8 +68,8 @@ def _heatmap(entries: list[BenchmarkEntry], table: str, columns: list[str]) -> g
     figure.add_heatmap(
         x=[html.escape(entry.name, quote=False).replace(", ", ",<br>") for entry in entries],
         y=columns,
-        z=[[each.value for each in row] for row in cells],
-        text=[[str(each).replace(" ", "<br>") for each in row] for row in cells],
+        z=[[estimate.value for estimate in row] for row in cells],
+        text=[[str(estimate).replace(" ", "<br>") for estimate in row] for row in cells],
         texttemplate="%{text}",
         colorscale=[[0, "rgba(168,85,247,0.1)"], [1, "rgba(168,85,247,0.6)"]],  # faint, so that text reads on it
         showscale=False,

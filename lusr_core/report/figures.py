@@ -55,7 +55,7 @@ def error_rate_tables(rates: "ErrorRates") -> dict[str, list[Row]]:
         "Half-generated essays flagged": _rate_rows("source", rates.half_generated),
         "Partly generated documents flagged": _rate_rows("source", rates.partly_generated),
         "Texts over 50 words left unscored": [
-            {"Label": each.name, "Texts": each.texts, "Not scored %": str(each.share)} for each in rates.unscored
+            {"Label": label.name, "Texts": label.texts, "Not scored %": str(label.share)} for label in rates.unscored
         ],
     }
     return {title: rows for title, rows in tables.items() if rows}

@@ -55,8 +55,8 @@ def map_chart(drawn: TextMap, colouring: str, chosen: int | None = None) -> go.F
         own = [bool(drawn.points[index].text) for index in indices]
         marker = {
             "color": _COLOURS.get(name) or next(palette),
-            "size": [14 if each else 7 for each in own],
-            "symbol": ["diamond" if each else "circle" for each in own],
+            "size": [14 if is_own else 7 for is_own in own],
+            "symbol": ["diamond" if is_own else "circle" for is_own in own],
             "opacity": 0.95 if any(own) else 0.55,
             "line": {"width": int(any(own)), "color": "#94a3b8"},
         }

@@ -37,7 +37,7 @@ def comparison_html(comparison: Comparison, calibration: WriterCalibration) -> s
         headline=STANDINGS[comparison.standing],
         caution=CAUTION,
         rates="" if comparison.reason else error_rates(calibration, len(comparison.known)),
-        files=[PurePosixPath(each).name for each in comparison.known],
+        files=[PurePosixPath(known_id).name for known_id in comparison.known],
         revision=calibration.hash,
     )
 
@@ -46,22 +46,22 @@ def error_rates(calibration: WriterCalibration, known_texts: int) -> str:
     """What the comparison was set for, and what it did for other writers with this many known texts."""
     sentences = [f"The comparison is set to call {percent(calibration.false_alarm_rate)} of honest texts unlike."]
     measured = calibration.measured_with(known_texts)
-    if adults := [each for each in measured if not each.are_students]:
+    if adults := [rates for rates in measured if not rates.are_students]:
         texts = adults[0].known_texts
         sentences.append(
             f"Tested with {texts} earlier text{'s' * (texts != 1)} on writers who are not students, it did so for "
-            f"{_span(each.false_alarms for each in adults)} of their own texts, "
-            f"{_span(each.machines_caught for each in adults)} of machine-written substitutes and "
-            f"{_span(each.others_caught for each in adults)} of other people's."
+            f"{_span(rates.false_alarms for rates in adults)} of their own texts, "
+            f"{_span(rates.machines_caught for rates in adults)} of machine-written substitutes and "
+            f"{_span(rates.others_caught for rates in adults)} of other people's."
         )
     sentences += [
-        f"Of {each.texts} honest student essays, it called {each.false_alarms:.0f}% unlike."
-        for each in measured
-        if each.are_students
+        f"Of {rates.texts} honest student essays, it called {rates.false_alarms:.0f}% unlike."
+        for rates in measured
+        if rates.are_students
     ]
     return " ".join(sentences)
 
 
 def _span(percentages: Iterable[float | None]) -> str:
-    values = sorted(round(each) for each in percentages if each is not None)
+    values = sorted(round(percentage) for percentage in percentages if percentage is not None)
     return " to ".join(dict.fromkeys(map(str, values[:1] + values[-1:]))) + "%"

@@ -33,12 +33,16 @@ class Association(StoredModel):
     @classmethod
     def measure(cls, corpus: str, documents: Sequence[PanDocument]) -> Self:
         levels = by_level(documents)
-        return cls(corpus=corpus, tests=[_test(name, own, each) for name, own in levels.items() for each in MARKERS])
+        return cls(
+            corpus=corpus, tests=[_test(name, own, marker) for name, own in levels.items() for marker in MARKERS]
+        )
 
 
 def _test(level: str, documents: Sequence[PanDocument], marker: Marker) -> MarkerTest:
-    differs = [has_marker(one, marker) != has_marker(other, marker) for each in documents for one, other in each.pairs]
-    counts = confusion(differs, [change for each in documents for change in each.changes]).reshape(2, 2)
+    differs = [
+        has_marker(one, marker) != has_marker(other, marker) for document in documents for one, other in document.pairs
+    ]
+    counts = confusion(differs, [change for document in documents for change in document.changes]).reshape(2, 2)
     testable = counts.sum(axis=0).all() and counts.sum(axis=1).all()
     statistic, p_value = chi2_contingency(counts)[:2] if testable else (None, None)
     return MarkerTest(level=level, marker=marker, counts=counts.tolist(), chi_squared=statistic, p_value=p_value)

@@ -77,7 +77,7 @@ class HoldOut:
     def run(self, candidate: str) -> list[FoldScores]:
         if candidate not in self.recipes:
             raise InputError(f"The plan has no candidate called {candidate!r}. It has: {'; '.join(self.recipes)}.")
-        name = "-".join("".join(each if each.isalnum() else " " for each in candidate.lower()).split())
+        name = "-".join("".join(letter if letter.isalnum() else " " for letter in candidate.lower()).split())
         return [
             self._run(self.out / f"{name}-fold{number}", self.recipes[candidate], fold)
             for number, fold in enumerate(self.plan.folds.values(), start=1)

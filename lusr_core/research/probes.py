@@ -32,12 +32,14 @@ class Probes:
 
     def __init__(self, sentences: Iterable[str], limit: int) -> None:
         cleaned = (" ".join(normalise(sentence).split()) for sentence in sentences)
-        pool = [each for each in dict.fromkeys(cleaned) if 0 < count_words(each) <= _LONGEST_SENTENCE]
+        pool = [sentence for sentence in dict.fromkeys(cleaned) if 0 < count_words(sentence) <= _LONGEST_SENTENCE]
         random.Random(0).shuffle(pool)
         quota = limit // (len(MARKERS) + 2)
-        marked = [each for marker in MARKERS for each in islice((s for s in pool if has_marker(s, marker)), quota)]
+        marked = [
+            sentence for marker in MARKERS for sentence in islice((s for s in pool if has_marker(s, marker)), quota)
+        ]
         self.sentences = list(dict.fromkeys([*marked, *pool]))[:limit]
-        labels = {marker: np.array([has_marker(each, marker) for each in self.sentences]) for marker in MARKERS}
+        labels = {marker: np.array([has_marker(sentence, marker) for sentence in self.sentences]) for marker in MARKERS}
         self.labels: dict[Marker, np.ndarray] = {
             marker: own for marker, own in labels.items() if FEWEST_EXAMPLES <= own.sum() <= len(own) - FEWEST_EXAMPLES
         }

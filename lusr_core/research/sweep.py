@@ -84,7 +84,7 @@ class Sweep:
             self.recipe = SweepRecipe.model_validate(read_toml(path))
         except ValidationError as error:
             raise InputError(f"The sweep {path} is not valid: {describe_invalid(error)}.") from error
-        self.classifiers = {each.stem: _read(path.parent / each, PairRecipe) for each in self.recipe.classifiers}
+        self.classifiers = {file.stem: _read(path.parent / file, PairRecipe) for file in self.recipe.classifiers}
         self.pretraining = _read(path.parent / self.recipe.pretraining, PunctuationRecipe)
         self.data, self.out, self.device, self.announce = data, out, device, announce
 
@@ -112,8 +112,10 @@ class Sweep:
             settings = _changed(base, model={"encoder": str(encoders[marker].resolve()), "frozen_layers": layers})
             return by_seed(f"{marker}-frozen{layers}", settings, seeds)
 
-        frozen = {each: fine_tune(*each, recipe.seeds[:1])[0] for each in product(recipe.markers, recipe.frozen_layers)}
-        best = max(frozen, key=lambda each: frozen[each].validation_f1)
+        frozen = {
+            choice: fine_tune(*choice, recipe.seeds[:1])[0] for choice in product(recipe.markers, recipe.frozen_layers)
+        }
+        best = max(frozen, key=lambda choice: frozen[choice].validation_f1)
         return LevelRuns(level, test, grid, base, grid[chosen], frozen, best, fine_tune(*best, recipe.seeds))
 
     def _run(self, name: str, recipe: PairRecipe | PunctuationRecipe, test: list[PanDocument]) -> Run:

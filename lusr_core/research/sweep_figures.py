@@ -27,7 +27,7 @@ _CONDITIONS = {"Both have it": 2, "Neither has it": 0, "Only one has it": 1}
 
 def sweep_records(sweep: Sweep, levels: Sequence[LevelRuns]) -> dict[str, Benchmark]:
     recipe = sweep.recipe
-    tested = f"{sum(len(each.test) for each in levels):,} test documents."
+    tested = f"{sum(len(level.test) for level in levels):,} test documents."
     over_seeds = f"Intervals of means are Student's, over {len(recipe.seeds)} seeds."
 
     def record(name: str, description: str, tabulate: Callable[[LevelRuns], Rows]) -> Benchmark:
@@ -50,7 +50,7 @@ def sweep_records(sweep: Sweep, levels: Sequence[LevelRuns]) -> dict[str, Benchm
             lambda level: _probes(sweep, level),
         ),
     ]
-    return {each.protocol: each for each in records}
+    return {record.protocol: record for record in records}
 
 
 def over_seeds(values: Sequence[float]) -> Estimate:
@@ -84,7 +84,7 @@ def _comparison(level: LevelRuns, seeds: Sequence[int]) -> Rows:
     }
     rows = {
         name: {f"Seed {seed}": each for seed, each in zip(seeds, own, strict=True)}
-        | {"Mean": over_seeds([each.value for each in own])}
+        | {"Mean": over_seeds([estimate.value for estimate in own])}
         for name, own in scores.items()
     }
     gains = [after.value - before.value for before, after in zip(*scores.values(), strict=True)]
@@ -108,10 +108,12 @@ def _ensemble(level: LevelRuns) -> Rows:
 
 def _errors(level: LevelRuns) -> Rows:
     marker = level.best[0]
-    marked = [[sum(has_marker(each, marker) for each in pair) for pair in document.pairs] for document in level.test]
+    marked = [
+        [sum(has_marker(sentence, marker) for sentence in pair) for pair in document.pairs] for document in level.test
+    ]
     rows = {
         name: {
-            condition: _f1(level, runs[:1], [[each == count for each in document] for document in marked])
+            condition: _f1(level, runs[:1], [[found == count for found in document] for document in marked])
             for condition, count in _CONDITIONS.items()
             if any(count in document for document in marked)
         }
@@ -122,7 +124,9 @@ def _errors(level: LevelRuns) -> Rows:
 
 def _probes(sweep: Sweep, level: LevelRuns) -> Rows:
     documents = read_level(sweep.data / sweep.recipe.test, level.level)
-    probes = Probes((sentence for each in documents for sentence in each.sentences), sweep.recipe.probe_sentences)
+    probes = Probes(
+        (sentence for document in documents for sentence in document.sentences), sweep.recipe.probe_sentences
+    )
     stages: dict[str, str | Path] = {
         "Base": level.base.model.encoder,
         _BASELINE: level.baseline[0].weights,

@@ -119,9 +119,9 @@ class WriterBaseline:
         if new.reason:
             return Comparison(reason=new.reason)
         used = distinct_from(new, known)
-        texts = [new.text, *(each.text for each in used)]
-        words = np.array([len(each.split()) for each in texts])
-        result = Comparison(known=tuple(str(each.id) for each in used), known_words=int(words[1:].sum()))
+        texts = [new.text, *(earlier.text for earlier in used)]
+        words = np.array([len(text.split()) for text in texts])
+        result = Comparison(known=tuple(str(earlier.id) for earlier in used), known_words=int(words[1:].sum()))
         if result.known_words < FEWEST_KNOWN_WORDS:
             return replace(result, reason=_too_little(result.known_words, len(known) - len(used)))
         distance = self.distance(np.stack(list(map(style, texts))), self.habits.encode(texts), words)
@@ -162,7 +162,7 @@ def class_allowance(distances: Sequence[float]) -> float:
 def distinct_from(new: Document, known: Sequence[Document]) -> list[Document]:
     """The usable known texts. A draft of the new text would vouch for it, and a second attempt would count twice."""
     seen, kept = set(phrases_of(new.text)), []
-    for document in (each for each in known if not each.reason):
+    for document in (earlier for earlier in known if not earlier.reason):
         phrases = set(phrases_of(document.text))
         if len(phrases & seen) <= _SAME_TEXT * len(phrases):
             kept.append(document)

@@ -83,7 +83,7 @@ class WriterCalibration(StoredModel):
         return self.thresholds[min(known_texts, len(self.thresholds)) - 1]
 
     def measured_with(self, known_texts: int) -> list[MeasuredRates]:
-        return [each for each in self.measured if each.known_texts in (None, min(known_texts, len(self.thresholds)))]
+        return [rates for rates in self.measured if rates.known_texts in (None, min(known_texts, len(self.thresholds)))]
 
     @property
     def hash(self) -> str:

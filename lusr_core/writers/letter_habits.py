@@ -37,10 +37,13 @@ class LetterHabits:
     def fit(cls, populations: Sequence[Sequence[Sequence[str]]]) -> Self:
         """From each population's writers' texts. A run must be common in every population, so few mark a subject."""
         counts = [[_COUNTER.transform(texts) for texts in writers] for writers in populations]
-        shares = [sum(own.getnnz(axis=0) for own in each) / sum(own.shape[0] for own in each) for each in counts]
+        shares = [
+            sum(own.getnnz(axis=0) for own in population) / sum(own.shape[0] for own in population)
+            for population in counts
+        ]
         rarest = np.min(shares, axis=0)
         runs = np.argsort(-rarest, kind="stable")[: min(_RUNS, np.count_nonzero(rarest))]
-        rates = [_rates(own, runs) for each in counts for own in each]
+        rates = [_rates(own, runs) for population in counts for own in population]
         mean, spread = np.vstack(rates).mean(axis=0), (np.vstack(rates).std(axis=0) + 1e-9) ** _SPREAD_POWER
         vectors = [normalize((own - mean) / spread) for own in rates]
         within = np.vstack([own - own.mean(axis=0) for own in vectors])
@@ -60,9 +63,9 @@ class LetterHabits:
     @classmethod
     def load(cls, path: Path) -> Self:
         tensors = read_tensors(path)
-        if set(tensors) != {each.name for each in fields(cls)}:
+        if set(tensors) != {part.name for part in fields(cls)}:
             raise WeightsError(f"{path} does not hold a writer baseline's letter habits.")
-        return cls(**{name: each.numpy() for name, each in tensors.items()})
+        return cls(**{name: tensor.numpy() for name, tensor in tensors.items()})
 
     def _tensors(self) -> dict[str, torch.Tensor]:
         return {name: torch.from_numpy(each) for name, each in asdict(self).items()}

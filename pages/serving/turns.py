@@ -85,7 +85,7 @@ class Turns:
 
     def _ahead(self, place: Place) -> int:
         now = self._clock()
-        return sorted(self._taken, key=lambda each: each.seconds(now) // SLICE_SECONDS).index(place)
+        return sorted(self._taken, key=lambda other: other.seconds(now) // SLICE_SECONDS).index(place)
 
 
 def give_way(_share: float = 0) -> None:

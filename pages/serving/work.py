@@ -132,8 +132,8 @@ def in_turn(work: Callable[..., Any]) -> Callable[..., Any]:
 @contextmanager
 def _queued(arguments: Sequence[Any]) -> Iterator[Place]:
     """Raises `Cancelled` if the visitor cancels while waiting."""
-    job: Job = next(each for each in arguments if isinstance(each, Job))
-    progress = next(each for each in arguments if isinstance(each, gr.Progress))
+    job: Job = next(argument for argument in arguments if isinstance(argument, Job))
+    progress = next(argument for argument in arguments if isinstance(argument, gr.Progress))
     with shown_errors(), TURNS.place(job.on_wait(progress)) as place:
         yield place
 

@@ -23,9 +23,11 @@ _HIGHEST_PERCENT = 20
 
 def build_tab(examiner: Examiner) -> None:
     calibration = examiner.stored_change_calibration()
-    percents = [each for each in range(1, _HIGHEST_PERCENT + 1) if texts_needed(each / 100) <= len(calibration.peaks)]
+    percents = [
+        percent for percent in range(1, _HIGHEST_PERCENT + 1) if texts_needed(percent / 100) <= len(calibration.peaks)
+    ]
     rates = [percent / 100 for percent in percents]
-    default = min(percents, key=lambda each: abs(each / 100 - calibration.false_alarm_rate))
+    default = min(percents, key=lambda percent: abs(percent / 100 - calibration.false_alarm_rate))
     job, examinations, opened = gr.State(Job()), gr.State([]), gr.State(0)
     with gr.Row():
         with gr.Column(scale=2):
@@ -70,7 +72,7 @@ def build_tab(examiner: Examiner) -> None:
         }
 
     def show_all(found: list[Examination], index: int, percent: float, lines: list[str]) -> dict[Any, Any]:
-        results = [marked(each, percent) for each in found]
+        results = [marked(examination, percent) for examination in found]
         return (
             {notice: notice_html(*lines, *changes_summary(results))}
             | table.show(change_rows(results), highest_first(results))

@@ -68,7 +68,7 @@ def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State) -> None:
         view.drawn, own, skipped = drawn, view.collection.points, view.collection.skipped
         names = [(" \u00b7 ".join(filter(None, [point.author, point.name])), n) for n, point in enumerate(own)]
         summary = render("map_summary.html", drawn=drawn, own=len(own), is_waiting=is_waiting)
-        notes = [f"Left out {each.id}. {each.reason}" for each in skipped[:_SKIPPED_NAMED]]
+        notes = [f"Left out {document.id}. {document.reason}" for document in skipped[:_SKIPPED_NAMED]]
         notes += [f"Left out {len(skipped) - _SKIPPED_NAMED} more."] * (len(skipped) > _SKIPPED_NAMED)
         file = cached_download(download, "lusr-map.csv", lambda path: write_csv(map_rows(drawn), path))
         return plot(view) | {

@@ -90,12 +90,12 @@ def _own(examiner: Examiner) -> None:
 
     def run(text: str, files: list[str] | None, work: Job, progress: gr.Progress = gr.Progress()) -> Any:
         documents = read_uploads(files)
-        lines = [f"Left out {each.id}: {each.reason}" for each in documents if each.reason]
+        lines = [f"Left out {document.id}: {document.reason}" for document in documents if document.reason]
         nothing = {marker: gr.update(visible=False), chart: gr.update(visible=False), table: ""}
         try:
-            texts = [text or "", *(each.text for each in documents)]
+            texts = [text or "", *(document.text for document in documents)]
             probes = Probes(
-                (sentence for each in texts for sentence in PreparedDocument(each).sentence_texts), DEFAULT_SENTENCES
+                (sentence for prose in texts for sentence in PreparedDocument(prose).sentence_texts), DEFAULT_SENTENCES
             )
         except InputError as error:
             return nothing | {notice: notice_html(*lines, str(error))}

@@ -75,7 +75,7 @@ class SettingsPanel:
         progress: gr.Progress = gr.Progress(),
     ) -> Any:
         documents = read_uploads(uploads, column)
-        essays, skipped = usable_references(((_POPULATION, each) for each in documents), "human", prompt)
+        essays, skipped = usable_references(((_POPULATION, document) for document in documents), "human", prompt)
         with shown_errors():
             check_enough(essays, rate)
             watched = work.watch([essay.document for essay in essays], progress)

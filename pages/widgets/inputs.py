@@ -26,7 +26,7 @@ def read_uploads(
     documents = []
     for path in paths or []:
         found = read_file(path, name=Path(path).name, on_file=on_file)
-        if any(column in each.columns for each in found):
+        if any(column in document.columns for document in found):
             found = read_file(path, name=Path(path).name, text_column=column, on_file=on_file)
         documents += found
     return documents
@@ -56,7 +56,7 @@ class ColumnChooser:
 
     @staticmethod
     def offer(documents: Iterable[Document], chosen: str | None = None) -> Any:
-        columns = list(dict.fromkeys(column for each in documents for column in each.columns))
+        columns = list(dict.fromkeys(column for document in documents for column in document.columns))
         return gr.update(choices=columns, value=chosen if chosen in columns else None, visible=bool(columns))
 
     def _offer_for_files(self, paths: list[str] | None, chosen: str | None) -> Any:

@@ -112,7 +112,7 @@ class Robustness:
                     (rows, draw_supports(len(rows), SUPPORT_SIZES[-1], self.trials, generator)) for rows in kinds
                 ]
                 supports = supports if paraphrased_support else supports[:1]
-                machine = Queries(vectors(queries), np.any([withheld(*each, queries) for each in supports], axis=0))
+                machine = Queries(vectors(queries), np.any([withheld(*drawn, queries) for drawn in supports], axis=0))
                 prototypes = [centroids(vectors(rows), drawn) for rows, drawn in supports]
                 tasks.append(FewShotTask(prototypes, Queries(vectors(domain.human)), [machine]))
         return tasks

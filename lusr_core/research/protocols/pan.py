@@ -16,8 +16,10 @@ class Pan:
     def __init__(self, selection: Selection) -> None:
         documents = read_pan(selection.corpus)
         self.boilerplate = boilerplate(documents)
-        self.documents = [each for own in by_level(documents).values() for each in first_drawn(own, selection.limit)]
-        gaps = sum(len(each.changes) for each in self.documents)
+        self.documents = [
+            document for own in by_level(documents).values() for document in first_drawn(own, selection.limit)
+        ]
+        gaps = sum(len(document.changes) for document in self.documents)
         subset = f" A seeded subset of at most {selection.limit} documents a level." if selection.limit else ""
         self.description = f"{len(self.documents):,} documents, with {gaps:,} pairs of sentences.{subset}"
 

@@ -54,7 +54,9 @@ class SolutionFolder:
             level: self.folder / level if several or (self.folder / level).is_dir() else self.folder
             for level in {document.source for document in documents}
         }
-        return [read_changes(_solution(folders[each.source], f"solution-{each.id}.json")) for each in documents]
+        return [
+            read_changes(_solution(folders[document.source], f"solution-{document.id}.json")) for document in documents
+        ]
 
 
 def _solution(folder: Path, name: str) -> Path:

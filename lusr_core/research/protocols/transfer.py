@@ -100,7 +100,7 @@ def split_by_novelty(rows: Sequence[LabelledText], trained_on: Sequence[Labelled
 def _caught(human: Sequence[float], machine: Sequence[float]) -> Estimate:
     """The threshold is set on these human texts, so that detectors without a calibration can be compared."""
     threshold = conformal_threshold(human, _RATE)
-    return rate_estimate(sum(each > threshold for each in machine), len(machine))
+    return rate_estimate(sum(value > threshold for value in machine), len(machine))
 
 
 def _family(generator: str | None) -> str:

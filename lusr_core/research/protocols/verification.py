@@ -24,15 +24,17 @@ class Verification:
     def __init__(self, selection: Selection) -> None:
         files = [file for path in selection.corpus for file in corpus_files(path) if "truth" not in file.name]
         self.sets = {}
-        for name, problems in grouped((each for file in files for each in _read(file)), lambda row: row.source).items():
+        for name, problems in grouped(
+            (problem for file in files for problem in _read(file)), lambda row: row.source
+        ).items():
             drawn = random.Random(name).sample(problems, min(len(problems), selection.limit or len(problems)))
             cut = [
-                each.model_copy(
-                    update={"known": list(map(selection.cut, each.known)), "unknown": selection.cut(each.unknown)}
+                problem.model_copy(
+                    update={"known": list(map(selection.cut, problem.known)), "unknown": selection.cut(problem.unknown)}
                 )
-                for each in drawn
+                for problem in drawn
             ]
-            if len({each.same for each in cut}) < 2:
+            if len({problem.same for problem in cut}) < 2:
                 raise InputError(f"{name} needs problems with the same author and problems with different ones.")
             self.sets[name] = cut
         if not self.sets:
@@ -41,13 +43,20 @@ class Verification:
         self.description = f"Problems: {counts}. {selection.describe('problems a set')}"
 
     def measure(self, model: Scorer | Embedder, on_share: OnShare) -> Figures:
-        texts = [text for problems in self.sets.values() for each in problems for text in (*each.known, each.unknown)]
+        texts = [
+            text
+            for problems in self.sets.values()
+            for problem in problems
+            for text in (*problem.known, problem.unknown)
+        ]
         vectors = dict(zip(texts, embed(model, texts, on_share), strict=True))
         sides = {}
         for name, problems in self.sets.items():
-            known = unit_rows(np.stack([np.mean([vectors[text] for text in each.known], axis=0) for each in problems]))
-            cosines = (known * np.stack([vectors[each.unknown] for each in problems])).sum(axis=1)
-            same = np.array([each.same for each in problems])
+            known = unit_rows(
+                np.stack([np.mean([vectors[text] for text in problem.known], axis=0) for problem in problems])
+            )
+            cosines = (known * np.stack([vectors[problem.unknown] for problem in problems])).sum(axis=1)
+            same = np.array([problem.same for problem in problems])
             sides[name] = (cosines[~same], cosines[same])
         figures = {name: auroc_estimate(different.tolist(), same.tolist()) for name, (different, same) in sides.items()}
         mean = bootstrap_mean(list(sides.values()), lambda different, same: auroc(different.tolist(), same.tolist()))

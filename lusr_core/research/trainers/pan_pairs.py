@@ -24,7 +24,9 @@ def read_level(path: Path, level: str, limit: int | None = None) -> list[PanDocu
 
 
 def neighbours(documents: Sequence[PanDocument]) -> list[LabelledPair]:
-    return [LabelledPair(*pair) for each in documents for pair in zip(each.pairs, each.changes, strict=True)]
+    return [
+        LabelledPair(*pair) for document in documents for pair in zip(document.pairs, document.changes, strict=True)
+    ]
 
 
 def undersample(pairs: Sequence[LabelledPair], seed: int) -> list[LabelledPair]:
@@ -39,7 +41,9 @@ def undersample(pairs: Sequence[LabelledPair], seed: int) -> list[LabelledPair]:
 def marker_pairs(documents: Sequence[PanDocument], marker: Marker, count: int, seed: int) -> list[LabelledPair]:
     """Half are labelled 1, where one sentence alone has the marker, and half 0, where both or neither has it."""
     sentences = list(dict.fromkeys(sentence for document in documents for sentence in document.sentences))
-    marked, plain = ([each for each in sentences if has_marker(each, marker) == has] for has in (True, False))
+    marked, plain = (
+        [sentence for sentence in sentences if has_marker(sentence, marker) == has] for has in (True, False)
+    )
     if min(len(marked), len(plain)) < 2:
         raise InputError(
             f"Pretraining needs two sentences with the {marker} marker and two without; got {len(marked)}."

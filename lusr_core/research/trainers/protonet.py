@@ -35,7 +35,9 @@ class EpisodeSampler:
                 domains[row.domain][row.generator].append(row)
         large = [{name: each for name, each in d.items() if len(each) >= self._texts} for d in domains.values()]
         self._domains = [classes for classes in large if _PEOPLE in classes and len(classes) >= self._ways]
-        self.sources = Counter(row.source for classes in self._domains for each in classes.values() for row in each)
+        self.sources = Counter(
+            row.source for classes in self._domains for members in classes.values() for row in members
+        )
 
     def episode(self, key: object) -> list[str]:
         """The windows of one class, then of the next."""

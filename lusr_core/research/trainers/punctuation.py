@@ -46,7 +46,7 @@ class PunctuationPretraining:
         # Without centring, the quickest way to lower the loss is to give every sentence the same vector.
         vectors = normalize(pooled - pooled.mean(dim=0), dim=1)
         labels = torch.tensor(
-            [has_marker(each, self.recipe.pretraining.marker) for each in sentences], device=vectors.device
+            [has_marker(sentence, self.recipe.pretraining.marker) for sentence in sentences], device=vectors.device
         )
         return supervised_contrastive_loss(vectors, labels, self.recipe.pretraining.temperature)
 
