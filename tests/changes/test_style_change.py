@@ -94,6 +94,36 @@ def test_long_honest_documents_get_boundaries_at_the_rate_of_short_ones(gaps):
     assert 0.03 < (highest > threshold).mean() < 0.07
 
 
+def test_many_easy_documents_do_not_lower_the_threshold_for_a_few_hard_ones():
+    """One threshold for all 2,100 would give a boundary to about two in five of the hard ones."""
+    generator = np.random.default_rng(0)
+    easy, hard = generator.logistic(-6, 0.6, (2000, 20)), generator.logistic(-2, 0.6, (100, 20))
+    highest = 1 / (1 + np.exp(-generator.logistic(-2, 0.6, (2000, 20)).max(axis=1)))
+    apart, together = (
+        (highest > ChangeCalibration.fit("", populations, 0.02).threshold(20, 0.02)).mean()
+        for populations in ({"easy": easy, "hard": hard}, {"all": [*easy, *hard]})
+    )
+    assert apart < 0.05 < 0.3 < together
+
+
+def test_calibrating_keeps_the_populations_of_the_texts(detector):
+    populations = {
+        label: [prose(label, seed) for seed in range(count)] for label, count in (("human", 2), ("machine", 3))
+    }
+    calibration = StyleChangeDetector(detector.encoder, detector.head).calibrate(populations, 0.25)
+    assert {name: len(peaks) for name, peaks in calibration.populations.items()} == {"human": 2, "machine": 3}
+
+
+@pytest.mark.parametrize("part", ["encoder", "head"])
+def test_a_replaced_part_needs_a_new_calibration(tiny_change_weights, part):
+    used, donor = (StyleChangeDetector.from_pretrained(tiny_change_weights, device="cpu") for _ in range(2))
+    used.detect(SPLICED)
+    next(getattr(donor, part).parameters()).data.add_(0.1)
+    setattr(used, part, getattr(donor, part))
+    with pytest.raises(LusrError, match="must be refitted"):
+        used.detect(SPLICED)
+
+
 def test_other_weights_and_their_calibration_are_refused(tiny_change_weights, tiny_weights, detector, tmp_path):
     with pytest.raises(LusrError, match="no style-change head"):
         StyleChangeDetector.from_pretrained(tiny_weights)

@@ -41,7 +41,8 @@ def test_each_text_held_out_in_turn_keeps_the_rate(scores, rate):
 
 def test_a_large_easy_population_does_not_lower_a_hard_one_s_threshold():
     band = Band(min_words=0, populations={"easy": [0.1] * 20_000, "hard": [0.7] * 98 + [0.8]}, machine=[])
-    assert [band.threshold(rate) for rate in (0.05, 0.01, 0.001)] == [0.7, 0.8, 0.8]
+    calibration = Calibration(weights_hash="w", false_alarm_rate=0.01, bands=[band])
+    assert [calibration.thresholds(100, rate).score for rate in (0.05, 0.01, 0.001)] == [0.7, 0.8, 0.8]
 
 
 def test_a_long_text_lends_one_excerpt_to_each_shorter_band():

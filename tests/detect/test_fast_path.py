@@ -65,8 +65,8 @@ def test_a_score_owes_nothing_to_its_neighbours_or_the_threads(folder, monkeypat
 def test_a_threshold_between_the_two_scores_gets_the_exact_verdict(folder, tiny_detector, monkeypatch):
     rounded, exact = load(folder).score(TEXTS[3]).score, tiny_detector.score(TEXTS[3]).score
     assert abs(rounded - exact) > 1e-5
-    # The sample is English, and says little about this model's errors on its own word lists.
-    monkeypatch.setattr(fast_path, "_MARGIN", abs(rounded - exact) / load(folder).fast_path.model.int8_error)
+    # The English sample says little about this model's errors. test_second_look.py checks the shipped margin.
+    monkeypatch.setattr(fast_path, "_MARGIN", 100)
     threshold_at(tiny_detector, (rounded + exact) / 2).save(folder / "calibration.json")
     result = load(folder).score(TEXTS[3])
     assert result.verdict.is_flag == (exact > rounded)

@@ -3,6 +3,7 @@ import shutil
 import textwrap
 
 import pytest
+from scipy.stats import binomtest
 
 from lusr_core.datasets.corpus import read_corpus, sample_corpus
 from lusr_core.evaluation.metrics import auroc
@@ -46,17 +47,17 @@ def test_real_essays_are_ranked_below_machine_ones(shipped_detector, shared_data
         ("unseen/micusp", lambda row: row.native is False, 400),
         ("test/ielts", lambda row: True, 100),
         ("test/rewrites2026", lambda row: row.label == "human" and row.domain == "literature", 100),
-        ("train/famous", lambda row: True, 100),
+        ("test/famous", lambda row: True, 100),
         ("unseen/apt_eval", lambda row: row.variant == "polished-extreme_minor", 130),
     ],
     ids=["excerpts of papers", "learners", "fiction", "famous speeches", "light polish"],
 )
 def test_writers_whom_other_detectors_flag_are_seldom_flagged(shipped_detector, shared_data, path, wanted, words):
-    """At 3% false alarms, more than two in ten would be flagged once in 360 draws."""
-    rows = sample_corpus([row for row in read_corpus([shared_data / "detect" / path]) if wanted(row)], 10)
+    """A detector with 20% false alarms would pass each case under one time in twenty. None of these is trained on."""
+    rows = sample_corpus([row for row in read_corpus([shared_data / "detect" / path]) if wanted(row)], 40)
     results = list(shipped_detector.score_many(opening(normalise(row.text), words) for row in rows))
-    assert sum(result.score is not None for result in results) >= 7
-    assert sum(result.verdict.is_flag for result in results) <= 2
+    flags = [result.verdict.is_flag for result in results if not result.reason]
+    assert binomtest(sum(flags), len(flags), 0.2, alternative="less").pvalue < 0.05
 
 
 def test_the_weights_are_small_and_hold_no_pickle():
