@@ -17,6 +17,7 @@ from .training.loop import Method
 from .training.recipe import Recipe
 from .training.run import run_method
 from .training.run_folder import Progress
+from .training.tagger import Tagger
 
 _METHODS: dict[str, Callable[[Any, Path, Accelerator], Method]] = {
     "deepsvdd": DeepSvdd,
@@ -26,6 +27,7 @@ _METHODS: dict[str, Callable[[Any, Path, Accelerator], Method]] = {
     "change": StyleChange,
     "punctuation": PunctuationPretraining,
     "sentence-pairs": SentencePairs,
+    "tagger": Tagger,
 }
 
 

@@ -15,6 +15,7 @@ _NEXT = {
     "change": "Next, run `lusr calibrate --changes`.",
     "punctuation": "Next, train a sentence-pairs recipe with --model.",
     "sentence-pairs": "Measure it with `lusr evaluate --protocol pan --detector pairs:FOLDER`.",
+    "tagger": "Next, name it in an ngrams recipe.",
 }
 
 

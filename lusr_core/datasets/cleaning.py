@@ -42,13 +42,17 @@ _REPAIRS = [
 
 def clean(row: LabelledText) -> str:
     """The row's own complete sentences, normalised, without preambles, headings or tokenised punctuation."""
+    return " ".join(clean_sentences(row))
+
+
+def clean_sentences(row: LabelledText) -> list[str]:
     text = " ".join(line for line in repair(row.own_text).split("\n") if not _is_heading(line))
     sentences = [text[start:end] for start, end in split_sentences(text)]
     if sentences and (row.human_prefix_chars or sentences[0][0].islower()):
         sentences.pop(0)
     if sentences and not _COMPLETE.search(sentences[-1]):
         sentences.pop()
-    return " ".join(sentence for sentence in sentences if not _BOILERPLATE.search(sentence))
+    return [sentence for sentence in sentences if not _BOILERPLATE.search(sentence)]
 
 
 def repair(text: str) -> str:

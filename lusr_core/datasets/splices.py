@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from pydantic import ConfigDict
+
 from .corpus import LabelledText
 from .rows import Row, grouped
 
@@ -33,5 +35,12 @@ def same_prompt(rows: Iterable[LabelledText]) -> list[tuple[LabelledText, list[L
 
 
 class MixedText(Row):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     sentences: list[str]
     labels: list[str]
+
+    @property
+    def generated(self) -> list[bool]:
+        """For each sentence. Corpora label a person's as "human" or as 0."""
+        return [label not in ("human", "0") for label in self.labels]

@@ -18,6 +18,7 @@ from ..encoder.weights import AdapterConfig
 from ..errors import InputError
 from ..storage import describe_invalid
 from .change_recipes import ChangeRecipe, PairRecipe, PunctuationRecipe
+from .sentence_recipes import TaggerRecipe
 from .settings import UNSTATED_TERMS, BaseRecipe, EncoderSettings, Section, TrainingSettings, optional
 
 
@@ -190,7 +191,7 @@ class ProtoNetRecipe(BaseRecipe):
 
 
 Recipe = (
-    DetectorRecipe | InversionRecipe | ClassifierRecipe | ProtoNetRecipe | ChangeRecipe | PunctuationRecipe | PairRecipe
+    DetectorRecipe | InversionRecipe | ClassifierRecipe | ProtoNetRecipe | ChangeRecipe | PunctuationRecipe | PairRecipe | TaggerRecipe
 )
 
 _RECIPES: dict[str, type[Recipe]] = {
@@ -201,6 +202,7 @@ _RECIPES: dict[str, type[Recipe]] = {
     "change": ChangeRecipe,
     "punctuation": PunctuationRecipe,
     "sentence-pairs": PairRecipe,
+    "tagger": TaggerRecipe,
 }
 
 

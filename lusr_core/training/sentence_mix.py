@@ -1,0 +1,128 @@
+"""The training texts of the sentence signals: cleaned, sorted into people and families, and weighted by source."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+
+from joblib import Memory
+
+from ..errors import InputError
+from ..datasets.authors import read_authors
+from ..datasets.splices import MixedText
+from ..datasets.corpus import LabelledText, read_corpus
+from ..datasets.rows import corpus_files, first_line, read_rows
+from ..signals.families import HUMAN
+from ..text.windows import count_words
+from ..datasets.cleaning import clean_sentences, has_placeholder, repair
+from .sentence_recipes import MixSettings
+
+_REWORDED = ("paraphrased", "humanized")
+_REWRITTEN = ("rewritten", "expanded", "simplified")
+# These are mostly a person's words, and must not teach a signal to flag them.
+_LEFT_OUT = ("polished", "completed")
+_FEWEST_WORDS = 25
+# A long text counts as no more than this, so that a few writers cannot fill a source.
+_MOST_WORDS = 600
+
+
+@dataclass(frozen=True)
+class SentenceText:
+    source: str
+    domain: str
+    group: str | None
+    generator: str | None
+    """None for a person."""
+    variant: str
+    sentences: list[str]
+    words: int
+    labels: list[bool] | None = None
+    """For co-writing, whether each sentence was generated."""
+
+
+class SentenceMix:
+    def __init__(self, settings: MixSettings, paths: Sequence[Path], data: Path, authors: Sequence[Path] = ()) -> None:
+        self.settings = settings
+        read = Memory(settings.cache, verbose=0).cache(_read_file)
+        texts = [
+            text
+            for own_paths, by_author in ((paths, False), (authors, True))
+            for path in own_paths
+            for file in corpus_files(path if path.exists() and not (data / path).exists() else data / path)
+            for text in read(file.resolve(), file.stat().st_mtime_ns, by_author)
+        ]
+        self.co_written = [text for text in texts if text.labels]
+        self.texts: dict[str, list[SentenceText]] = defaultdict(list)
+        """Under "human", or a family's name."""
+        for text in texts:
+            if not text.labels and self._source_weight(text):
+                self.texts[self.family(text)].append(text)
+        if not self.texts[HUMAN] or len(self.texts) < 2:
+            raise InputError(f"Training needs human and machine texts of at least {_FEWEST_WORDS} words.")
+
+    @property
+    def sources(self) -> Counter[str]:
+        return Counter(text.source for texts in (*self.texts.values(), self.co_written) for text in texts)
+
+    def family(self, text: SentenceText) -> str:
+        if text.generator is None:
+            return HUMAN
+        if text.variant in _REWORDED:
+            return "reworded"
+        return "older" if _matches(text.generator, tuple(self.settings.older_generators)) else "current"
+
+    def shares(self, family: str) -> list[float]:
+        """How much of the family each of its texts stands for. They add up to 1."""
+        texts = self.texts[family]
+        sizes = [min(text.words, _MOST_WORDS) for text in texts]
+        totals: Counter[str] = Counter()
+        for text, size in zip(texts, sizes, strict=True):
+            totals[text.source] += size
+        shares = [
+            size
+            * totals[text.source] ** (self.settings.size_exponent - 1)
+            * self._source_weight(text)
+            * (self.settings.rewritten_weight if text.variant in _REWRITTEN else 1)
+            for text, size in zip(texts, sizes, strict=True)
+        ]
+        total = sum(shares)
+        return [share / total for share in shares]
+
+    def _source_weight(self, text: SentenceText) -> float:
+        weights: dict[str, dict[str, float]] = {str(name): own for name, own in self.settings.weights.items()}
+        return weights.get(self.family(text), {}).get(text.source, 1)
+
+
+@cache
+def _matches(generator: str, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(generator.lower(), pattern.lower()) for pattern in patterns)
+
+
+def _read_file(file: Path, modified: int, by_author: bool) -> list[SentenceText]:
+    """`modified` only tells the cache that the file has changed."""
+    if by_author:
+        rows = [LabelledText(label="human", **row.model_dump()) for row in read_authors([file], "train")]
+    elif "labels" in first_line(file):
+        return list(_co_written(file))
+    else:
+        rows = read_corpus([file])
+    texts = (_cleaned(row) for row in rows if not row.variant.startswith(_LEFT_OUT))
+    return [text for text in texts if text.words >= _FEWEST_WORDS]
+
+
+def _cleaned(row: LabelledText) -> SentenceText:
+    sentences = [sentence for sentence in clean_sentences(row) if not has_placeholder(sentence)]
+    generator = (row.generator or "") if row.label == "machine" else None
+    words = sum(map(count_words, sentences))
+    return SentenceText(row.source, row.domain or "", row.group, generator, row.variant, sentences, words)
+
+
+def _co_written(file: Path) -> Iterator[SentenceText]:
+    for row in read_rows([file], MixedText):
+        repaired = (repair(sentence).replace("\n", " ") for sentence in row.sentences)
+        kept = [(sentence, label) for sentence, label in zip(repaired, row.generated, strict=True) if sentence]
+        sentences, labels = [sentence for sentence, _ in kept], [label for _, label in kept]
+        if (words := sum(map(count_words, sentences))) >= _FEWEST_WORDS:
+            yield SentenceText(row.source, "", None, "", "original", sentences, words, labels)

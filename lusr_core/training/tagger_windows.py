@@ -1,0 +1,75 @@
+"""Draw windows whose sentences carry their writers' labels: by one writer, spliced, or really co-written."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import accumulate
+
+from ..signals.families import HUMAN
+from ..text.windows import count_words
+from .sentence_mix import SentenceMix, SentenceText
+from .sentence_recipes import WindowSettings
+from .surface_habits import vary
+
+ANY_MACHINE = "machine"
+Labelled = list[tuple[str, str]]
+"""Sentences, each with "human", a family's name, or ANY_MACHINE."""
+
+
+class WindowSampler:
+    def __init__(self, mix: SentenceMix, settings: WindowSettings) -> None:
+        self._mix, self._settings = mix, settings
+        self._families = {str(name): share for name, share in settings.families.items() if mix.texts.get(name)}
+        self._shares = {name: list(accumulate(mix.shares(name))) for name in (HUMAN, *self._families)}
+        self._humans_by_group: dict[str | None, list[SentenceText]] = defaultdict(list)
+        self._humans_by_genre: dict[str, list[SentenceText]] = defaultdict(list)
+        for text in mix.texts[HUMAN]:
+            self._humans_by_genre[_genre(text)].append(text)
+            if text.group:
+                self._humans_by_group[text.group].append(text)
+
+    def draw(self, words: int, is_human: bool, generator: random.Random) -> Labelled:
+        """At least `words` words, where the text has them. `is_human` names the writer of the opening."""
+        kind = generator.random()
+        if kind < self._settings.co_written and self._mix.co_written:
+            text = generator.choice(self._mix.co_written)
+            places = _stretch(text.sentences, words, generator)
+            labels = [ANY_MACHINE if (text.labels or [])[place] else HUMAN for place in places]
+            return list(zip(vary(text.sentences[places.start : places.stop], generator), labels, strict=True))
+        family = generator.choices(list(self._families), list(self._families.values()))[0]
+        if kind < 1 - self._settings.spliced:
+            label = HUMAN if is_human else family
+            return _passage(self._text(label, generator), label, words, generator)
+        machine = self._text(family, generator)
+        parts = [(self._partner(machine, generator), HUMAN), (machine, family)][:: 1 if is_human else -1]
+        opening = _passage(*parts[0], round(words * generator.uniform(0.1, 0.6)), generator)
+        return opening + _passage(*parts[1], words - sum(count_words(text) for text, _ in opening), generator)
+
+    def _text(self, label: str, generator: random.Random) -> SentenceText:
+        return generator.choices(self._mix.texts[label], cum_weights=self._shares[label])[0]
+
+    def _partner(self, machine: SentenceText, generator: random.Random) -> SentenceText:
+        """On the same subject or in the same genre where there is one, so that a change of subject tells little."""
+        near = self._humans_by_group.get(machine.group) or self._humans_by_genre.get(_genre(machine))
+        return generator.choice(near) if near else self._text(HUMAN, generator)
+
+
+def _genre(text: SentenceText) -> str:
+    return text.domain.partition("_")[0]
+
+
+def _passage(text: SentenceText, label: str, words: int, generator: random.Random) -> Labelled:
+    places = _stretch(text.sentences, words, generator)
+    return [(sentence, label) for sentence in vary(text.sentences[places.start : places.stop], generator)]
+
+
+def _stretch(sentences: Sequence[str], words: int, generator: random.Random) -> range:
+    """Grown on from a sentence drawn at random, and back from it if the text ends first."""
+    first = generator.randrange(len(sentences))
+    stop, found = first + 1, count_words(sentences[first])
+    while found < words and stop - first < len(sentences):
+        if stop < len(sentences):
+            found, stop = found + count_words(sentences[stop]), stop + 1
+        else:
+            found, first = found + count_words(sentences[first - 1]), first - 1
+    return range(first, stop)
