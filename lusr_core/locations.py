@@ -7,7 +7,10 @@ _ROOT = _PACKAGE if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
 
 ASSETS = _ROOT / "assets"
 PAGES_PACKAGE = "lusr_core.pages" if _ROOT == _PACKAGE else "pages"
+SENTENCE_WEIGHTS = ASSETS / "weights" / "sentences"
+"""The default detector."""
 DETECTOR_WEIGHTS = ASSETS / "weights" / "detector"
+"""The paper's DeepSVDD detector."""
 STYLE_WEIGHTS = ASSETS / "weights" / "style"
 CHANGE_WEIGHTS = ASSETS / "weights" / "change"
 RESULTS = ASSETS / "results"

@@ -6,6 +6,7 @@ from typing import Any
 
 from accelerate import Accelerator
 
+from .errors import InputError
 from .research.trainers.classifier import BinaryClassifier
 from .research.trainers.protonet import ProtoNet
 from .research.trainers.punctuation import PunctuationPretraining
@@ -14,9 +15,10 @@ from .training.change import StyleChange
 from .training.deepsvdd import DeepSvdd
 from .training.inversion import Inversion
 from .training.loop import Method
-from .training.recipe import Recipe
+from .training.recipe import FittingRecipe, Recipe
 from .training.run import run_method
 from .training.run_folder import Progress
+from .training.sentence_detectors import make_fused_detector, make_ngram_detector
 from .training.tagger import Tagger
 
 _METHODS: dict[str, Callable[[Any, Path, Accelerator], Method]] = {
@@ -32,7 +34,15 @@ _METHODS: dict[str, Callable[[Any, Path, Accelerator], Method]] = {
 
 
 def train_recipe(
-    recipe: Recipe, data: Path, out: Path, *, device: str | None = None, stop_at: int | None = None
+    recipe: Recipe | FittingRecipe, data: Path, out: Path, *, device: str | None = None, stop_at: int | None = None
 ) -> Progress:
     """Run or resume any recipe. The best weights so far are in `out/weights`."""
+    if isinstance(recipe, FittingRecipe):
+        if stop_at:
+            raise InputError(f"The {recipe.method} method has no steps to stop at.")
+        if recipe.method == "ngrams":
+            make_ngram_detector(recipe, data, out / "weights")
+        else:
+            make_fused_detector(recipe, data, out / "weights", device)
+        return Progress(recipe=recipe.as_record(), processes=1, finished=True)
     return run_method(_METHODS[recipe.method], recipe, data, out, device=device, stop_at=stop_at)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import CalibrationError, InputError
-from .options import OR_JSON, Device, Limit, Model, Prompt, TextColumn, check_out_folder, read_prompt
+from .options import OR_JSON, Device, Fast, Limit, Model, Prompt, TextColumn, check_out_folder, read_prompt
 from .output import print_table, warn, with_progress
 
 if TYPE_CHECKING:
@@ -37,9 +37,12 @@ def calibrate(
         bool, typer.Option("--changes", help="Calibrate the style-change model, on texts with one author each.")
     ] = False,
     prompt: Prompt = None,
+    fast: Fast = False,
 ) -> None:
     """Fit thresholds to a false-alarm rate, on your own human texts or for another model."""
     if changes:
+        if fast:
+            raise InputError("--changes has no fast mode.")
         if machine or prompt is not None:
             raise InputError("--changes is calibrated on whole human texts, so it takes no --machine and no --prompt.")
 
@@ -54,22 +57,24 @@ def calibrate(
     from ..datasets.rows import grouped
     from ..detect.calibration import DEFAULT_FALSE_ALARM_RATE
     from ..detect.detector import ZeroShotDetector
+    from ..detect.loading import SIGNAL_FILES, fast_folder, holds_signal
     from ..encoder.hub import locate
     from ..encoder.style_encoder import StyleEncoder
-    from ..locations import DETECTOR_WEIGHTS
+    from ..locations import SENTENCE_WEIGHTS
     from ..report.tables import threshold_rows
     from ..report.wording import essays_wanted, refit_notes
-    from ..signals.sphere_head import HEAD_CONFIG_FILE
 
     rate = DEFAULT_FALSE_ALARM_RATE if false_alarm_rate is None else false_alarm_rate
-    check_out_folder(out, HEAD_CONFIG_FILE, OR_JSON)
+    if not holds_signal(out):
+        check_out_folder(out, SIGNAL_FILES[0], OR_JSON)
     warn(essays_wanted(rate))
     assignment = read_prompt(prompt)
     humans = sample_corpus(read_references(human, "human", text_column, warn, assignment), limit)
     machines = sample_corpus(read_references(machine or [], "machine", text_column, warn), machine_limit or limit)
     check_enough(humans, rate)
-    folder = locate(model or DETECTOR_WEIGHTS)
-    if (folder / HEAD_CONFIG_FILE).is_file():
+    folder = locate(model or SENTENCE_WEIGHTS)
+    folder = fast_folder(folder) if fast else folder
+    if holds_signal(folder):
         detector = ZeroShotDetector.from_pretrained(folder, device=device)
     elif not machines or out.suffix == ".json":
         raise InputError(f"{model} is a plain encoder. To make a detector of it, give --machine and a folder as --out.")
@@ -91,7 +96,7 @@ def calibrate(
         _save_detector(detector.with_calibration(refit.calibration), folder, out)
     print_table(threshold_rows(refit.calibration))
     warn("\n".join(refit_notes(refit)))
-    warn(f"Saved. Use it with {'--calibration' if out.suffix == '.json' else '--model'} {out}")
+    warn(f"Saved. Use it with {'--fast ' * fast}{'--calibration' if out.suffix == '.json' else '--model'} {out}")
 
 
 def _split_off(rows: list["Reference"], spare: int) -> tuple[list[str], list["Reference"]]:

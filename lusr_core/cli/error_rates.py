@@ -4,10 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..detect.detector import ZeroShotDetector
+from ..detect.loading import fast_folder
 from ..evaluation.drawn_texts import DrawnTexts
 from ..evaluation.error_rates import error_rates
 from ..evaluation.zero_shot import Evaluation, summarise
-from ..locations import DETECTOR_WEIGHTS
+from ..locations import SENTENCE_WEIGHTS
 from ..report.figures import error_rate_tables, evaluation_rows
 from ..report.model_card import EVALUATIONS_FOLDER, write_model_card
 from ..report.wording import percent
@@ -36,8 +37,9 @@ def measure(detector: ZeroShotDetector, texts: DrawnTexts, by: str, twin: str | 
     )
 
 
-def record_evaluation(evaluation: Evaluation, name: str, model: str | None) -> None:
-    folder = Path(model) if model else DETECTOR_WEIGHTS
+def record_evaluation(evaluation: Evaluation, name: str, model: str | None, fast: bool = False) -> None:
+    folder = Path(model) if model else SENTENCE_WEIGHTS
+    folder = fast_folder(folder) if fast else folder
     evaluation.save(folder / EVALUATIONS_FOLDER / f"{name}.json")
     write_model_card(folder)
 

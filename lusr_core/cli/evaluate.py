@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from ..errors import InputError
-from .options import DETECTOR_HELP, CalibrationFile, Device, Limit, Model
+from .options import DETECTOR_HELP, CalibrationFile, Device, Fast, Limit, Model
 
 
 def evaluate(
@@ -53,6 +53,7 @@ def evaluate(
             metavar="TEXT", help="With --out: how --model differs from the weights whose card is to show the record."
         ),
     ] = None,
+    fast: Fast = False,
 ) -> None:
     """Measure a detector or an encoder on labelled texts, with 95% intervals."""
     if out and out.suffix != ".json":
@@ -72,16 +73,18 @@ def evaluate(
         from .error_rates import measure, print_evaluation, record_evaluation
 
         texts = DrawnTexts.read(corpus, source or [], limit)
-        loaded = ZeroShotDetector.from_pretrained(model, calibration=calibration, device=device)
+        loaded = ZeroShotDetector.from_pretrained(model, calibration=calibration, device=device, fast=fast)
         evaluation = measure(loaded, texts, by, twin)
         if out:
             evaluation.save(out)
         if record:
-            record_evaluation(evaluation, record, model)
+            record_evaluation(evaluation, record, model, fast)
         print_evaluation(evaluation, texts, as_json)
         return
     if record or calibration:
         raise InputError("--record and --calibration belong to the zero-shot protocol. The others write to --out.")
+    if fast:
+        raise InputError("--fast belongs to the zero-shot protocol.")
     if source or twin:
         raise InputError("--source and --twin belong to the zero-shot protocol.")
 

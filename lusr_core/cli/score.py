@@ -10,7 +10,7 @@ import typer
 from ..detect.results import Detection, Verdict
 from ..errors import InputError
 from .corpus import EngineChoice, EngineName, RayAddress, Restart, Workers, choose_engine, write_rows
-from .options import DETECTOR_HELP, AsJson, CalibrationFile, Device, Inputs, Model, Prompt, TextColumn, read_prompt
+from .options import DETECTOR_HELP, AsJson, CalibrationFile, Device, Fast, Inputs, Model, Prompt, TextColumn, read_prompt
 from .output import print_json_rows, print_results, share_bar, warn, with_progress
 
 if TYPE_CHECKING:
@@ -57,6 +57,7 @@ def score(
     ray_address: RayAddress = None,
     workers: Workers = None,
     restart: Restart = False,
+    fast: Fast = False,
 ) -> None:
     """Say whether each text reads as machine-written."""
     if not report and (keep_repeated or hide_names):
@@ -71,6 +72,8 @@ def score(
             raise InputError("A baseline gives no verdicts, so it takes no --report.")
         if model or calibration or false_alarm_rate is not None:
             raise InputError("A baseline has no thresholds, and takes its models as --detector NAME:MODEL.")
+        if fast:
+            raise InputError("A baseline has no fast mode.")
         if prompt is not None:
             raise InputError("A baseline reads the whole text, so it takes no --prompt.")
         _score_with_baseline(inputs, as_json, text_column, device, detector, reference, neighbours)
@@ -85,7 +88,7 @@ def score(
     from ..jobs.tasks import Scoring
 
     corpus = Corpus(inputs, text_column)
-    task = Scoring(model, calibration, device, false_alarm_rate, read_prompt(prompt))
+    task = Scoring(model, calibration, device, false_alarm_rate, read_prompt(prompt), fast)
     if report:
         _score_class(corpus, task, as_json, report, keep_repeated, hide_names)
     elif out:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from ..errors import InputError
 from .options import Device
 from .output import warn
 
@@ -15,7 +16,7 @@ _NEXT = {
     "change": "Next, run `lusr calibrate --changes`.",
     "punctuation": "Next, train a sentence-pairs recipe with --model.",
     "sentence-pairs": "Measure it with `lusr evaluate --protocol pan --detector pairs:FOLDER`.",
-    "tagger": "Next, name it in an ngrams recipe.",
+    "tagger": "Next, name it in a fusion recipe.",
 }
 
 
@@ -30,14 +31,20 @@ def train(
     """Train the model that a recipe describes. The same command resumes from the last checkpoint."""
     from ..report.model_card import write_model_card
     from ..train import train_recipe
-    from ..training.recipe import read_recipe
+    from ..training.recipe import FittingRecipe, read_recipe
 
     settings = read_recipe(recipe)
+    if model and isinstance(settings, FittingRecipe):
+        raise InputError(f"The {settings.method} method has no encoder for --model to replace.")
     if model:
         settings = settings.model_copy(update={"model": settings.model.model_copy(update={"encoder": model})})
     out = out or Path("runs") / recipe.stem
     progress = train_recipe(settings, data, out, device=device, stop_at=stop_at)
     if os.environ.get("RANK", "0") != "0":
+        return
+    if isinstance(settings, FittingRecipe):
+        write_model_card(out / "weights")
+        warn(f"The detector is calibrated. Use it with --model {out / 'weights'}")
         return
     if progress.best_step and settings.method == "deepsvdd":
         write_model_card(out / "weights")

@@ -23,6 +23,7 @@ from ..storage import StoredModel
 from ..text.screening import MIN_WORDS
 from ..text.windows import WINDOW_WORDS, count_words
 from .reference_texts import ReferenceText, Scored, cut_excerpt, texts_of_length
+from .sentence_runs import SentenceScale
 from .statistics import LONGEST_RUN, RunScale, document_score
 
 DEFAULT_FALSE_ALARM_RATE = 0.01
@@ -103,7 +104,7 @@ class Calibration(StoredModel):
     """Reference scores, bound to the weights that gave them. It holds no text."""
 
     FORMAT = "lusr-calibration"
-    VERSION = 2
+    VERSION = 3
     ERROR = CalibrationError
     COMPACT = True
 
@@ -112,13 +113,17 @@ class Calibration(StoredModel):
     bands: list[Band] = Field(min_length=1)
     run_scale: RunScale | None = None
     """Version 1 has none: there the mean has the whole rate, and each band stands alone."""
+    sentence_scale: SentenceScale | None = None
+    """From version 3, in place of `run_scale` for a signal that scores sentences."""
 
     @model_validator(mode="after")
     def _check_bands(self) -> Self:
         starts = [band.min_words for band in self.bands]
         if starts[0] != 0 or starts != sorted(set(starts)):
             raise ValueError("the bands must start at 0 words, and rise")
-        if any(band.runs and (not self.run_scale or len(pooled(band.runs)) != band.size) for band in self.bands):
+        if self.run_scale and self.sentence_scale:
+            raise ValueError("runs are of windows or of sentences, not both")
+        if any(band.runs and (not self._scale or len(pooled(band.runs)) != band.size) for band in self.bands):
             raise ValueError("a band's runs do not match its texts")
         return self
 
@@ -129,19 +134,22 @@ class Calibration(StoredModel):
         human: Mapping[str, Sequence[ReferenceText | Scored]],
         machine: Sequence[ReferenceText | Scored] = (),
         false_alarm_rate: float = DEFAULT_FALSE_ALARM_RATE,
+        *,
+        by_sentence: bool = False,
     ) -> Self:
-        """From each text's scored passages; human texts come by population."""
+        """From each text's scored passages, which are sentences if `by_sentence`. Human texts come by population."""
         populations = {name: _as_references(texts) for name, texts in human.items()}
         whole = [text.passages for texts in populations.values() for text in texts]
         check_enough(len(whole), false_alarm_rate)
-        scale = RunScale.fit(whole)
+        scale = SentenceScale.fit(whole) if by_sentence else RunScale.fit(whole)
         limits = zip(_BAND_MIN_WORDS, (*_BAND_MIN_WORDS[1:], math.inf), strict=True)
         bands = [_fit_band(populations, _as_references(machine), low, high, scale) for low, high in limits]
         return cls(
             weights_hash=weights_hash,
             false_alarm_rate=false_alarm_rate,
             bands=[band for band in bands if band.size],
-            run_scale=scale,
+            run_scale=scale if isinstance(scale, RunScale) else None,
+            sentence_scale=scale if isinstance(scale, SentenceScale) else None,
         )
 
     def with_machine_scores_of(self, earlier: "Calibration") -> Self:
@@ -157,6 +165,8 @@ class Calibration(StoredModel):
         content = [self.weights_hash, self.false_alarm_rate, [(band.min_words, band.human) for band in self.bands]]
         if self.run_scale:
             content += [self.run_scale.typical, self.run_scale.slope, [band.runs for band in self.bands]]
+        if self.sentence_scale:
+            content += [self.sentence_scale.model_dump(), [band.runs for band in self.bands]]
         return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
 
     def rate(self, requested: float | None) -> float:
@@ -172,13 +182,15 @@ class Calibration(StoredModel):
         rate = self.rate(rate)
         check_enough(self.bands[0].size, rate)
         bands = [band for band in self._up_to(words) if band.size >= texts_needed(rate)]
-        return ([band for band in bands if _tests_runs(band, rate)] or bands)[-1]
+        return ([band for band in bands if self.run_scale and _tests_runs(band, rate)] or bands)[-1]
 
     def thresholds(self, words: int, rate: float | None = None) -> Thresholds:
-        """Where runs are tested, they and the mean get half of the rate each, so that both flags together keep it."""
+        """Runs of windows and the mean get half of the rate each. Runs of sentences share the mean's threshold."""
         rate = self.rate(rate)
         band = self.band(words, rate)
-        shorter = self._up_to(band.min_words - 1) if self.run_scale else []
+        shorter = self._up_to(band.min_words - 1) if self._scale else []
+        if self.sentence_scale:
+            return _shared_threshold(band, shorter, rate)
         tests_runs = _tests_runs(band, rate)
         share = rate / 2 if tests_runs else rate
         return Thresholds(
@@ -190,8 +202,20 @@ class Calibration(StoredModel):
             reference_runs=sorted(pooled(band.runs)),
         )
 
+    @property
+    def _scale(self) -> RunScale | SentenceScale | None:
+        return self.run_scale or self.sentence_scale
+
     def _up_to(self, words: int) -> list[Band]:
         return [band for band in self.bands if band.min_words <= words]
+
+
+def _shared_threshold(band: Band, shorter: Sequence[Band], rate: float) -> Thresholds:
+    """A text's best run is never below its mean, so a threshold that keeps the rate for runs keeps it for both."""
+    stand_ins = [other.runs or other.populations for other in shorter]
+    threshold = population_threshold(band.runs or band.populations, rate, stand_ins)
+    run = threshold if band.runs else None
+    return Thresholds(band, threshold, band.unusual, sorted(band.human), run, sorted(pooled(band.runs)))
 
 
 def _tests_runs(band: Band, rate: float) -> bool:
@@ -207,17 +231,21 @@ def _fit_band(
     machine: Sequence[ReferenceText],
     low: int,
     high: float,
-    scale: RunScale,
+    scale: RunScale | SentenceScale,
 ) -> Band:
     texts = {name: found for name, own in human.items() if (found := texts_of_length(own, low, high))}
     # About half of the band's shortest texts: a run that filled one would only repeat its mean.
     longest = min(LONGEST_RUN, max(1, math.ceil(low / WINDOW_WORDS / 2)))
     with_runs = texts if low >= RUNS_FROM_WORDS else {}
+
+    def peak(text: Scored) -> float:
+        return scale.peak(text, longest) if isinstance(scale, RunScale) else scale.best_run(text)[0]
+
     charted = sorted(map(document_score, texts_of_length(machine, low, high)))
     return Band(
         min_words=low,
         populations={name: sorted(map(document_score, own)) for name, own in texts.items()},
         machine=charted[:: len(charted) // _MACHINE_SCORES_CHARTED + 1],
-        runs={name: sorted(scale.peak(text, longest) for text in own) for name, own in with_runs.items()},
+        runs={name: sorted(map(peak, own)) for name, own in with_runs.items()},
         longest_run=longest,
     )

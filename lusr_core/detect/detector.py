@@ -13,16 +13,19 @@ from ..calibration.conformal import by_population
 from ..encoder.config import Precision
 from ..encoder.hub import locate
 from ..errors import InputError, WeightsError
-from ..locations import DETECTOR_WEIGHTS
+from ..locations import DETECTOR_WEIGHTS, SENTENCE_WEIGHTS
 from ..prepared import PreparedDocument, Text, Texts, prepare
 from ..results import NO_VALID_SCORE
+from ..signals.fusion import FusedSignal, NgramSignal
 from ..signals.interface import OnBatch, Passage, Signal
 from ..text.own_words import Phrase
 from .calibration import DEFAULT_FALSE_ALARM_RATE, Calibration, excerpts_for_short_bands
 from .fast_path import FastPath
-from .loading import load_signal
+from .loading import SIGNAL_FILES, fast_folder, load_signal
+from .phrases import with_phrases
 from .reference_texts import ReferenceText
 from .results import Detection
+from .shipped import ShippedSignals, copy_shipped_encoder, shipped_folder
 from .statistics import document_score
 from .verdicts import Judge
 
@@ -67,8 +70,10 @@ class ZeroShotDetector:
             signal = _sphere_signal(encoder, head)
         elif signal is None or encoder is not None or head is not None:
             raise InputError("A detector takes either `signal=`, or both an encoder and a head.")
-        self.signal = signal
+        self._signal = signal
         self.calibration = calibration
+        self._shipped = ShippedSignals()
+        self._follows_calibration = True
 
     @classmethod
     def from_pretrained(
@@ -78,18 +83,29 @@ class ZeroShotDetector:
         calibration: str | Path | None = None,
         device: str | None = None,
         precision: Precision | None = None,
+        fast: bool = False,
     ) -> Self:
         """Load a detector.
 
         Args:
             name_or_folder: A hub name or a folder of weights. By default, the shipped ones.
-            calibration: A file to use in place of the weights' own calibration.
+            calibration: A file to use in place of the weights' own calibration. If it was made with other
+                weights that LUSR ships, and no weights are named, those do the scoring.
             device: "cuda", "mps" or "cpu". By default, the fastest present.
             precision: "fp32" for the exact path, or "bf16" or "fp16". Without one, a CPU uses ONNX Runtime.
+            fast: Use the n-gram experts alone, with their own calibration. They catch less.
         """
-        folder = locate(DETECTOR_WEIGHTS if name_or_folder is None else name_or_folder)
+        folder = locate(SENTENCE_WEIGHTS if name_or_folder is None else name_or_folder)
+        folder = fast_folder(folder) if fast else folder
         references = load_calibration(Calibration, folder, calibration)
-        return cls(signal=load_signal(folder, device, precision), calibration=references)
+        shipped, follows_calibration = ShippedSignals(device, precision), name_or_folder is None and not fast
+        if follows_calibration and references:
+            signal = shipped.signal(shipped_folder(references.weights_hash) or folder)
+        else:
+            signal = load_signal(folder, device, precision)
+        detector = cls(signal=signal, calibration=references)
+        detector._shipped, detector._follows_calibration = shipped, follows_calibration
+        return detector
 
     @classmethod
     def from_encoder(cls, encoder: "StyleEncoder", human: Texts, machine: Texts) -> Self:
@@ -100,9 +116,30 @@ class ZeroShotDetector:
 
     def save_pretrained(self, folder: str | Path) -> None:
         """Write the weights and any calibration to `folder`, for `from_pretrained`."""
-        self._of_signal("save_pretrained")(Path(folder))
+        folder, signal = Path(folder), self.signal
+        self._of_signal("save_pretrained")(folder)
+        # Another kind of signal that the folder held must not be found first.
+        kind = 0 if isinstance(signal, FusedSignal) else 1 if isinstance(signal, NgramSignal) else 2
+        for name in SIGNAL_FILES[:kind]:
+            (folder / name).unlink(missing_ok=True)
+        if isinstance(signal, FusedSignal) and folder.resolve() != SENTENCE_WEIGHTS:
+            copy_shipped_encoder(folder)
         if self.calibration:
-            self.calibration.save(Path(folder) / CALIBRATION_FILE)
+            self.calibration.save(folder / CALIBRATION_FILE)
+
+    @property
+    def signal(self) -> Signal:
+        """The model that scores. Shipped weights give way to other shipped weights that the calibration names."""
+        if isinstance(self._signal, FusedSignal) and (edited := self._shipped.edited):
+            return edited
+        held = self._signal.fingerprint
+        wanted = self.calibration.weights_hash if self.calibration and self._follows_calibration else held
+        folder = wanted != held and shipped_folder(held) and shipped_folder(wanted)
+        return self._shipped.signal(folder) if folder else self._signal
+
+    @signal.setter
+    def signal(self, signal: Signal) -> None:
+        self._signal, self._shipped = signal, ShippedSignals()
 
     @property
     def weights_hash(self) -> str:
@@ -111,7 +148,10 @@ class ZeroShotDetector:
 
     @property
     def encoder(self) -> "StyleEncoder":
-        """The signal's encoder. Replacing or editing it or `head` ends the fast path, and calls for a refit."""
+        """The DeepSVDD encoder: the signal's own, or the shipped one beside the default signal, which has none.
+
+        Replacing or editing it or `head` makes the two of them the signal, on torch, and calls for a refit.
+        """
         return self._of_signal("encoder")
 
     @encoder.setter
@@ -120,7 +160,7 @@ class ZeroShotDetector:
 
     @property
     def head(self) -> "SphereHead":
-        """The signal's head. On the fast path, this and `encoder` load torch when they are first read."""
+        """The DeepSVDD head. This and `encoder` load torch when they are first read."""
         return self._of_signal("head")
 
     @head.setter
@@ -130,7 +170,8 @@ class ZeroShotDetector:
     @property
     def fast_path(self) -> FastPath | None:
         """The signal, if it is DeepSVDD on ONNX Runtime."""
-        return self.signal if isinstance(self.signal, FastPath) and self.signal.is_current else None
+        signal = self.signal
+        return signal if isinstance(signal, FastPath) and signal.is_current else None
 
     @property
     def back_end(self) -> str:
@@ -173,7 +214,9 @@ class ZeroShotDetector:
         """
         judge = Judge(self.checked_calibration(false_alarm_rate), false_alarm_rate)
         measured = self._measure(prepare(texts, prompt, repeated), on_batch, isinstance(texts, Collection))
-        return (result if result.reason else judge.judge(result, passages) for _, result, passages in measured)
+        judged = (result if result.reason else judge.judge(result, passages) for _, result, passages in measured)
+        phrases = getattr(self.signal, "phrases", None)
+        return (with_phrases(result, phrases) for result in judged) if phrases else judged
 
     def raw_scores(self, texts: Sequence[str]) -> list[float]:
         """Scores of normalised `texts`, however short, with no screening and no verdict: for benchmarks."""
@@ -216,7 +259,8 @@ class ZeroShotDetector:
         measured = {name: self._references(texts, prompt, on_batch) for name, texts in by_population(human).items()}
         references = {name: [text for _, text in pairs] for name, pairs in measured.items()}
         charted = [text for _, text in self._references(machine, prompt, on_batch)]
-        fitted = Calibration.fit(self.weights_hash, references, charted, false_alarm_rate)
+        by_sentence = getattr(self.signal, "by_sentence", False)
+        fitted = Calibration.fit(self.weights_hash, references, charted, false_alarm_rate, by_sentence=by_sentence)
         earlier = self.calibration
         if earlier is None or earlier.weights_hash != self.weights_hash:
             return Refit(fitted, ())
@@ -237,12 +281,13 @@ class ZeroShotDetector:
         """Each document with its result, as yet without a verdict, and its scores."""
         # A stream that comes with `on_batch` may count its progress by the texts that were taken from it.
         ahead = _DOCUMENTS_A_CALL - 1 if is_collection or not on_batch else 0
+        signal, model = self.signal, self.weights_hash
         for first in documents:
             in_order, offered = tee(chain([first], islice(documents, ahead)))
-            scored = iter(self.signal.score((document for document in offered if not document.reason), on_batch))
+            scored = iter(signal.score((document for document in offered if not document.reason), on_batch))
             for document in in_order:
                 passages = [] if document.reason else next(scored)
-                yield document, _unjudged(document, passages), passages
+                yield document, _unjudged(document, passages, model), passages
             next(scored, None)  # raises any error that the signal met while it read ahead
 
     def _references(self, texts: Texts, prompt: str | None, on_batch: OnBatch) -> list[tuple[Detection, ReferenceText]]:
@@ -265,9 +310,12 @@ class ZeroShotDetector:
         return [(result, text) for result, text in found if all(map(_are_finite, text.excerpts))]
 
     def _of_signal(self, name: str) -> Any:
-        if not hasattr(self.signal, name):
-            raise WeightsError(f"This detector's signal, a {type(self.signal).__name__}, has no `{name}`.")
-        return getattr(self.signal, name)
+        signal = self.signal
+        if isinstance(signal, FusedSignal) and name in ("encoder", "head"):
+            signal = self._shipped.signal(DETECTOR_WEIGHTS)
+        if not hasattr(signal, name):
+            raise WeightsError(f"This detector's signal, a {type(signal).__name__}, has no `{name}`.")
+        return getattr(signal, name)
 
 
 def _sphere_signal(encoder: "StyleEncoder", head: "SphereHead") -> Signal:
@@ -280,7 +328,7 @@ def _are_finite(passages: Sequence[Passage]) -> bool:
     return all(math.isfinite(passage.score) for passage in passages)
 
 
-def _unjudged(document: PreparedDocument, passages: Sequence[Passage]) -> Detection:
+def _unjudged(document: PreparedDocument, passages: Sequence[Passage], model: str) -> Detection:
     return Detection(
         id=document.id,
         author=document.author,
@@ -291,4 +339,5 @@ def _unjudged(document: PreparedDocument, passages: Sequence[Passage]) -> Detect
         wholly_quoted=document.own.wholly_quoted,
         hidden_characters=document.hidden_characters,
         look_alike_letters=document.look_alike_letters,
+        model=model,
     )

@@ -1,7 +1,6 @@
 """Score texts on every core in int8, and read again in fp32 any text whose verdict the rounding could change."""
 
 import math
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -13,6 +12,7 @@ from ..errors import WeightsError
 from ..prepared import PreparedDocument
 from ..signals.compiled import CompiledDetector
 from ..signals.interface import OnBatch, Passage, scored_passages
+from ..signals.reading_ahead import ahead_of_use
 from ..signals.sphere_weights import DeferredWeights
 from .calibration import Calibration
 from .results import Detection, Verdict
@@ -30,13 +30,12 @@ GUARDED_RATES = (0.05, 0.02, 0.005)
 # In errors of the sample's windows, for a text of one window. A text's errors partly cancel, as the fourth root.
 # It is wide because windows in the middle of the scale move three times as far as the sample's.
 _MARGIN = 6
-_MAX_ITEMS_AHEAD = 64
 
 
 @dataclass(frozen=True)
 class _Started:
     document: PreparedDocument
-    scores: list[Future[float]]
+    jobs: list[Future[float]]
 
 
 class FastPath:
@@ -91,7 +90,7 @@ class FastPath:
         pool = ThreadPoolExecutor(threads)
         try:
             started = (_Started(document, self._submit(pool, document, self.model.precision)) for document in documents)
-            for in_hand in _ahead_of_use(started, 2 * threads):
+            for in_hand in ahead_of_use(started, 2 * threads):
                 yield self._finish(pool, in_hand, on_batch)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
@@ -124,28 +123,10 @@ class FastPath:
                     on_batch(1 if is_second_look else done / len(scores))
             return scored_passages(document.text, document.own_windows, map(Future.result, scores))
 
-        passages = wait(started.scores, False)
+        passages = wait(started.jobs, False)
         return wait(self._submit(pool, document, "fp32"), True) if self.is_close_call(passages) else passages
 
     def _in_torch(self) -> "SphereSignal":
         if self._originals is None:
             raise WeightsError("This compiled signal was made without its original weights.")
         return self._originals.signal()
-
-
-def _ahead_of_use(source: Iterator[_Started], windows: int) -> Iterator[_Started]:
-    """Keeps this many windows queued behind the one in hand. If the source fails, what came before is still given."""
-    queue: deque[_Started] = deque()
-    try:
-        for started in source:
-            queue.append(started)
-            while queue and (
-                all(score.done() for score in queue[0].scores)
-                or sum(len(waiting.scores) for waiting in queue) - len(queue[0].scores) >= windows
-                or len(queue) > _MAX_ITEMS_AHEAD
-            ):
-                yield queue.popleft()
-    except Exception:
-        yield from queue
-        raise
-    yield from queue

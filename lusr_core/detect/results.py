@@ -25,11 +25,29 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class MarkedPassage:
-    """Consecutive windows that a `mixed` verdict rests on."""
+    """Consecutive sentences, or windows for a model that scores those, that a `mixed` verdict rests on."""
 
     start: int
     end: int
     words: int
+
+
+@dataclass(frozen=True)
+class ScoredSentence:
+    """A sentence of the writer's own words. Its score alone is erratic, and no verdict."""
+
+    start: int
+    end: int
+    score: float
+
+
+@dataclass(frozen=True)
+class TellingPhrase:
+    """Words that raised a passage's score. People use them too."""
+
+    start: int
+    end: int
+    text: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +64,7 @@ class Detection(Result):
     reference_humans_as_high: int | None = None
     passages: tuple[Passage, ...] = field(default=(), repr=False)
     run_score: float | None = None
-    """Of the most machine-like run of consecutive windows. None if the text or the calibration is too small for it."""
+    """Of the most machine-like run of sentences or windows. None if the text or the calibration is too small for it."""
     run_threshold: float | None = None
     reference_runs_as_high: int | None = None
     """How many of the human reference texts hold such a run, allowing for their length."""
@@ -58,3 +76,8 @@ class Detection(Result):
     """Nearly the whole text is in quotation marks, so they were ignored."""
     hidden_characters: int = 0
     look_alike_letters: int = 0
+    sentences: tuple[ScoredSentence, ...] = field(default=(), repr=False)
+    """Empty for a model that scores whole windows."""
+    phrases: tuple[TellingPhrase, ...] = field(default=(), repr=False)
+    model: str | None = None
+    """The hash of the weights that judged."""

@@ -1,4 +1,4 @@
-"""From a text's scored windows to its verdict."""
+"""From a text's scored windows or sentences to its verdict."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,11 +6,15 @@ from dataclasses import replace
 from ..results import SCORE_DECIMALS
 from ..signals.interface import Passage
 from .calibration import Calibration, Thresholds
-from .results import Detection, MarkedPassage, Verdict
+from .results import Detection, MarkedPassage, ScoredSentence, Verdict
+from .sentence_runs import SentenceScale, joined, machine_stretches, windows_of
 from .statistics import RunScale, document_score, high_stretches, word_count
 
 # A text flagged for its mean is `mixed` when its machine-like windows hold at most this share of its words.
 _MIXED_SHARE = 0.7
+# Sentences are split at the level of the best run, but no higher than this many times the threshold's distance from
+# a typical human. Otherwise the weaker parts of a wholly generated text would pass for a person's.
+_HIGHEST_LEVEL = 1.25
 
 
 class Judge:
@@ -26,9 +30,13 @@ class Judge:
 
     def judge(self, result: Detection, passages: Sequence[Passage]) -> Detection:
         """The result, with everything that its passages' scores decide."""
-        words, score = word_count(passages), document_score(passages)
-        limits = self._thresholds_for(words)
-        result = replace(
+        if scale := self._calibration.sentence_scale:
+            return self._judge_sentences(result, passages, scale)
+        return self._judge_windows(result, passages)
+
+    def _by_mean(self, result: Detection, passages: Sequence[Passage], score: float, limits: Thresholds) -> Detection:
+        """The result, short of a flag."""
+        return replace(
             result,
             score=score,
             verdict=Verdict.INCONCLUSIVE if score > limits.unusual else Verdict.NO_EVIDENCE,
@@ -38,6 +46,31 @@ class Judge:
             reference_humans_as_high=limits.humans_as_high(score),
             passages=tuple(replace(each, machine_like=each.score > self._unusual_window) for each in passages),
         )
+
+    def _judge_sentences(self, result: Detection, sentences: Sequence[Passage], scale: SentenceScale) -> Detection:
+        words, score = word_count(sentences), document_score(sentences)
+        limits = self._thresholds_for(words)
+        result = self._by_mean(result, [joined(result.text, window) for window in windows_of(sentences)], score, limits)
+        result = replace(result, sentences=tuple(ScoredSentence(each.start, each.end, each.score) for each in sentences))
+        peak, best = score, range(len(sentences))
+        if limits.run is not None:
+            peak, best = scale.best_run(sentences)
+            as_high = limits.runs_as_high(peak)
+            result = replace(result, run_score=peak, run_threshold=limits.run, reference_runs_as_high=as_high)
+        if peak <= limits.score:
+            return result
+
+        highest = scale.typical + _HIGHEST_LEVEL * (limits.score - scale.typical)
+        level = min(document_score(sentences[best.start : best.stop]), highest)
+        stretches = machine_stretches(sentences, scale.typical, level) or [best]
+        if score > limits.score and _words_in(sentences, stretches) > _MIXED_SHARE * words:
+            return replace(result, verdict=Verdict.LIKELY_MACHINE)
+        return _mixed(result, sentences, stretches)
+
+    def _judge_windows(self, result: Detection, passages: Sequence[Passage]) -> Detection:
+        words, score = word_count(passages), document_score(passages)
+        limits = self._thresholds_for(words)
+        result = self._by_mean(result, passages, score, limits)
         runs = self._scale.runs(passages, limits.band.longest_run)
         best_score, best = max(runs, key=lambda run: run[0])
         flagged: set[int] = set()
@@ -54,10 +87,11 @@ class Judge:
 
         stretches = high_stretches(passages, document_score(passages[best.start : best.stop]), self._scale.typical)
         if score > limits.score:
-            if word_count(passages[index] for stretch in stretches for index in stretch) > _MIXED_SHARE * words:
+            if _words_in(passages, stretches) > _MIXED_SHARE * words:
                 return replace(result, verdict=Verdict.LIKELY_MACHINE)
-            return _mixed(result, stretches)
-        return _mixed(result, [each for each in stretches if flagged.intersection(each)]) if flagged else result
+            return _mixed(result, passages, stretches)
+        stretches = [each for each in stretches if flagged.intersection(each)]
+        return _mixed(result, passages, stretches) if flagged else result
 
     def _thresholds_for(self, words: int) -> Thresholds:
         start = self._calibration.band(words, self._rate).min_words
@@ -66,8 +100,12 @@ class Judge:
         return self._thresholds[start]
 
 
-def _mixed(result: Detection, stretches: Sequence[range]) -> Detection:
-    parts = [result.passages[stretch.start : stretch.stop] for stretch in stretches]
+def _words_in(passages: Sequence[Passage], stretches: Sequence[range]) -> int:
+    return word_count(passages[index] for stretch in stretches for index in stretch)
+
+
+def _mixed(result: Detection, passages: Sequence[Passage], stretches: Sequence[range]) -> Detection:
+    parts = [passages[stretch.start : stretch.stop] for stretch in stretches]
     marked = tuple(MarkedPassage(part[0].start, part[-1].end, word_count(part)) for part in parts)
-    share = sum(each.words for each in marked) / word_count(result.passages)
+    share = sum(each.words for each in marked) / word_count(passages)
     return replace(result, verdict=Verdict.MIXED, marked=marked, marked_share=round(share, 3))

@@ -72,11 +72,12 @@ class Scoring:
     device: str | None = None
     false_alarm_rate: float | None = None
     prompt: str | None = None
+    fast: bool = False
 
     def detector(self) -> "ZeroShotDetector":
         from ..detect.detector import ZeroShotDetector
 
-        return ZeroShotDetector.from_pretrained(self.model, calibration=self.calibration, device=self.device)
+        return ZeroShotDetector.from_pretrained(self.model, calibration=self.calibration, device=self.device, fast=self.fast)
 
     def load(self) -> Worker:
         detector = self.detector()

@@ -5,3 +5,6 @@ from typing import Literal, get_args
 Family = Literal["current", "older", "reworded"]
 FAMILIES: tuple[Family, ...] = get_args(Family)
 HUMAN = "human"
+
+PerFamily = tuple[float, float, float]
+"""In the order of FAMILIES."""

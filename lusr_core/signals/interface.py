@@ -31,7 +31,9 @@ class Signal(Protocol):
     """Scores spans of a writer's own words, on any scale where higher is more machine-like.
 
     A signal may also have a `back_end` that says what runs it, a `save_pretrained(folder)`, and an `encoder` and a
-    `head`. A detector passes these on.
+    `head`. A detector passes these on. One whose passages are `own_sentences` sets `by_sentence` to True, and its
+    texts are then marked to the sentence. One that can say why has `phrases(text)`, which gives `(start, end)` of
+    the words that raise a text's score, the strongest first.
     """
 
     @property

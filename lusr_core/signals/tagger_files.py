@@ -7,6 +7,7 @@ from ..storage import StoredModel
 
 TAGGER_CONFIG_FILE = "tagger.json"
 TAGGER_FILE = "tagger.safetensors"
+TAGGER_OUTPUT = "evidence"
 
 
 class TaggerConfig(StoredModel):

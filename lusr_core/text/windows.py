@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -44,18 +45,21 @@ def opening(text: str, max_words: int) -> str:
 def cut_windows(text: str, target_words: int = WINDOW_WORDS) -> list[Window]:
     """Windows of about equal length that hold every word exactly once."""
     units = _units(text, target_words)
-    if not units:
-        return []
-    words_before = [0, *accumulate(words for _, _, words in units)]
+    windows = []
+    for group in group_sentences([words for _, _, words in units], target_words):
+        start, end = units[group[0]][0], units[group[-1]][1]
+        words = sum(units[index][2] for index in group)
+        windows.append(Window(start, end, words, text[start:end].replace("\n", " ")))
+    return windows
+
+
+def group_sentences(words: Sequence[int], target_words: int = WINDOW_WORDS) -> list[range]:
+    """Consecutive sentences with these numbers of `words`, in groups of about equal length."""
+    words_before = [0, *accumulate(words)]
     total = words_before[-1]
     count = max(1, round(total / target_words))
     cuts = sorted({_nearest(words_before, total * share / count) for share in range(count + 1)})
-    windows = []
-    for first, stop in pairwise(cuts):
-        start, end = units[first][0], units[stop - 1][1]
-        words = words_before[stop] - words_before[first]
-        windows.append(Window(start, end, words, text[start:end].replace("\n", " ")))
-    return windows
+    return [range(first, stop) for first, stop in pairwise(cuts)]
 
 
 def _units(text: str, target_words: int) -> list[tuple[int, int, int]]:

@@ -18,7 +18,7 @@ from ..encoder.weights import AdapterConfig
 from ..errors import InputError
 from ..storage import describe_invalid
 from .change_recipes import ChangeRecipe, PairRecipe, PunctuationRecipe
-from .sentence_recipes import TaggerRecipe
+from .sentence_recipes import FusionRecipe, NgramRecipe, TaggerRecipe
 from .settings import UNSTATED_TERMS, BaseRecipe, EncoderSettings, Section, TrainingSettings, optional
 
 
@@ -194,7 +194,10 @@ Recipe = (
     DetectorRecipe | InversionRecipe | ClassifierRecipe | ProtoNetRecipe | ChangeRecipe | PunctuationRecipe | PairRecipe | TaggerRecipe
 )
 
-_RECIPES: dict[str, type[Recipe]] = {
+FittingRecipe = NgramRecipe | FusionRecipe
+"""These have no steps, and end in a calibration."""
+
+_RECIPES: dict[str, type[Recipe | FittingRecipe]] = {
     "deepsvdd": DetectorRecipe,
     "inversion": InversionRecipe,
     "classifier": ClassifierRecipe,
@@ -203,10 +206,12 @@ _RECIPES: dict[str, type[Recipe]] = {
     "punctuation": PunctuationRecipe,
     "sentence-pairs": PairRecipe,
     "tagger": TaggerRecipe,
+    "ngrams": NgramRecipe,
+    "fusion": FusionRecipe,
 }
 
 
-def read_recipe(path: Path) -> Recipe:
+def read_recipe(path: Path) -> Recipe | FittingRecipe:
     content = read_toml(path)
     if str(content.get("method")) not in _RECIPES:
         raise InputError(f"The recipe {path} is not valid: method: it must be one of {', '.join(_RECIPES)}.")

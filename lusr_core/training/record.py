@@ -7,6 +7,7 @@ from typing import Any
 from ..storage import StoredModel
 
 TRAINING_FILE = "training.json"
+FITTING_FILE = "fitting.json"
 WHITENING_RECORD_FILE = "whitening.json"
 
 
@@ -22,6 +23,16 @@ class TrainingRecord(StoredModel):
     sources: dict[str, int]
 
 
+class FittingRecord(StoredModel):
+    """Of a detector that is fitted and calibrated in one go, without steps."""
+
+    FORMAT = "lusr-fitting-record"
+
+    recipe: dict[str, Any]
+    minutes: float
+    sources: dict[str, int]
+
+
 class WhiteningRecord(StoredModel):
     FORMAT = "lusr-whitening-record"
 
@@ -31,7 +42,8 @@ class WhiteningRecord(StoredModel):
 
 def copy_training_record(source: Path, out: Path) -> None:
     """Weights made from others keep their record, and never an earlier one that `out` held."""
-    if not (source / TRAINING_FILE).is_file():
-        (out / TRAINING_FILE).unlink(missing_ok=True)
-    elif not source.samefile(out):
-        shutil.copyfile(source / TRAINING_FILE, out / TRAINING_FILE)
+    for name in (TRAINING_FILE, FITTING_FILE):
+        if not (source / name).is_file():
+            (out / name).unlink(missing_ok=True)
+        elif not source.samefile(out):
+            shutil.copyfile(source / name, out / name)

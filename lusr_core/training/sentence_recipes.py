@@ -1,9 +1,9 @@
-"""Recipes for the signals that score sentences: the n-gram experts and the tagger."""
+"""Recipes for the signals that score sentences: the n-gram experts, the tagger and their fusion."""
 
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from ..signals.families import Family
 from .settings import UNSTATED_TERMS, BaseRecipe, Section, TrainingSettings
@@ -53,3 +53,53 @@ class TaggerRecipe(BaseRecipe):
     data: MixSettings
     windows: WindowSettings
     training: TrainingSettings
+
+
+class NgramSettings(Section):
+    orders: int = Field(2, ge=1, le=5)
+    """The longest n-gram, in tokens."""
+    bits: int = Field(20, ge=8, le=26)
+    """N-grams are hashed into 2 to this power buckets."""
+    cost: PositiveFloat = 1.0
+    """The SVM's C. A lower one regularises more."""
+    handicaps: dict[Family, float] = {}
+    """Taken off a family's evidence, which leaves more of the false alarms for the others to spend."""
+
+
+class CalibrationSettings(Section):
+    human: list[Path] = Field(min_length=1)
+    machine: list[Path] = []
+    """These only feed the app's chart."""
+    limit: PositiveInt | None = None
+    machine_limit: PositiveInt | None = None
+    """The most texts that are drawn from each source."""
+
+
+class NgramRecipe(BaseRecipe):
+    method: Literal["ngrams"]
+    seed: NonNegativeInt = 0
+    model: NgramSettings = NgramSettings()
+    data: MixSettings
+    calibration: CalibrationSettings
+
+
+class FusionSettings(Section):
+    ngrams: Path
+    """A calibrated n-gram detector. It becomes the new detector's fast one."""
+    tagger: Path
+    tagger_shares: dict[Family, float]
+    """The tagger's part in each family's evidence, from 0 to 1. The n-grams have the rest."""
+    handicaps: dict[Family, float] = {}
+    """Taken off the tagger's evidence."""
+    spare_below: float
+    """The tagger does not read a window whose n-gram evidence is below this for every family."""
+    windows: PositiveInt = 1500
+    """How many human validation windows give the tagger's evidence its unit."""
+
+
+class FusionRecipe(BaseRecipe):
+    method: Literal["fusion"]
+    seed: NonNegativeInt = 0
+    model: FusionSettings
+    data: MixSettings
+    calibration: CalibrationSettings

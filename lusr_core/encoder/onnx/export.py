@@ -9,7 +9,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from ..style_encoder import StyleEncoder
-from .graph import Architecture, Graph, Linear, add_fp32, write_encoder
+from .graph import Architecture, Graph, Linear, add_fp32, is_writable, write_encoder
 from .quantising import Quantiser, largest_weight
 from .runtime import GRAPH_OUTPUT, GRAPH_PARTS, TABLE_PART, TOKENIZER_PART, Session, TokenTable
 
@@ -67,10 +67,8 @@ def export(load: Callable[[], StyleEncoder]) -> Export | None:
 
 
 def _is_supported(encoder: StyleEncoder) -> bool:
-    config = encoder.model.config
     return (
-        config.model_type in ("bert", "roberta", "xlm-roberta")
-        and config.hidden_act == "gelu"
+        is_writable(encoder.model.config)
         and encoder.tokenizer.is_fast
         and encoder.model.num_parameters() <= _MAX_PARAMETERS
     )
@@ -83,13 +81,7 @@ def _take_apart(encoder: StyleEncoder) -> tuple[Architecture, dict[str, bytes]]:
     tensors = {name: tensor.numpy() for name, tensor in encoder.inference_model().state_dict().items()}
     table = tensors.pop("embeddings.word_embeddings.weight").astype("<f4", copy=False)
     config = encoder.model.config
-    model = Architecture(
-        tensors,
-        heads=config.num_attention_heads,
-        epsilon=config.layer_norm_eps,
-        first_position=0 if config.model_type == "bert" else config.pad_token_id + 1,
-        pooled_layers=encoder.layers or [config.num_hidden_layers],
-    )
+    model = Architecture.of(config, tensors, encoder.layers or [config.num_hidden_layers])
     return model, {TOKENIZER_PART: tokenizer.to_str().encode(), TABLE_PART: table.tobytes()}
 
 
