@@ -17,6 +17,7 @@ from .classroom.shared_text import class_repetition
 from .detect.calibration import Calibration
 from .detect.detector import ZeroShotDetector
 from .detect.results import Detection
+from .detect.shipped import shipped_folder
 from .documents.document import Document
 from .encoder.hub import locate
 from .encoder.pool import EncoderPool
@@ -24,7 +25,7 @@ from .errors import InputError
 from .examination import Examination
 from .explore.map_reference import MapReference
 from .explore.text_map import Mapper
-from .locations import CHANGE_WEIGHTS, DETECTOR_WEIGHTS, STYLE_WEIGHTS
+from .locations import CHANGE_WEIGHTS, SENTENCE_WEIGHTS, STYLE_WEIGHTS
 from .match.detector import FewShotDetector, Support
 from .prepared import PreparedDocument, Text, Texts, prepare
 from .signals.interface import OnBatch
@@ -95,13 +96,17 @@ class Examiner:
     @property
     def weights(self) -> Path:
         """The folder of the detector's weights and their measurements. For a loaded detector, the shipped one."""
-        return locate(DETECTOR_WEIGHTS if isinstance(self._model, ZeroShotDetector | None) else self._model)
+        if not isinstance(self._model, ZeroShotDetector | None):
+            return locate(self._model)
+        is_own = self._model or self._calibration_file
+        return (shipped_folder(self.stored_calibration().weights_hash) if is_own else None) or SENTENCE_WEIGHTS
 
     def stored_calibration(self) -> Calibration:
         """The detector's calibration, for display. It is read from its file, so no model has to load."""
         if isinstance(self._model, ZeroShotDetector):
             return self._model.checked_calibration()
-        stored = load_calibration(Calibration, self.weights, self._calibration_file)
+        folder = locate(self._model or SENTENCE_WEIGHTS)
+        stored = load_calibration(Calibration, folder, self._calibration_file)
         return stored or self.detector.checked_calibration()
 
     def stored_change_calibration(self) -> ChangeCalibration:

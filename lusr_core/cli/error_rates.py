@@ -17,10 +17,12 @@ from .output import print_json, print_table, warn, with_progress
 
 def measure(detector: ZeroShotDetector, texts: DrawnTexts, by: str, twin: str | None) -> Evaluation:
     calibration = detector.checked_calibration()
-    kinds = [texts.labelled, texts.half_generated, texts.partly_generated]
+    kinds = [texts.labelled, texts.half_generated, texts.partly_generated, texts.with_insert]
     scored = detector.score_many(row.own_text for rows in kinds for row in rows)
-    results = iter([replace(each, passages=()) for each in with_progress(scored, "Scoring", sum(map(len, kinds)))])
-    labelled, half_generated, partly_generated = ([(row, next(results)) for row in rows] for rows in kinds)
+    results = iter(
+        [replace(each, passages=(), sentences=()) for each in with_progress(scored, "Scoring", sum(map(len, kinds)))]
+    )
+    labelled, half_generated, partly_generated, with_insert = ([(row, next(results)) for row in rows] for rows in kinds)
     overall, groups = summarise(texts.labelled, (result for _, result in labelled), by)
     return Evaluation(
         corpus=texts.corpus,
@@ -30,7 +32,7 @@ def measure(detector: ZeroShotDetector, texts: DrawnTexts, by: str, twin: str | 
         false_alarm_rate=calibration.false_alarm_rate,
         overall=overall,
         groups=groups,
-        rates=error_rates(labelled, half_generated, partly_generated),
+        rates=error_rates(labelled, half_generated, partly_generated, with_insert),
         sources=list(texts.sources) or None,
         weights_hash=calibration.weights_hash,
         twin=twin,

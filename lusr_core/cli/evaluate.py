@@ -54,6 +54,9 @@ def evaluate(
         ),
     ] = None,
     fast: Fast = False,
+    note: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="For the record: the texts' generators and their dates.")
+    ] = None,
 ) -> None:
     """Measure a detector or an encoder on labelled texts, with 95% intervals."""
     if out and out.suffix != ".json":
@@ -74,7 +77,7 @@ def evaluate(
 
         texts = DrawnTexts.read(corpus, source or [], limit)
         loaded = ZeroShotDetector.from_pretrained(model, calibration=calibration, device=device, fast=fast)
-        evaluation = measure(loaded, texts, by, twin)
+        evaluation = measure(loaded, texts, by, twin).model_copy(update={"note": note})
         if out:
             evaluation.save(out)
         if record:
@@ -83,8 +86,8 @@ def evaluate(
         return
     if record or calibration:
         raise InputError("--record and --calibration belong to the zero-shot protocol. The others write to --out.")
-    if fast:
-        raise InputError("--fast belongs to the zero-shot protocol.")
+    if fast or note:
+        raise InputError("--fast and --note belong to the zero-shot protocol.")
     if source or twin:
         raise InputError("--source and --twin belong to the zero-shot protocol.")
 

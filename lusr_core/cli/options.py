@@ -31,6 +31,9 @@ Prompt = Annotated[
     str | None,
     typer.Option(metavar="TEXT|FILE", help="The assignment's prompt. Words copied from it are left out."),
 ]
+Fast = Annotated[
+    bool, typer.Option("--fast", help="Use the n-gram experts alone, with their own calibration. They catch less.")
+]
 Limit = Annotated[int | None, typer.Option(min=1, help="Draw at most this many texts of each label from each source.")]
 
 

@@ -10,7 +10,18 @@ import typer
 from ..detect.results import Detection, Verdict
 from ..errors import InputError
 from .corpus import EngineChoice, EngineName, RayAddress, Restart, Workers, choose_engine, write_rows
-from .options import DETECTOR_HELP, AsJson, CalibrationFile, Device, Fast, Inputs, Model, Prompt, TextColumn, read_prompt
+from .options import (
+    DETECTOR_HELP,
+    AsJson,
+    CalibrationFile,
+    Device,
+    Fast,
+    Inputs,
+    Model,
+    Prompt,
+    TextColumn,
+    read_prompt,
+)
 from .output import print_json_rows, print_results, share_bar, warn, with_progress
 
 if TYPE_CHECKING:

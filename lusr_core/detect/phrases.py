@@ -20,7 +20,9 @@ def with_phrases(result: Detection, strongest_first: Callable[[str], Iterable[tu
                 taken = [(each.start, each.end) for each in result.left_out if each.start < end and start < each.end]
                 offered = ((start + first, start + last) for first, last in strongest_first(result.text[start:end]))
                 spans += _clear_of(taken, offered)
-    return replace(result, phrases=tuple(TellingPhrase(*span, result.text[span[0] : span[1]]) for span in sorted(spans)))
+    return replace(
+        result, phrases=tuple(TellingPhrase(*span, result.text[span[0] : span[1]]) for span in sorted(spans))
+    )
 
 
 def _clear_of(taken: list[tuple[int, int]], offered: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -51,7 +51,9 @@ class Judge:
         words, score = word_count(sentences), document_score(sentences)
         limits = self._thresholds_for(words)
         result = self._by_mean(result, [joined(result.text, window) for window in windows_of(sentences)], score, limits)
-        result = replace(result, sentences=tuple(ScoredSentence(each.start, each.end, each.score) for each in sentences))
+        result = replace(
+            result, sentences=tuple(ScoredSentence(each.start, each.end, each.score) for each in sentences)
+        )
         peak, best = score, range(len(sentences))
         if limits.run is not None:
             peak, best = scale.best_run(sentences)

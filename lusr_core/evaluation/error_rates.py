@@ -10,6 +10,7 @@ from ..datasets.rows import grouped
 from ..detect.results import Detection, Verdict
 from ..text.screening import MIN_WORDS
 from ..text.windows import count_words
+from .marking import Marking, markings
 from .metrics import Estimate, rate_estimate
 
 ALL = "all"
@@ -18,6 +19,7 @@ _LENGTHS = {"under 150 words": 150, "150 to 299": 300, "300 to 599": 600, "600 t
 _LANGUAGES: dict[bool | str | None, str] = {True: "English", False: "not English", None: "not recorded"}
 # Among fewer texts, one flag would make a population the worst.
 _SMALLEST_WORST_POPULATION = 30
+_LONG_ENOUGH = 100
 
 Judged = tuple[LabelledText, Detection]
 
@@ -70,6 +72,10 @@ class ErrorRates(BaseModel):
     partly_generated: list[Rate]
     unscored: list[Unscored]
     """Of texts over 50 words, by label."""
+    essays_and_emails: list[Rate] = []
+    """Unedited machine ones of 100 words or more, by source and domain. Version 2 has none of the lists from here."""
+    with_insert: list[Rate] = []
+    marking: list[Marking] = []
 
     @property
     def worst_population(self) -> Rate | None:
@@ -79,14 +85,17 @@ class ErrorRates(BaseModel):
 
 
 def error_rates(
-    judged: Sequence[Judged], half_generated: Sequence[Judged], partly_generated: Sequence[Judged]
+    judged: Sequence[Judged],
+    half_generated: Sequence[Judged],
+    partly_generated: Sequence[Judged],
+    with_insert: Sequence[Judged] = (),
 ) -> ErrorRates:
     human = [pair for pair in judged if pair[0].label == "human"]
     generated = [pair for pair in judged if pair[0].is_generated]
     knows_languages = any(row.native is not None for row, _ in human)
     return ErrorRates(
         false_alarms={
-            "population": _with_total(human, lambda row: " / ".join(filter(None, [row.source, row.domain]))),
+            "population": _with_total(human, _population),
             "length": _by_length(human),
             "native language": _by(human, _language) if knows_languages else [],
         },
@@ -100,11 +109,28 @@ def error_rates(
         half_generated=_with_total(half_generated, _source),
         partly_generated=_with_total(partly_generated, _source),
         unscored=_unscored(judged),
+        essays_and_emails=_with_total([pair for pair in generated if _is_long_essay_or_email(pair[0])], _population),
+        with_insert=_with_total(with_insert, _source),
+        marking=markings(
+            {
+                "half-generated": half_generated,
+                "one inserted passage": with_insert,
+                "partly generated": partly_generated,
+            }
+        ),
     )
 
 
 def _source(row: LabelledText) -> str:
     return row.source
+
+
+def _population(row: LabelledText) -> str:
+    return " / ".join(filter(None, [row.source, row.domain]))
+
+
+def _is_long_essay_or_email(row: LabelledText) -> bool:
+    return any(genre in (row.domain or "") for genre in ("essay", "email")) and count_words(row.text) >= _LONG_ENOUGH
 
 
 def _language(row: LabelledText) -> str:

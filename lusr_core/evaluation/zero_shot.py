@@ -27,7 +27,7 @@ class GroupFigures(BaseModel):
 
 class Evaluation(StoredModel):
     FORMAT = "lusr-evaluation"
-    VERSION = 2
+    VERSION = 3
 
     corpus: str
     limit: int | None
@@ -44,6 +44,8 @@ class Evaluation(StoredModel):
     weights_hash: str | None = None
     twin: str | None = None
     """How the measured weights differ from those whose card shows this record."""
+    note: str | None = None
+    """What a reader must know of the texts, such as their generators and dates."""
 
     @property
     def worst_false_alarms(self) -> GroupFigures | None:

@@ -77,7 +77,9 @@ class Scoring:
     def detector(self) -> "ZeroShotDetector":
         from ..detect.detector import ZeroShotDetector
 
-        return ZeroShotDetector.from_pretrained(self.model, calibration=self.calibration, device=self.device, fast=self.fast)
+        return ZeroShotDetector.from_pretrained(
+            self.model, calibration=self.calibration, device=self.device, fast=self.fast
+        )
 
     def load(self) -> Worker:
         detector = self.detector()

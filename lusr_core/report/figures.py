@@ -51,9 +51,14 @@ def error_rate_tables(rates: "ErrorRates") -> dict[str, list[Row]]:
         **{f"False alarms by {by}": _rate_rows(by, rows) for by, rows in rates.false_alarms.items()},
         **{f"Unedited machine text caught, by {by}": _rate_rows(by, rows) for by, rows in rates.caught.items()},
         "Unedited machine essays caught": _rate_rows("source", rates.essays),
+        "Unedited machine essays and emails of 100 words or more caught": _rate_rows("source", rates.essays_and_emails),
         "Machine text and polished text flagged, by kind of edit": _rate_rows("kind of edit", rates.edits),
         "Half-generated essays flagged": _rate_rows("source", rates.half_generated),
+        "Essays with one 120-word generated passage flagged": _rate_rows("source", rates.with_insert),
         "Partly generated documents flagged": _rate_rows("source", rates.partly_generated),
+        "Marked words against generated words": [
+            {"Documents": each.name, "Precision %": each.precision, "Recall %": each.recall} for each in rates.marking
+        ],
         "Texts over 50 words left unscored": [
             {"Label": label.name, "Texts": label.texts, "Not scored %": str(label.share)} for label in rates.unscored
         ],

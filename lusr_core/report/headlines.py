@@ -6,6 +6,11 @@ from ..evaluation.error_rates import ErrorRates
 from ..evaluation.metrics import Estimate
 from ..evaluation.zero_shot import Evaluation
 
+_BY_VARIANT = {
+    "humanized": "caught, of {:,} machine texts that a humanizer reworded",
+    "persona": "caught, of {:,} machine texts written in a requested voice",
+}
+
 
 @dataclass(frozen=True)
 class Headline:
@@ -30,8 +35,12 @@ def _of_rates(rates: ErrorRates) -> list[tuple[Estimate | None, str]]:
     if worst := rates.worst_population:
         figures.append((worst.flagged, f"false alarms in the worst population, {worst.name} ({worst.scored:,} texts)"))
     for rows, caption in (
-        (rates.essays, "caught, of {:,} unedited machine essays"),
+        (rates.essays, "caught, of {:,} unedited machine essays")
+        if rates.essays
+        else (rates.essays_and_emails, "caught, of {:,} unedited machine essays and emails of 100 words or more"),
         (rates.caught["source"], "caught, of {:,} unedited machine texts of any genre"),
+        *(([each], _BY_VARIANT[each.name]) for each in rates.edits if each.name in _BY_VARIANT),
+        (rates.with_insert, "flagged, of {:,} essays with one 120-word generated passage"),
         (rates.half_generated, "flagged, of {:,} half-generated essays"),
         (rates.partly_generated, "flagged, of {:,} partly generated documents"),
     ):

@@ -8,6 +8,7 @@ from ..detect.calibration import Calibration
 from ..detect.results import Detection
 from ..match.results import Match
 from ..match.support import SupportSet
+from ..signals.interface import Passage
 from .templates import render
 from .wording import ADVICE, BORROWED, HEADLINES, evidence, marked_note, reading_notes
 
@@ -32,35 +33,52 @@ def passages_html(result: Detection, calibration: Calibration, changes: Sequence
     if not result.passages and not result.left_out:
         return ""
     floor = conformal_threshold(calibration.bands[0].human, _SHADED_HUMAN_SHARE)
-    ends = [0, *(passage.end for passage in result.passages)]
+    stretches = _cut_at_marks(result)
+    ends = [0, *(end for _, _, end in stretches)]
     pieces = [
         {
-            "before": _spans(result, end, passage.start),
+            "before": _spans(result, before, start),
             "passage": passage,
-            "spans": _spans(result, passage.start, passage.end, changes),
+            "spans": _spans(result, start, end, changes),
             "shade": max(0.0, passage.score - floor) / max(1 - floor, 1e-6),
-            "is_marked": any(mark.start <= passage.start < mark.end for mark in result.marked),
-            "starts_mark": any(mark.start == passage.start for mark in result.marked),
+            "is_marked": any(mark.start <= start < mark.end for mark in result.marked),
+            "starts_mark": any(mark.start == start for mark in result.marked),
+            "ends_passage": end == passage.end,
         }
-        for end, passage in zip(ends, result.passages, strict=False)
+        for before, (passage, start, end) in zip(ends, stretches, strict=False)
     ]
     return render("passages.html", result=result, pieces=pieces, rest=_spans(result, ends[-1], len(result.text)))
 
 
+def _cut_at_marks(result: Detection) -> list[tuple[Passage, int, int]]:
+    """The passages, in parts wherever a mark starts or ends inside one."""
+    edges = [edge for mark in result.marked for edge in (mark.start, mark.end)]
+    return [
+        (passage, start, end)
+        for passage in result.passages
+        for start, end in pairwise(
+            [passage.start, *(at for at in edges if passage.start < at < passage.end), passage.end]
+        )
+    ]
+
+
 def _spans(result: Detection, start: int, end: int, changes: Sequence[int] = ()) -> list[dict[str, object]]:
-    """A stretch of the text, cut around what was left out of it, and where its style changes."""
+    """A stretch of the text, cut around left-out words and telling phrases, and where its style changes."""
     left_out = {each.start: each for each in result.left_out if start <= each.start < end}
+    phrases = [each for each in result.phrases if start <= each.start < end]
     cuts = {
         start,
         end,
         *left_out,
         *(each.end for each in left_out.values()),
+        *(edge for each in phrases for edge in (each.start, each.end)),
         *(at for at in changes if start < at < end),
     }
     return [
         {
             "text": result.text[first:stop],
             "left_out": BORROWED[left_out[first].reason] if first in left_out else None,
+            "is_telling": any(each.start <= first < each.end for each in phrases),
             "starts_change": first in changes,
         }
         for first, stop in pairwise(sorted(cuts))

@@ -11,8 +11,18 @@ from ..encoder.weights import ENCODER_FILE, EncoderConfig
 from ..evaluation.benchmark import Benchmark
 from ..evaluation.zero_shot import Evaluation
 from ..match.reference_humans import REFERENCE_FILE, ReferenceRecord
+from ..signals.fusion import FAST_FOLDER, FUSION_FILE
+from ..signals.ngram_experts import NGRAM_CONFIG_FILE
+from ..signals.tagger_files import TAGGER_CONFIG_FILE, TaggerConfig
 from ..storage import write_atomically
-from ..training.record import TRAINING_FILE, WHITENING_RECORD_FILE, TrainingRecord, WhiteningRecord
+from ..training.record import (
+    FITTING_FILE,
+    TRAINING_FILE,
+    WHITENING_RECORD_FILE,
+    FittingRecord,
+    TrainingRecord,
+    WhiteningRecord,
+)
 from .figures import benchmark_tables, error_rate_tables, evaluation_rows, shuffle_row
 from .headlines import headlines
 from .results import recorded_sections
@@ -26,9 +36,13 @@ _HEADLINE_COLUMNS = ("k=1", "k=5", "k=5, pooled", "Mean")
 def write_model_card(folder: Path) -> None:
     calibration = Calibration.load(folder / CALIBRATION_FILE) if (folder / CALIBRATION_FILE).is_file() else None
     training = TrainingRecord.load(folder / TRAINING_FILE) if (folder / TRAINING_FILE).is_file() else None
+    by_sentence = any((folder / name).is_file() for name in (FUSION_FILE, NGRAM_CONFIG_FILE))
+    fittings = [place / FITTING_FILE for place in (folder / FAST_FOLDER, folder) if (place / FITTING_FILE).is_file()]
     card = render(
-        "model_card.md",
-        encoder=EncoderConfig.load(folder / ENCODER_FILE),
+        "sentence_card.md" if by_sentence else "model_card.md",
+        encoder=None if by_sentence else EncoderConfig.load(folder / ENCODER_FILE),
+        tagger=TaggerConfig.load(folder / TAGGER_CONFIG_FILE) if (folder / FUSION_FILE).is_file() else None,
+        fittings=[(record, _settings(record)) for record in map(FittingRecord.load, fittings)],
         training=training,
         settings=_settings(training) if training else [],
         calibration=calibration,
@@ -96,9 +110,11 @@ def about_html(folder: Path, calibration: Calibration) -> str:
 def _evaluations(folder: Path, calibration: Calibration | None) -> dict[str, Evaluation]:
     """Only those measured with this calibration: any other would state error rates that no longer hold.
 
-    A twin's records follow them, and say what they are. They go when the last of the others does.
+    Those of current models come first. A twin's records follow them all, and say what they are.
+    They go when the last of the others does.
     """
     paths = sorted((folder / EVALUATIONS_FOLDER).glob("*.json"), reverse=True)
+    paths.sort(key=lambda path: not path.stem.startswith("current"))
     records = {path.stem: Evaluation.load(path) for path in paths}
     current = calibration.hash if calibration else None
     own = {name: each for name, each in records.items() if each.calibration_hash == current and not each.twin}
@@ -110,7 +126,7 @@ def _tables(evaluation: Evaluation) -> dict[str, list[Row]]:
     return (error_rate_tables(evaluation.rates) if evaluation.rates else {}) | by_field
 
 
-def _settings(training: TrainingRecord) -> list[tuple[str, str]]:
+def _settings(training: TrainingRecord | FittingRecord) -> list[tuple[str, str]]:
     return [
         (f"{section}.{name}", json.dumps(value))
         for section, values in training.recipe.items()

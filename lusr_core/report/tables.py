@@ -82,7 +82,7 @@ def threshold_rows(calibration: "Calibration") -> list[Row]:
     rows: list[Row] = []
     for words in (max(band.min_words, MIN_WORDS) for band in calibration.bands):
         limits, scale = calibration.thresholds(words), calibration.run_scale
-        run = "" if limits.run is None or scale is None else f"{limits.run + scale.allowance(words):.3f}"
+        run = "" if limits.run is None else f"{limits.run + (scale.allowance(words) if scale else 0):.3f}"
         rows.append(
             {
                 "From words": words,

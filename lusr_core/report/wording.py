@@ -105,8 +105,8 @@ def short_note(result: Detection) -> str:
 
 def essays_wanted(rate: float) -> str:
     return (
-        f"A false-alarm rate of {percent(rate)} needs at least {texts_needed(rate):,} human texts, and "
-        f"{texts_needed_for_runs(rate):,} for a single passage to raise a flag. Use work written under supervision "
+        f"A false-alarm rate of {percent(rate)} needs at least {texts_needed(rate):,} human texts. "
+        "Use work written under supervision "
         "or before 2023: a generated essay among them raises the threshold, and lets others like it pass."
     )
 
@@ -115,9 +115,9 @@ def calibration_notes(calibration: Calibration) -> list[str]:
     texts, rate = calibration.bands[0].size, calibration.false_alarm_rate
     notes = [f"Calibrated on {texts:,} human texts, for {percent(rate)} false alarms."]
     if calibration.thresholds(calibration.bands[-1].min_words).run is None:
+        needed = texts_needed(rate) if calibration.sentence_scale else texts_needed_for_runs(rate)
         notes.append(
-            f"A single passage cannot raise a flag yet: that needs {texts_needed_for_runs(rate):,} texts "
-            f"of {RUNS_FROM_WORDS} words or more."
+            f"A single passage cannot raise a flag yet: that needs {needed:,} texts of {RUNS_FROM_WORDS} words or more."
         )
     return notes
 

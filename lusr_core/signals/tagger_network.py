@@ -20,8 +20,6 @@ from .families import FAMILIES
 from .tagger_files import TAGGER_CONFIG_FILE, TAGGER_FILE, TAGGER_OUTPUT, TaggerConfig
 
 
-
-
 class TaggerNetwork(torch.nn.Module):
     """The lowest layers of a pretrained encoder, tuned in full, and a linear head."""
 
@@ -38,7 +36,9 @@ class TaggerNetwork(torch.nn.Module):
 
     def forward(self, tokens: torch.Tensor, mask: torch.Tensor | None = None) -> torch.Tensor:
         """Each token's log-odds of each family against a person."""
-        return self.head(self.model(input_ids=tokens, attention_mask=mask).last_hidden_state).float()
+        states = self.model(input_ids=tokens, attention_mask=mask).last_hidden_state
+        # Some encoders have states so small that a head would take most of a short run to grow.
+        return self.head(torch.nn.functional.layer_norm(states, states.shape[-1:])).float()
 
     def save(self, folder: Path) -> None:
         self.config.save(folder / TAGGER_CONFIG_FILE)
@@ -58,7 +58,9 @@ class TaggerNetwork(torch.nn.Module):
         tensors = {name: tensor.numpy() for name, tensor in self.model.state_dict().items()}
         table, graph = tensors.pop("embeddings.word_embeddings.weight"), Graph()
         states = add_token_states(graph, Architecture.of(self.model.config, tensors, [self.config.layers]), add_fp32)
-        graph.add("Gemm", states, self.head.weight.detach().numpy().T, self.head.bias.detach().numpy(), name=TAGGER_OUTPUT)
+        weight, bias = self.head.weight.detach().numpy(), self.head.bias.detach().numpy()
+        normed = graph.add("LayerNormalization", states, np.ones_like(weight[0]))
+        graph.add("Gemm", normed, weight.T, bias, name=TAGGER_OUTPUT)
         return {
             TOKENIZER_PART: self.tokenizer.backend_tokenizer.to_str().encode(),
             TABLE_PART: save({"table": table}),

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.svm import LinearSVC
 
+from ..errors import InputError
 from ..signals.families import FAMILIES, HUMAN
 from ..signals.ngram_experts import NgramConfig, NgramExperts
 from ..signals.ngram_features import hash_ngrams
@@ -17,8 +18,8 @@ from .sentence_recipes import NgramSettings
 from .surface_habits import vary
 
 _WINDOWS_A_TEXT = 7
-# Added to each n-gram's weighted count, so that a rare one gets no extreme ratio.
-_SMOOTHING = 1.0
+# The evidence of a family that has no texts.
+_SILENT = -100.0
 
 
 @dataclass(frozen=True)
@@ -27,57 +28,65 @@ class Examples:
     """Windows x buckets, for each token of the window."""
     weights: np.ndarray
     """They add up to 1."""
+    sources: np.ndarray
+
+    def of_source(self, source: str) -> "Examples":
+        kept = np.flatnonzero(self.sources == source)
+        if not len(kept):
+            raise InputError(f"own_experts names the source {source}, which has no texts in that family.")
+        return Examples(self.counts[kept], self.weights[kept] / self.weights[kept].sum(), self.sources[kept])
 
 
 def fit_experts(mix: SentenceMix, held_out: SentenceMix, settings: NgramSettings, seed: int) -> NgramExperts:
     """The `held_out` human windows give the evidence its unit. A family without texts gets no say."""
     human, unseen = (count_ngrams(each, HUMAN, settings, seed) for each in (mix, held_out))
-    weights, offsets = np.zeros((2**settings.bits, len(FAMILIES))), [-np.inf] * len(FAMILIES)
+    weights, offsets = np.zeros((2**settings.bits, len(FAMILIES))), [_SILENT] * len(FAMILIES)
+
+    def standardised(fitted: np.ndarray) -> np.ndarray:
+        return fitted / np.cov(unseen.counts @ fitted, aweights=unseen.weights) ** 0.5
+
     for column, family in enumerate(FAMILIES):
         if mix.texts.get(family):
-            fitted = fit_expert(human, count_ngrams(mix, family, settings, seed), settings.cost, seed)
-            centre, spread = centre_and_spread(unseen.counts @ fitted, unseen.weights)
-            weights[:, column] = fitted / spread
-            offsets[column] = round(-centre / spread - settings.handicaps.get(family, 0), 4)
-    silent = min(offset for offset in offsets if offset > -np.inf) - 100
-    config = NgramConfig(orders=settings.orders, bits=settings.bits, offsets=np.maximum(offsets, silent).tolist())
+            parts = [count_ngrams(mix, family, settings, seed)]
+            parts += [parts[0].of_source(settings.own_experts[family])] if family in settings.own_experts else []
+            experts = [standardised(fit_expert(human, part, settings, seed)) for part in parts]
+            weights[:, column] = standardised(np.sum(experts, axis=0))
+            centre = unseen.counts @ weights[:, column] @ unseen.weights
+            offsets[column] = round(-centre - settings.handicaps.get(family, 0), 4)
+    config = NgramConfig(orders=settings.orders, bits=settings.bits, offsets=offsets)
     return NgramExperts(config, weights)
 
 
-def fit_expert(human: Examples, machine: Examples, cost: float, seed: int) -> np.ndarray:
+def fit_expert(human: Examples, machine: Examples, settings: NgramSettings, seed: int) -> np.ndarray:
     """Each n-gram is scaled by its log ratio between the labels, which frees the telling ones from the penalty."""
     size = len(human.weights) + len(machine.weights)
     totals = [each.counts.T @ each.weights * len(machine.weights) * WINDOW_WORDS for each in (human, machine)]
-    ratios = np.log((totals[1] + _SMOOTHING) / (totals[0] + _SMOOTHING))
+    ratios = np.log((totals[1] + settings.smoothing) / (totals[0] + settings.smoothing))
     counts = sparse.vstack([human.counts, machine.counts], format="csr", dtype=np.float64)
     counts.data *= ratios[counts.indices] * WINDOW_WORDS**0.5
     labels = np.arange(size) >= len(human.weights)
     importance = np.concatenate([human.weights, machine.weights]) * len(machine.weights)
-    model = LinearSVC(C=cost, dual=True, tol=0.1, random_state=seed).fit(counts, labels, importance)
+    model = LinearSVC(C=settings.cost, dual=True, tol=0.1, random_state=seed).fit(counts, labels, importance)
     return model.coef_[0] * ratios
 
 
-def centre_and_spread(values: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
-    centre = np.average(values, weights=weights)
-    return float(centre), float(np.average((values - centre) ** 2, weights=weights) ** 0.5)
-
-
 def count_ngrams(mix: SentenceMix, label: str, settings: NgramSettings, seed: int) -> Examples:
-    rows, weights = [], []
-    for sentences, weight in _windows(mix, label, random.Random(f"{seed} {label}")):
+    rows, weights, sources = [], [], []
+    for sentences, weight, source in _windows(mix, label, random.Random(f"{seed} {label}")):
         rows.append(hash_ngrams(sentences, settings.orders, settings.bits).buckets.ravel())
         weights.append(weight)
+        sources.append(source)
     sizes = np.array([len(row) for row in rows])
     values = np.repeat((settings.orders / sizes).astype(np.float32), sizes)
     starts = np.concatenate([[0], sizes.cumsum()]).astype(np.int32)
     counts = sparse.csr_array((values, np.concatenate(rows), starts), shape=(len(rows), 2**settings.bits))
     counts.sum_duplicates()
-    return Examples(counts, np.array(weights))
+    return Examples(counts, np.array(weights), np.array(sources))
 
 
-def _windows(mix: SentenceMix, label: str, generator: random.Random) -> Iterator[tuple[Sequence[str], float]]:
+def _windows(mix: SentenceMix, label: str, generator: random.Random) -> Iterator[tuple[Sequence[str], float, str]]:
     for text, share in zip(mix.texts[label], mix.shares(label), strict=True):
         groups = group_sentences([count_words(sentence) for sentence in text.sentences])
         kept = generator.sample(groups, min(len(groups), _WINDOWS_A_TEXT))
         for group in kept:
-            yield vary(text.sentences[group.start : group.stop], generator), share / len(kept)
+            yield vary(text.sentences[group.start : group.stop], generator), share / len(kept), text.source

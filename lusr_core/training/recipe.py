@@ -191,7 +191,14 @@ class ProtoNetRecipe(BaseRecipe):
 
 
 Recipe = (
-    DetectorRecipe | InversionRecipe | ClassifierRecipe | ProtoNetRecipe | ChangeRecipe | PunctuationRecipe | PairRecipe | TaggerRecipe
+    DetectorRecipe
+    | InversionRecipe
+    | ClassifierRecipe
+    | ProtoNetRecipe
+    | ChangeRecipe
+    | PunctuationRecipe
+    | PairRecipe
+    | TaggerRecipe
 )
 
 FittingRecipe = NgramRecipe | FusionRecipe

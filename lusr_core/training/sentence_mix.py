@@ -9,14 +9,14 @@ from pathlib import Path
 
 from joblib import Memory
 
-from ..errors import InputError
 from ..datasets.authors import read_authors
-from ..datasets.splices import MixedText
+from ..datasets.cleaning import clean_sentences, has_placeholder, repair
 from ..datasets.corpus import LabelledText, read_corpus
 from ..datasets.rows import corpus_files, first_line, read_rows
+from ..datasets.splices import MixedText
+from ..errors import InputError
 from ..signals.families import HUMAN
 from ..text.windows import count_words
-from ..datasets.cleaning import clean_sentences, has_placeholder, repair
 from .sentence_recipes import MixSettings
 
 _REWORDED = ("paraphrased", "humanized")

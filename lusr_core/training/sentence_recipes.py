@@ -11,15 +11,15 @@ from .settings import UNSTATED_TERMS, BaseRecipe, Section, TrainingSettings
 
 class MixSettings(Section):
     train: list[Path] = Field(min_length=1)
-    validation: list[Path] = []
+    validation: list[Path] = Field(default_factory=list)
     """Corpora labelled by text or by sentence, in the data folder. One that is not there is sought from here."""
-    authors: list[Path] = []
+    authors: list[Path] = Field(default_factory=list)
     """Author corpora, whose training authors give more human text."""
-    older_generators: list[str] = []
+    older_generators: list[str] = Field(default_factory=list)
     """`*` is a wildcard. Every other generator counts as current, so a new one needs no entry."""
     size_exponent: float = Field(0.5, ge=0, le=1)
     """A source is drawn in proportion to its words to this power."""
-    weights: dict[Literal["human"] | Family, dict[str, NonNegativeFloat]] = {}
+    weights: dict[Literal["human"] | Family, dict[str, NonNegativeFloat]] = Field(default_factory=dict)
     """Multipliers on the sources' shares, among people and in each family. 0 leaves a source out."""
     rewritten_weight: NonNegativeFloat = 0.5
     """The multiplier on a model's rewrites of human text, which keep some of its wording."""
@@ -62,13 +62,17 @@ class NgramSettings(Section):
     """N-grams are hashed into 2 to this power buckets."""
     cost: PositiveFloat = 1.0
     """The SVM's C. A lower one regularises more."""
-    handicaps: dict[Family, float] = {}
+    smoothing: PositiveFloat = 50.0
+    """Added to each n-gram's weighted count before the labels' ratio is taken, so that rare ones count for little."""
+    own_experts: dict[Family, str] = Field(default_factory=dict)
+    """A source that gets a second expert to itself, which is averaged with its family's."""
+    handicaps: dict[Family, float] = Field(default_factory=dict)
     """Taken off a family's evidence, which leaves more of the false alarms for the others to spend."""
 
 
 class CalibrationSettings(Section):
     human: list[Path] = Field(min_length=1)
-    machine: list[Path] = []
+    machine: list[Path] = Field(default_factory=list)
     """These only feed the app's chart."""
     limit: PositiveInt | None = None
     machine_limit: PositiveInt | None = None
@@ -89,7 +93,7 @@ class FusionSettings(Section):
     tagger: Path
     tagger_shares: dict[Family, float]
     """The tagger's part in each family's evidence, from 0 to 1. The n-grams have the rest."""
-    handicaps: dict[Family, float] = {}
+    handicaps: dict[Family, float] = Field(default_factory=dict)
     """Taken off the tagger's evidence."""
     spare_below: float
     """The tagger does not read a window whose n-gram evidence is below this for every family."""

@@ -7,11 +7,15 @@ from collections.abc import Callable, Sequence
 from .noise import add_slips
 
 _DASH = re.compile(r" ?(?:\u2014|--+) ?| [-\u2013] ")
+_NEGATED = ("do", "does", "did", "is", "are", "was", "were", "has", "have", "would", "could", "should")
 _CONTRACTIONS = {
-    **{f"{verb} not": f"{verb}n't" for verb in "do does did is are was were has have would could should".split(" ")},
+    **{f"{verb} not": f"{verb}n't" for verb in _NEGATED},
     **{f"{subject} is": f"{subject}'s" for subject in ("it", "It", "that", "That", "there", "There")},
     **{f"{subject} are": f"{subject}'re" for subject in ("you", "You", "we", "We", "they", "They")},
-    **{"I am": "I'm", "I will": "I'll", "cannot": "can't", "will not": "won't"},
+    "I am": "I'm",
+    "I will": "I'll",
+    "cannot": "can't",
+    "will not": "won't",
 }
 
 Change = Callable[[str, random.Random], str]

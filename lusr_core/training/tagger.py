@@ -59,7 +59,9 @@ class Tagger:
         return _loss(*self._read(model, batch), batch.classes)
 
     def validate(self) -> dict[str, float]:
-        evidence, sizes = map(torch.cat, zip(*(self._read(self.model, batch) for batch in self._validation), strict=True))
+        evidence, sizes = map(
+            torch.cat, zip(*(self._read(self.model, batch) for batch in self._validation), strict=True)
+        )
         classes = torch.cat([batch.classes for batch in self._validation])
         auroc = roc_auc_score((classes > 0).cpu(), evidence.logsumexp(dim=1).cpu(), sample_weight=sizes.cpu())
         return {"validation_loss": _loss(evidence, sizes, classes).item(), "validation_auroc": 100 * float(auroc)}
@@ -100,7 +102,9 @@ def _loss(evidence: torch.Tensor, sizes: torch.Tensor, classes: torch.Tensor) ->
     """Cross-entropy on person or model, and on the family where it is known. Sentences count by their length."""
     cross_entropy = torch.nn.functional.cross_entropy
     is_machine = (classes > 0).float()
-    losses = torch.nn.functional.binary_cross_entropy_with_logits(evidence.logsumexp(dim=1), is_machine, reduction="none")
+    losses = torch.nn.functional.binary_cross_entropy_with_logits(
+        evidence.logsumexp(dim=1), is_machine, reduction="none"
+    )
     families = torch.where(classes == _CLASSES[ANY_MACHINE], -1, classes - 1)
     losses = losses + _FAMILY_WEIGHT * cross_entropy(evidence, families, ignore_index=-1, reduction="none")
     return (losses * sizes).sum() / sizes.sum()
