@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/speed.py CORPUS... [--essays 300] [--slow-essays 20] [--no-scaling] [--only NAME]...
 
-Exits 1 if LUSR is under 4 times as fast as roberta-base, takes over 12 times as long for 10 times the input,
-or needs 2 GB.
+Exits 1 if LUSR is under 4 times as fast as roberta-base (50 times with --fast), takes over 12 times as long for
+10 times the input, or needs 2 GB.
 """
 
 import argparse
@@ -24,16 +24,17 @@ from arithmetic import operations, peak_rates
 from lusr_core import LusrError, ZeroShotDetector
 from lusr_core.cli.output import print_table, warn
 from lusr_core.datasets.corpus import read_corpus
-from lusr_core.encoder.config import ENCODER_FILE, EncoderConfig
 from lusr_core.encoder.host import thread_count
 from lusr_core.encoder.hub import locate
 from lusr_core.encoder.onnx.cache import CACHE_VARIABLE
-from lusr_core.locations import DETECTOR_WEIGHTS
+from lusr_core.locations import SENTENCE_WEIGHTS
 from lusr_core.prepared import PreparedDocument
+from lusr_core.signals.tagger_files import TAGGER_CONFIG_FILE, TaggerConfig
 
 SCALE = 10
 LEAST_SPEED_UP, MAX_TIME_RATIO, MAX_GIGABYTES = 4, 12, 2
-LUSR, ROBERTA = "lusr", "roberta-base"
+LEAST_FAST_SPEED_UP = 50
+LUSR, FAST, ROBERTA = "lusr", "lusr-fast", "roberta-base"
 
 Texts = tuple[str, ...]
 
@@ -63,13 +64,14 @@ class Run:
 
 
 def contenders(only: Sequence[str]) -> dict[str, Contender]:
-    backbone = EncoderConfig.load(DETECTOR_WEIGHTS / ENCODER_FILE).backbone
+    backbone = TaggerConfig.load(SENTENCE_WEIGHTS / TAGGER_CONFIG_FILE).backbone
     base, instruct = "HuggingFaceTB/SmolLM2-135M", "HuggingFaceTB/SmolLM2-135M-Instruct"
     score = (sys.executable, "-m", "lusr_core", "score", "--json", "--device", "cpu")
     plain = (sys.executable, str(Path(__file__).with_name("plain_encoders.py")))
     roberta = "FacebookAI/roberta-base"
     known = {
-        LUSR: Contender(score, (backbone,)),
+        LUSR: Contender(score, ()),
+        FAST: Contender((*score, "--fast"), ()),
         ROBERTA: Contender((*plain, "transformers", roberta), (roberta,)),
         "sentence-transformers": Contender((*plain, "sentence-transformers", backbone), (backbone,)),
         "binoculars": Contender((*score, "--detector", f"binoculars:{base},{instruct}"), (base, instruct), True),
@@ -131,7 +133,6 @@ def table(loads: dict[str, Texts], timed: dict[str, Contender], runs: dict[tuple
     for (load, name), done in runs.items():
         seconds = done.seconds_for(loads[load])
         needed = sum(operations(model, loads[load], timed[name].predicts_tokens) for model in timed[name].models)
-        precision = "int8" if name == LUSR and back_end.endswith("int8") else "fp32"
         rows.append(
             {
                 "Input": f"{load}: {len(loads[load])} x {_words(loads[load]) // len(loads[load])} words",
@@ -142,7 +143,7 @@ def table(loads: dict[str, Texts], timed: dict[str, Contender], runs: dict[tuple
                 "First result, s": f"{done.first:.1f}",
                 "Peak GB": f"{done.gigabytes:.2f}",
                 "CPU seconds": f"{done.cpu_seconds:.1f}",
-                "Of the CPU's rate": f"{needed / seconds / rates[precision]:.0%} of {precision}",
+                "Of the CPU's rate": f"{needed / seconds / rates['fp32']:.0%}" if needed else "",
                 "LUSR's speed-up": f"{seconds / runs[load, LUSR].seconds:.1f}",
             }
         )
@@ -152,7 +153,8 @@ def table(loads: dict[str, Texts], timed: dict[str, Contender], runs: dict[tuple
 
 def compare(options: argparse.Namespace) -> bool:
     timed = contenders(options.only)
-    for model in {model for each in timed.values() for model in each.models}:
+    backbone = TaggerConfig.load(SENTENCE_WEIGHTS / TAGGER_CONFIG_FILE).backbone
+    for model in {backbone, *(model for each in timed.values() for model in each.models)}:
         locate(model)  # any download happens before the clock starts
     wanted = max(options.essays, 2) * SCALE if options.scaling else options.essays
     texts = draw_texts(options.corpus, wanted)
@@ -164,7 +166,7 @@ def compare(options: argparse.Namespace) -> bool:
             few = options.essays if name == ROBERTA and load != "10x length" else options.slow_essays
             few = max(2, few // SCALE) if load == "10x length" else few
             warn(f"Timing {name}: {load}")
-            runs[load, name] = run_once(contender, given if name == LUSR else given[:few])
+            runs[load, name] = run_once(contender, given if name in (LUSR, FAST) else given[:few])
     ratios = {}
     if options.scaling:
         ratios["count"] = runs["10x count", LUSR].seconds / runs["usual", LUSR].seconds
@@ -177,8 +179,12 @@ def compare(options: argparse.Namespace) -> bool:
     for name, ratio in ratios.items():
         print(f"Ten times the {name} takes {ratio:.1f} times as long.")
     own = [building, *(done for (_, name), done in runs.items() if name == LUSR)]
+    least = {name: times for name, times in ((LUSR, LEAST_SPEED_UP), (FAST, LEAST_FAST_SPEED_UP)) if name in timed}
+    gains = {name: runs["usual", ROBERTA].seconds / runs["usual", name].seconds for name in least if ROBERTA in timed}
+    for name, gain in gains.items():
+        print(f"{name} is {gain:.1f} times as fast as {ROBERTA}.")
     return (
-        (ROBERTA not in timed or runs["usual", ROBERTA].seconds >= LEAST_SPEED_UP * runs["usual", LUSR].seconds)
+        all(gain >= least[name] for name, gain in gains.items())
         and all(ratio <= MAX_TIME_RATIO for ratio in ratios.values())
         and all(done.gigabytes < MAX_GIGABYTES for done in own)
     )

@@ -159,6 +159,40 @@ def tiny_weights(tmp_path_factory, tiny_backbone, corpus):
     return run / "weights"
 
 
+@pytest.fixture(scope="session")
+def sentence_recipes(tmp_path_factory, tiny_backbone, corpus):
+    """A folder with ngrams.toml, tagger.toml and fusion.toml, for `corpus`."""
+    folder = tmp_path_factory.mktemp("sentences")
+    humans = [{"text": prose("human", seed, 6 + seed % 20), "label": "human"} for seed in range(200, 440)]
+    write_json_lines(corpus / "references.jsonl", humans)
+    data = "[data]\ntrain = ['train']\nvalidation = ['validation']\nolder_generators = ['g0']\n"
+    calibration = "[calibration]\nhuman = ['references.jsonl']\n"
+    (folder / "ngrams.toml").write_text(f"method = 'ngrams'\n{data}{calibration}[model]\nbits = 12\nsmoothing = 1")
+    (folder / "tagger.toml").write_text(
+        f"method = 'tagger'\n{data}[model]\nencoder = '{tiny_backbone}'\nlayers = 1\n"
+        "[windows]\ntokens = [24, 48]\nfamilies = { current = 1, older = 1 }\n"
+        "[training]\nsteps = 60\nbatch_size = 8\nlearning_rate = 0.01\nprecision = 'fp32'\n"
+        "validation_batches = 2\nvalidate_every = 60"
+    )
+    (folder / "fusion.toml").write_text(
+        f"method = 'fusion'\n{data}{calibration}[model]\nngrams = '{folder}/ngrams/weights'\n"
+        f"tagger = '{folder}/tagger/weights'\ntagger_shares = {{ current = 0.2, older = 0.2 }}\n"
+        "spare_below = 0\nwindows = 30"
+    )
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_sentence_weights(sentence_recipes, corpus):
+    """A fused and calibrated detector, made by the commands that make the shipped one."""
+    AcceleratorState._reset_state(reset_partial_state=True)
+    for name in ("ngrams", "tagger", "fusion"):
+        recipe, out = sentence_recipes / f"{name}.toml", sentence_recipes / name
+        with pytest.raises(SystemExit, match=r"^0$"):
+            main(["train", str(recipe), "--data", str(corpus), "--out", str(out), "--device", "cpu"])
+    return sentence_recipes / "fusion" / "weights"
+
+
 @pytest.fixture
 def tiny_detector(tiny_weights):
     return ZeroShotDetector.from_pretrained(tiny_weights, device="cpu", precision="fp32")

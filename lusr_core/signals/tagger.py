@@ -17,8 +17,6 @@ from .compiled import prefers_compiled
 from .families import FAMILIES
 from .tagger_files import TAGGER_CONFIG_FILE, TAGGER_FILE, TAGGER_OUTPUT
 
-# A longer window is read in pieces. Training sees few rows past this length.
-_MOST_TOKENS = 176
 # Raise this whenever a build would give other parts.
 _COMPILED_VERSION = 1
 
@@ -39,8 +37,6 @@ class SentenceTagger:
     def __init__(self, back_end: TaggerBackEnd) -> None:
         self.back_end = back_end
         self._tokenizer = Tokenizer.from_buffer(back_end.tokenizer)
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
         self._tokenizer.encode_special_tokens = True  # "<s>" in an essay is three characters
 
     @classmethod

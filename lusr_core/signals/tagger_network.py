@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 import torch
 from safetensors.numpy import save
+from tokenizers import Tokenizer
 from torch.nn.utils.rnn import pad_sequence
 
 from ..encoder.config import Precision
@@ -18,6 +19,9 @@ from ..encoder.weights import digest, load_backbone, read_tensors, write_tensors
 from ..errors import WeightsError
 from .families import FAMILIES
 from .tagger_files import TAGGER_CONFIG_FILE, TAGGER_FILE, TAGGER_OUTPUT, TaggerConfig
+
+# A longer window is read in pieces. Training sees no rows much past this length.
+_MOST_TOKENS = 176
 
 
 class TaggerNetwork(torch.nn.Module):
@@ -53,6 +57,12 @@ class TaggerNetwork(torch.nn.Module):
         network.load_state_dict(read_tensors(folder / TAGGER_FILE, expected=network._tuned()), strict=False)
         return network.eval()
 
+    def window_tokenizer(self) -> bytes:
+        tokenizer = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(min(_MOST_TOKENS, self.model.config.max_position_embeddings - 2))
+        return tokenizer.to_str().encode()
+
     def compiled(self) -> dict[str, bytes]:
         """The parts that ONNX Runtime needs."""
         tensors = {name: tensor.numpy() for name, tensor in self.model.state_dict().items()}
@@ -62,7 +72,7 @@ class TaggerNetwork(torch.nn.Module):
         normed = graph.add("LayerNormalization", states, np.ones_like(weight[0]))
         graph.add("Gemm", normed, weight.T, bias, name=TAGGER_OUTPUT)
         return {
-            TOKENIZER_PART: self.tokenizer.backend_tokenizer.to_str().encode(),
+            TOKENIZER_PART: self.window_tokenizer(),
             TABLE_PART: save({"table": table}),
             GRAPH_PARTS["fp32"]: graph.serialised([TAGGER_OUTPUT]),
         }
@@ -83,7 +93,7 @@ class TorchTagger:
         self._type = DTYPES[precision]
         self._network = TaggerNetwork.load(folder).to(self._device)
         self.name = f"torch, {self._device.type}, {precision}"
-        self.tokenizer: bytes = self._network.tokenizer.backend_tokenizer.to_str().encode()
+        self.tokenizer = self._network.window_tokenizer()
 
     def read(self, rows: Sequence[Sequence[int]]) -> list[np.ndarray]:
         padding = self._network.tokenizer.pad_token_id

@@ -56,9 +56,9 @@ class TaggerRecipe(BaseRecipe):
 
 
 class NgramSettings(Section):
-    orders: int = Field(2, ge=1, le=5)
+    orders: int = Field(default=2, ge=1, le=5)
     """The longest n-gram, in tokens."""
-    bits: int = Field(20, ge=8, le=26)
+    bits: int = Field(default=20, ge=8, le=26)
     """N-grams are hashed into 2 to this power buckets."""
     cost: PositiveFloat = 1.0
     """The SVM's C. A lower one regularises more."""

@@ -38,11 +38,12 @@ class Tagger:
         start, settings = recipe.model, recipe.data
         with accelerator.local_main_process_first():
             if (Path(start.encoder) / TAGGER_CONFIG_FILE).is_file():
-                self.model = TaggerNetwork.load(Path(start.encoder), start.dropout)
+                self.network = TaggerNetwork.load(Path(start.encoder), start.dropout)
             else:
-                self.model = TaggerNetwork(start.encoder, start.layers, start.dropout)
+                self.network = TaggerNetwork(start.encoder, start.layers, start.dropout)
             mix = SentenceMix(settings, settings.train, data, settings.authors)
             held_out = WindowSampler(SentenceMix(settings, settings.validation, data), recipe.windows)
+        self.model: torch.nn.Module = self.network
         self._sampler = WindowSampler(mix, recipe.windows)
         self._validation = [
             self._batch(held_out, f"validation {number}") for number in range(recipe.training.validation_batches)
@@ -67,11 +68,11 @@ class Tagger:
         return {"validation_loss": _loss(evidence, sizes, classes).item(), "validation_auroc": 100 * float(auroc)}
 
     def export(self, folder: Path) -> None:
-        self.model.save(folder)
+        self.network.save(folder)
 
     def _read(self, model: torch.nn.Module, batch: _Batch) -> tuple[torch.Tensor, torch.Tensor]:
         """Each sentence's mean evidence, and its number of tokens."""
-        evidence = model(batch.tokens, batch.tokens != self.model.tokenizer.pad_token_id).flatten(0, 1)
+        evidence = model(batch.tokens, batch.tokens != self.network.tokenizer.pad_token_id).flatten(0, 1)
         places = batch.sentences.flatten()
         sizes = places.bincount(minlength=len(batch.classes) + 1)
         totals = evidence.new_zeros(len(sizes), len(FAMILIES)).index_add(0, places, evidence)
@@ -79,7 +80,7 @@ class Tagger:
 
     def _batch(self, sampler: WindowSampler, seed: str) -> _Batch:
         """Windows are cut to one length, so that little time goes on padding."""
-        generator, tokenizer = random.Random(seed), self.model.tokenizer
+        generator, tokenizer = random.Random(seed), self.network.tokenizer
         length = generator.randint(*self.recipe.windows.tokens)
         rows, places, classes = [], [], []
         for number in range(self.recipe.training.batch_size):
