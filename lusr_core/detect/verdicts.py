@@ -12,9 +12,9 @@ from .statistics import RunScale, document_score, high_stretches, word_count
 
 # A text flagged for its mean is `mixed` when its machine-like windows hold at most this share of its words.
 _MIXED_SHARE = 0.7
-# Sentences are split at the level of the best run, but no higher than this many times the threshold's distance from
-# a typical human. Otherwise the weaker parts of a wholly generated text would pass for a person's.
-_HIGHEST_LEVEL = 1.25
+# Sentences are marked at the level of the best run. The weaker parts of a wholly generated text would pass for a
+# person's there, so that verdict is tried first at this many times the threshold's distance from a typical human.
+_WHOLE_TEXT_LEVEL = 1.25
 
 
 class Judge:
@@ -62,12 +62,12 @@ class Judge:
         if peak <= limits.score:
             return result
 
-        highest = scale.typical + _HIGHEST_LEVEL * (limits.score - scale.typical)
-        level = min(document_score(sentences[best.start : best.stop]), highest)
-        stretches = machine_stretches(sentences, scale.typical, level) or [best]
-        if score > limits.score and _words_in(sentences, stretches) > _MIXED_SHARE * words:
+        level = document_score(sentences[best.start : best.stop])
+        lenient = min(level, scale.typical + _WHOLE_TEXT_LEVEL * (limits.score - scale.typical))
+        machine_like = _words_in(sentences, machine_stretches(sentences, scale.typical, lenient))
+        if score > limits.score and machine_like > _MIXED_SHARE * words:
             return replace(result, verdict=Verdict.LIKELY_MACHINE)
-        return _mixed(result, sentences, stretches)
+        return _mixed(result, sentences, machine_stretches(sentences, scale.typical, level) or [best])
 
     def _judge_windows(self, result: Detection, passages: Sequence[Passage]) -> Detection:
         words, score = word_count(passages), document_score(passages)

@@ -82,18 +82,19 @@ class Tagger:
         """Windows are cut to one length, so that little time goes on padding."""
         generator, tokenizer = random.Random(seed), self.network.tokenizer
         length = generator.randint(*self.recipe.windows.tokens)
+        opening, closing = tokenizer("")["input_ids"]
         rows, places, classes = [], [], []
         for number in range(self.recipe.training.batch_size):
             window = sampler.draw(round(_WORDS_A_TOKEN * length), number % 2 == 0, generator)
             texts = [(" " if index else "") + text for index, (text, _) in enumerate(window)]
             encoded = tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False)["input_ids"]
-            row, place = [tokenizer.cls_token_id], [0]
+            row, place = [opening], [0]
             for tokens, (_, label) in zip(encoded, window, strict=True):
                 if kept := tokens[: length - len(row)]:
                     classes.append(_CLASSES[label])
                     row += kept
                     place += [len(classes)] * len(kept)
-            rows.append(torch.tensor([*row, tokenizer.sep_token_id]))
+            rows.append(torch.tensor([*row, closing]))
             places.append(torch.tensor([*place, 0]))
         parts = pad_sequence(rows, True, tokenizer.pad_token_id), pad_sequence(places, True), torch.tensor(classes)
         return _Batch(*(part.to(self.accelerator.device) for part in parts))

@@ -1,10 +1,13 @@
 import json
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from tokenizers import Tokenizer
 
-from lusr_core import CalibrationError, WeightsError, ZeroShotDetector
+from lusr_core import ZeroShotDetector
+from lusr_core.errors import CalibrationError, WeightsError
 from lusr_core.report.html import passages_html
 from lusr_core.signals.fusion import sentence_scores
 from lusr_core.signals.ngram_experts import NgramConfig, NgramExperts
@@ -77,7 +80,17 @@ def test_torch_and_onnx_agree_on_a_window_past_the_models_limit(tiny_sentence_we
     windows = [[prose("machine", 1, 1), "Caf\u00e9 <s> \u4f60.", prose("human", 2, 30)], ["Short."]]
     onnx, torch = (SentenceTagger.load(tiny_sentence_weights, "cpu", each).evidence(windows) for each in (None, "fp32"))
     assert np.concatenate(onnx) == pytest.approx(np.concatenate(torch), abs=1e-3)
-    assert onnx[0][0, :2].max() > 0 > onnx[0][2, :2].max()
+    assert np.ptp(np.concatenate(onnx)) > 1
+
+
+def test_each_token_counts_for_its_own_sentence(tiny_sentence_weights):
+    tokenizer = SentenceTagger.load(tiny_sentence_weights, "cpu").back_end.tokenizer
+    echo = SimpleNamespace(tokenizer=tokenizer, read=lambda rows: [np.array([row] * 3).T for row in rows])
+    sentences = [prose("machine", 1, 1), "Caf\u00e9 \u4f60.", prose("human", 2, 30), "A"]
+    plain = Tokenizer.from_buffer(tokenizer)
+    plain.no_truncation()
+    alone = [plain.encode(" " + text, add_special_tokens=False).ids for text in sentences]
+    assert SentenceTagger(echo).evidence([sentences])[0][:, 0] == pytest.approx(list(map(np.mean, alone)))
 
 
 def test_plainly_human_windows_are_spared_the_tagger(tiny_sentence_weights, monkeypatch):
