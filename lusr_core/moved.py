@@ -54,6 +54,7 @@ _RENAMED = {
     "detectors.writer_baseline": "writers.baseline",
     "detectors.writer_calibration": "writers.calibration",
     "detectors.zero_shot": "detect.detector",
+    "documents.parsers.markup": "documents.retired",
     "evaluation.pan_protocol": "research.protocols.pan",
     "evaluation.protocols": "research.protocols.registry",
     "training.methods": "train",
@@ -81,6 +82,13 @@ _NAMES = {
     },
     "detectors.sphere_weights": {"retired": "load_weights weights_hash"},
     "detectors.statistics": {"results": "SCORE_DECIMALS", "signals.interface": "scored_passages"},
+    "documents.isolation": {"documents.retired": "parse_apart"},
+    **{
+        f"documents.parsers.{kind}": {"documents.retired": f"parse>parse_{kind}"}
+        for kind in ("docx", "html", "odt", "pdf", "rtf", "xlsx")
+    },
+    "documents.records": {"documents.columns": "CHOOSE_COLUMN field_name text_fields"},
+    "documents.submissions": {"documents.roster": "with_classroom_names", "documents.retired": "classroom_namer"},
     "encoder.export": {"encoder.onnx.export": "Trial>SampleReading"},
     "evaluation.benchmark": {
         "research.protocols.trial": "Trial embed score",

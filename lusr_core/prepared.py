@@ -1,6 +1,7 @@
 """A document as every model reads it."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -8,11 +9,14 @@ from typing import Self
 
 from .documents.document import Document, as_documents
 from .errors import InputError
+from .text import warnings
+from .text.blocks import Block, BlockKind
 from .text.characters import count_hidden, count_look_alikes
-from .text.normalise import normalised_blocks
+from .text.ligatures import mend_ligatures
 from .text.own_words import Borrowed, OwnWords, Phrase, own_words
-from .text.screening import MIN_WORDS, reason_not_english, reason_not_scored
+from .text.screening import MIN_WORDS, NOT_PROSE, reason_not_english, reason_not_scored
 from .text.sentences import Span, split_blocks, split_sentences
+from .text.structure import Structure, read_structure
 from .text.windows import Window, count_words, cut_windows
 
 
@@ -36,7 +40,7 @@ class PreparedDocument:
     def verbatim(cls, text: str) -> Self:
         """For a `text` that is normalised already, and whose every word is to be read: an excerpt, for example."""
         prepared = cls(text)
-        prepared._blocks = [text]
+        prepared._structure = Structure([text])
         prepared.own = OwnWords(text, [word.span() for word in re.finditer(r"\S+", text)])
         return prepared
 
@@ -46,18 +50,18 @@ class PreparedDocument:
         if prompt == self.prompt and repeated is self.repeated:
             return self
         other = type(self)(self.document, prompt, repeated)
-        other._blocks = self._blocks
+        other._structure = self._structure
         return other
 
     @cached_property
     def text(self) -> str:
         """The normalised text: one space between words, and one newline between paragraphs."""
-        return "\n".join(self._blocks)
+        return "\n".join(self._structure.paragraphs)
 
     @cached_property
     def sentences(self) -> list[Span]:
         """`(start, end)` of each sentence. A list item or a heading is one, even without a full stop."""
-        return split_blocks(self._blocks)
+        return split_blocks(self._structure.paragraphs)
 
     @property
     def sentence_texts(self) -> list[str]:
@@ -71,8 +75,19 @@ class PreparedDocument:
 
     @cached_property
     def own(self) -> OwnWords:
-        """The writer's own words: the text without quotations, reference lists, the prompt and repeated phrases."""
-        return own_words(self.text, self.prompt, self.repeated)
+        """The writer's own words: without quotations, references, notes, tables, code, the prompt and repeated text."""
+        own = own_words(self.text, self.prompt, self.repeated, self._structure.marked)
+        return replace(own, wholly_quoted=True) if self._structure.wholly_quoted else own
+
+    @cached_property
+    def sentences_with_own_words(self) -> list[Span]:
+        """`sentences`, without those that are wholly left out."""
+        spans = self.own.spans
+        return [
+            (start, end)
+            for start, end in self.sentences
+            if (first := bisect_left(spans, start, key=lambda span: span[1] - 1)) < len(spans) and spans[first][0] < end
+        ]
 
     @cached_property
     def own_windows(self) -> list[Window]:
@@ -90,22 +105,23 @@ class PreparedDocument:
         """Why the own words cannot be scored, or None if they can."""
         if self.document.reason or not self.own.left_out or len(self.own.spans) >= MIN_WORDS:
             return self.document.reason or reason_not_scored(self.own.text)
+        data = sum(span.words for span in self.own.left_out if span.reason in (Borrowed.TABLE, Borrowed.CODE))
+        if data > sum(span.words for span in self.own.left_out) / 2:
+            return NOT_PROSE if data > 4 * len(self.own.spans) else self._too_little("tables and code")
         is_shared = any(span.reason is Borrowed.REPEATED for span in self.own.left_out)
         given = "what repeats across the class" if is_shared else "the prompt"
-        return (
-            f"Too little is left to score: without quotations, references and {given}, "
-            f"the text has {len(self.own.spans)} of the {MIN_WORDS} words needed."
-        )
+        return self._too_little(f"quotations, references and {given}")
 
     @cached_property
     def language_reason(self) -> str | None:
         """Why the document is unreadable or not English, or None."""
-        return self.document.reason or reason_not_english(self.text)
+        return self.document.reason or reason_not_english(self.own.text or self.text)
 
     def screened(self, min_words: int) -> Document:
-        """The document with its normalised text, and a reason unless that is English prose of `min_words` or more."""
-        reason = self.document.reason or reason_not_scored(self.text, min_words)
-        return replace(self.document, text=self.text, reason=reason)
+        """The document as its own words, with a reason unless they are English prose of `min_words` or more."""
+        text = self.own.text if self.own.left_out else self.text
+        reason = self.document.reason or (reason_not_scored(text, min_words) if text else self.reason)
+        return replace(self.document, text=text, reason=reason, warnings=self.warnings)
 
     @cached_property
     def hidden_characters(self) -> int:
@@ -118,8 +134,29 @@ class PreparedDocument:
         return count_look_alikes(self.document.text)
 
     @cached_property
-    def _blocks(self) -> list[str]:
-        return normalised_blocks(self.document.text)
+    def warnings(self) -> tuple[str, ...]:
+        """What the user should know of how the text was read."""
+        return (
+            *self.document.warnings,
+            *warnings.mended_letters(mend_ligatures(self.document.text)[1]),
+            *warnings.disguised_characters(self.hidden_characters, self.look_alike_letters),
+            *warnings.mostly_left_out(sum(span.words for span in self.own.left_out), len(self.own.spans)),
+        )
+
+    @property
+    def set_apart(self) -> tuple[Block, ...]:
+        """The footnotes and hidden words, which are no part of `text`."""
+        return tuple(block for block in self.document.blocks if block.stands_apart)
+
+    @cached_property
+    def _structure(self) -> Structure:
+        return read_structure(self.document.blocks or [Block(BlockKind.PROSE, self.document.text)])
+
+    def _too_little(self, left_out: str) -> str:
+        return (
+            f"Too little is left to score: without {left_out}, "
+            f"the text has {len(self.own.spans)} of the {MIN_WORDS} words needed."
+        )
 
     def _placed(self, windows: Sequence[Window]) -> list[Window]:
         """Consecutive windows of the own words, moved to their places in the whole text."""

@@ -153,8 +153,9 @@ class StyleChangeDetector:
     def _measure(
         self, document: PreparedDocument, pan: bool, on_batch: Callable[[float], None] | None = None
     ) -> tuple[StyleChanges, torch.Tensor]:
-        text, spans = read_lines(document.document.text) if pan else (document.text, document.sentences)
-        result = StyleChanges(id=document.id, author=document.author, text=text)
+        text, spans = read_lines(document.document.text) if pan else (document.text, document.sentences_with_own_words)
+        warnings = document.document.warnings if pan else document.warnings
+        result = StyleChanges(id=document.id, author=document.author, text=text, warnings=warnings)
         if reason := document.document.reason if pan else document.language_reason:
             return replace(result, reason=reason), torch.zeros(0)
         if len(spans) < 2:

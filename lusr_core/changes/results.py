@@ -1,6 +1,6 @@
 """What style change detection returns."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
@@ -37,4 +37,4 @@ class StyleChanges(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """With the text, which the sentences' offsets refer to."""
-        return asdict(self)
+        return super().to_dict() | {"text": self.text}

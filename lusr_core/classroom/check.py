@@ -12,7 +12,7 @@ from ..detect.detector import ZeroShotDetector
 from ..detect.results import Detection
 from ..documents import limits
 from ..documents.document import Document
-from ..documents.submissions import with_classroom_names
+from ..documents.roster import with_classroom_names
 from ..errors import InputError
 from ..prepared import prepare
 from ..text.own_words import Borrowed, Phrase, phrases_of

@@ -9,7 +9,8 @@ from statistics import median
 
 from ..documents import limits
 from ..documents.document import Document
-from ..documents.submissions import has_lasting_id, with_classroom_names
+from ..documents.roster import with_classroom_names
+from ..documents.submissions import has_lasting_id
 from ..errors import InputError
 from ..prepared import PreparedDocument, Text, prepare
 from ..text.own_words import Phrase
@@ -96,7 +97,9 @@ class EarlierWork:
         if not document.author:
             raise InputError(f"The submission does not say whose it is. {_NAME_THEM}")
         found = self._by_name.get(_key(document.author), [])
-        if has_lasting_id(document) and any(has_lasting_id(text.document) for text in found):
+        # A form gives an address where a download gives a number, and the two say nothing of text other.
+        alike = (text.document for text in found if _is_address(text.document) == _is_address(document))
+        if has_lasting_id(document) and any(map(has_lasting_id, alike)):
             found = [text for text in found if text.document.author_id == document.author_id]
         elif found and (has_namesake or _holds_namesakes(text.document for text in found)):
             raise InputError("Several submissions have this name, and no id says whose the earlier work is.")
@@ -109,11 +112,15 @@ def _key(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
+def _is_address(document: Document) -> bool:
+    return "@" in (document.author_id or "")
+
+
 def _holds_namesakes(documents: Iterable[Document]) -> bool:
     """Whether texts of one name have two lasting ids, or two ids in one download."""
     ids = defaultdict(set)
     for text in documents:
         if text.author_id:
             download = "" if has_lasting_id(text) else re.split(r"_\d+_assignsubmission_", str(text.id))[0]
-            ids[download].add(text.author_id)
+            ids[download, _is_address(text)].add(text.author_id)
     return any(len(own) > 1 for own in ids.values())

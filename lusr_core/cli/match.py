@@ -59,7 +59,7 @@ def match(
         raise InputError("--model and --save-support are for --support sets, and none was given.")
 
     from ..documents import Document, read_documents
-    from ..documents.submissions import with_classroom_names
+    from ..documents.roster import with_classroom_names
     from ..examine import Examiner
     from ..match.detector import ENCODER_NOTICE
     from ..report.tables import match_rows

@@ -334,6 +334,8 @@ def _unjudged(document: PreparedDocument, passages: Sequence[Passage], model: st
         author=document.author,
         reason=document.reason or (None if passages and _are_finite(passages) else NO_VALID_SCORE),
         text=document.text,
+        warnings=document.warnings,
+        set_apart=document.set_apart,
         words=len(document.own.spans),
         left_out=document.own.left_out,
         wholly_quoted=document.own.wholly_quoted,

@@ -2,6 +2,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..text.blocks import Block, running_text
+
 
 @dataclass(frozen=True)
 class Document:
@@ -19,6 +21,15 @@ class Document:
     """Of the file that it was read from."""
     columns: tuple[str, ...] = field(default=(), compare=False, repr=False)
     """For a table that was not read: the columns that could hold its text."""
+    blocks: tuple[Block, ...] = field(default=(), compare=False, repr=False)
+    """The parts that its format marks. `text` is these, without notes and hidden words."""
+    warnings: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """What the user should know of how it was read."""
+
+    def __post_init__(self) -> None:
+        # A copy that is given another text must not be judged by the blocks of the first.
+        if self.blocks and running_text(self.blocks) != self.text:
+            object.__setattr__(self, "blocks", ())
 
 
 def as_documents(texts: Iterable[str | Document] | str | Document) -> Iterator[Document]:

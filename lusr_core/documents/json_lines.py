@@ -4,16 +4,19 @@ import json
 import re
 from collections.abc import Iterator
 
+from .columns import field_name, text_fields
 from .document import Document
 from .limits import check_table_size
-from .records import field_name, record_document, text_fields
+from .records import record_document
 
 
 def looks_like_json_lines(text: str) -> bool:
     return any(isinstance(_parse(line), dict) for line in text.lstrip().split("\n", 5)[:5])
 
 
-def read_json_lines(text: str, name: str, text_column: str | None) -> Iterator[Document]:
+def read_json_lines(
+    text: str, name: str, text_column: str | None, author_column: str | None = None
+) -> Iterator[Document]:
     """A file that is one JSON object, or one array of them, is read too."""
     check_table_size(text)
     whole = _parse(text)
@@ -31,7 +34,7 @@ def read_json_lines(text: str, name: str, text_column: str | None) -> Iterator[D
         record = {field_name(key): value for key, value in row.items()}
         fields = text_fields(record, text_column)
         text_field = fields[0] if len(fields) == 1 else field_name(text_column or "text")
-        yield record_document(record, text_field, f"{name}:{number}")
+        yield record_document(record, text_field, f"{name}:{number}", author_column and field_name(author_column))
 
 
 def _parse(text: str) -> object:

@@ -11,15 +11,21 @@ from pathlib import Path
 
 from ..errors import InputError
 from . import archives, limits
+from .columns import ColumnNeeded
 from .decoding import decode
 from .document import Document
-from .formats import binary_format, text_format
-from .isolation import parse_apart
+from .formats import APPLE_FILE, binary_format, text_format
+from .isolation import read_apart
 from .json_lines import read_json_lines
-from .submissions import as_submission, classroom_namer, with_classroom_names
-from .tables import ColumnNeeded, read_table
+from .roster import Roster
+from .submissions import as_submission, student_of
+from .tables import read_table
 
 STANDARD_INPUT = "-"
+# Pages can save a document as a folder.
+APPLE_BUNDLE = ".pages"
+
+_DATA = "This is a table of data, not a text. To check its rows, give it on its own."
 
 
 def read_document(path: str | Path) -> Document:
@@ -33,18 +39,21 @@ def read_document(path: str | Path) -> Document:
     return first
 
 
-def read_documents(inputs: Iterable[str | Path] | str | Path, *, text_column: str | None = None) -> Iterator[Document]:
+def read_documents(
+    inputs: Iterable[str | Path] | str | Path, *, text_column: str | None = None, author_column: str | None = None
+) -> Iterator[Document]:
     """Every document in the inputs, in order. One that cannot be read has a `reason`.
 
     Args:
         inputs: Files, folders, zips, or `-` for standard input.
-        text_column: The column that holds a table's texts. By default, it is found by its name.
+        text_column: The column of a table that holds the text: its name, how that starts, or its number from 1.
+        author_column: The column that names the writer, given in the same way.
     """
     for given in [inputs] if isinstance(inputs, str | Path) else inputs:
         if str(given) != STANDARD_INPUT and os.path.isdir(given):
-            yield from _read_folder(Path(given), text_column)
+            yield from _read_folder(Path(given), text_column, author_column)
         else:
-            yield from read_file(given, text_column=text_column)
+            yield from read_file(given, text_column=text_column, author_column=author_column)
 
 
 def read_file(
@@ -52,14 +61,18 @@ def read_file(
     name: str | None = None,
     *,
     text_column: str | None = None,
+    author_column: str | None = None,
     on_file: Callable[[], None] | None = None,
 ) -> list[Document]:
     """The file's documents. `name` replaces the path in their ids. `on_file` is called before each packed file."""
     name = (name or str(path)).encode(errors="replace").decode()
-    return _FileReader(text_column, on_file).read(name, partial(_read_bytes, path))
+    return _FileReader(text_column, author_column, on_file).read(name, partial(_read_bytes, path))
 
 
-def _read_folder(folder: Path, text_column: str | None) -> Iterator[Document]:
+def _read_folder(folder: Path, text_column: str | None, author_column: str | None) -> Iterator[Document]:
+    if folder.suffix.lower() == APPLE_BUNDLE:
+        yield Document(str(folder), reason=APPLE_FILE)
+        return
     try:
         entries = sorted(entry for entry in folder.iterdir() if not archives.is_clutter(entry.name))
     except OSError as error:
@@ -67,12 +80,12 @@ def _read_folder(folder: Path, text_column: str | None) -> Iterator[Document]:
         return
     if not entries:
         yield Document(str(folder), reason="The folder is empty.")
-    named = classroom_namer(entry.name for entry in entries)
+    roster = Roster.of_folder(entries)
     for entry in entries:
         if entry.is_dir() and not entry.is_symlink():
-            yield from _read_folder(entry, text_column)
+            yield from map(roster.name, _read_folder(entry, text_column, author_column))
         elif entry.is_file():
-            yield from map(named, read_file(entry, text_column=text_column))
+            yield from roster.named(read_file(entry, text_column=text_column, author_column=author_column))
         else:  # following a link can loop, and opening a pipe can wait for ever
             yield Document(str(entry), reason="This is a link or a special file, and was not followed.")
 
@@ -84,6 +97,10 @@ def _read_bytes(path: str | Path) -> bytes:
         return file.read(limits.MAX_FILE_BYTES + 1)
 
 
+def _refuse_bundle() -> bytes:
+    raise InputError(APPLE_FILE)
+
+
 def _unread(name: str, error: InputError) -> Document:
     return Document(name, reason=str(error), columns=error.columns if isinstance(error, ColumnNeeded) else ())
 
@@ -91,9 +108,9 @@ def _unread(name: str, error: InputError) -> Document:
 class _FileReader:
     """Reads one input file, and all that is packed in it."""
 
-    def __init__(self, text_column: str | None, on_file: Callable[[], None] | None) -> None:
+    def __init__(self, text_column: str | None, author_column: str | None, on_file: Callable[[], None] | None) -> None:
         self._on_file = on_file
-        self._text_column = text_column
+        self._columns = text_column, author_column
         self._budget = limits.UnpackBudget()
 
     def read(self, name: str, load: Callable[[], bytes], depth: int = 0) -> list[Document]:
@@ -107,7 +124,7 @@ class _FileReader:
             kind = binary_format(data)
             if kind == "zip":
                 return self._read_zip(name, data, depth)
-            documents = self._within_limits(self._parse(name, data, kind)) or [
+            documents = self._within_limits(self._parse(name, data, kind, depth > 0)) or [
                 Document(name, reason="The file has no rows.")
             ]
         except InputError as error:
@@ -136,33 +153,45 @@ class _FileReader:
         if not members:
             raise InputError("The archive is empty.")
         documents = []
+        bundles = set()
         for path, entry in members.items():
+            bundle, is_inside, _ = path.partition(f"{APPLE_BUNDLE}/")
+            if is_inside:
+                if bundle not in bundles:
+                    documents += self.read(f"{name}/{bundle}{APPLE_BUNDLE}", _refuse_bundle)
+                bundles.add(bundle)
+                continue
             if self._on_file:
                 self._on_file()
             documents += self.read(f"{name}/{path}", partial(archives.unpack, archive, entry), depth + 1)
-        return with_classroom_names(documents)
+        entries = {f"{name}/{path}": entry for path, entry in members.items()}
+        return list(Roster(entries, lambda path: archives.unpack(archive, entries[path])).named(documents))
 
-    def _parse(self, name: str, data: bytes, kind: str | None) -> Iterable[Document]:
-        if kind == "xlsx":
-            return self._read_sheets(name, parse_apart(kind, data))
-        if kind:
-            return [Document(name, parse_apart(kind, data)[0])]
-        text = decode(data)
-        match text_format(text, name):
-            case "html":
-                limits.check_markup_size(len(data))
-                return [Document(name, parse_apart("html", text.encode())[0])]
+    def _parse(self, name: str, data: bytes, kind: str | None, is_packed: bool) -> Iterable[Document]:
+        text = "" if kind else decode(data)
+        kind = kind or text_format(text, name)
+        # What a student attaches is one submission, however many rows it has.
+        if kind in ("xlsx", "table", "json") and is_packed and student_of(name):
+            raise InputError(_DATA)
+        match kind:
+            case "text":
+                return [Document(name, text)]
+            case "xlsx":
+                return self._read_sheets(name, [sheet.text for sheet in read_apart(kind, data).blocks])
             case "table":
-                return read_table(text, name, self._text_column)
+                return read_table(text, name, *self._columns)
             case "json":
-                return read_json_lines(text, name, self._text_column)
-        return [Document(name, text)]
+                return read_json_lines(text, name, *self._columns)
+        if text:
+            limits.check_markup_size(len(data))
+        # An email names its own encodings, part by part.
+        return [read_apart(kind, text.encode(errors="replace") if text and kind != "eml" else data).as_document(name)]
 
     def _read_sheets(self, name: str, sheets: list[str]) -> Iterator[Document]:
         filled = [(number, sheet) for number, sheet in enumerate(sheets, start=1) if sheet.strip('",\r\n')]
         for number, sheet in filled:
             place = f"{name}:sheet {number}" if len(filled) > 1 else name
             try:
-                yield from read_table(sheet, place, self._text_column)
+                yield from read_table(sheet, place, *self._columns)
             except InputError as error:
                 yield _unread(place, error)

@@ -1,78 +1,116 @@
-"""Class downloads: whose work a file is, from the names that Canvas, Moodle, Blackboard and Google Classroom give."""
+"""Class downloads: whose work a file is, from the path that the school's system gives it."""
 
-import html
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
+from ..errors import InputError
 from .document import Document
+from .isolation import read_apart
+
+GRADESCOPE_ROSTER = "submission_metadata.yml"
 
 # No file system allows more, and the patterns slow down on names that a zip can hold.
 _LONGEST_NAME = 255
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_")
-_BLACKBOARD = re.compile(r".+_(?P<name>[^_]+)_attempt_\d{4}(?:-\d\d){5}(?P<receipt>\.txt$)?")
+_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_")
+_BRIGHTSPACE = re.compile(r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- [^-]*\b\d{4}\b[^-]*\d{3,4}")
+_SCHOOLOGY = re.compile(r"(?P<last>[^,]+), (?P<first>.+?) - (?P<id>\S*\d\S*)$")
+_CANVAS_ANONYMOUS = re.compile(r"(?:LATE_)?anon_(?P<id>[A-Za-z0-9]{5}|\d+)_(?:\d+_.|(?P<page>text|link)\.html$)")
+_CANVAS_QUIZ = re.compile(r"(?P<name>[^\dA-Z]+?)_?(?P<id>\d+)_question_\d+_\d+_.")
 _CANVAS = re.compile(
-    r"(?:LATE_)?(?P<name>[^\W\d_A-Z]+)(?:_LATE|_late)?_(?P<number>\d+)_(?:\d{3,}_.|(?P<page>text|link)\.html$)"
+    r"(?:LATE_)?(?P<name>[^\W_A-Z](?:[^\W_A-Z]|[-'])*)(?<!^\d{4})(?<!^\d{8})(?:_LATE|_late)?_(?P<id>\d+)_"
+    r"(?:\d{3,}_.|(?P<page>text|link)\.html$)"
 )
-_CLASSROOM = re.compile(r"(?P<name>[^\d]+? [^\d]+?) - (?P<title>.+?)(?: ?\(\d+\))?\.\w+$")
+BLACKBOARD = re.compile(r"(?P<stem>.+?_.+?)_attempt_\d{4}(?:-\d\d){5}(?P<receipt>\.txt$)?")
+GRADESCOPE = re.compile(r"submission_(?P<id>\d+)$")
+_TEAMS_FOLDERS = ("submitted files", "working files")
 _TYPED_WORK = re.compile(r"^Submission Field:\s*(.*?)\s*(?:^Comments:|^Files:|\Z)", re.MULTILINE | re.DOTALL)
+_PASSING_IDS = re.compile(r"_assignsubmission_|(?i:(?:submitted|working) files)[/\\]")
+
+
+@dataclass(frozen=True)
+class Student:
+    name: str
+    id: str
+    wrapping: str | None = None
+    """`text` or `link` for Canvas's pages, and `receipt` for Blackboard's."""
 
 
 def as_submission(document: Document, path: str) -> Document | None:
-    """The document with its student, and without its system's wrapping. None for a receipt that stands for files."""
-    parts = [part[:_LONGEST_NAME] for part in re.split(r"[/\\]", path)]
-    # The outermost match, since a student's own zip can hold files of any name.
-    for part in parts:
-        if found := _MOODLE.match(part):
-            return _by(document, found)
-        if found := _BLACKBOARD.match(part):
-            return _from_receipt(_by(document, found)) if found["receipt"] else _by(document, found)
-        if (part is parts[-1] or part.lower().endswith(".zip")) and (found := _CANVAS.match(part)):
-            return _from_canvas(_by(document, found), found["page"])
-    return document
+    """The document with its student, and without its system's wrapping. None for a file that is the system's own."""
+    if path_parts(path)[-1] == GRADESCOPE_ROSTER:
+        return None
+    if not (student := student_of(path)):
+        return document
+    document = replace(document, author=unicodedata.normalize("NFC", student.name), author_id=student.id)
+    if student.wrapping == "link":
+        return replace(document, text="", reason="The student sent a link, not a text. Open it, and save the work.")
+    if student.wrapping == "text":
+        return _without_heading(document)
+    return _from_receipt(document) if student.wrapping == "receipt" else document
+
+
+def student_of(path: str) -> Student | None:
+    """By the outermost part of the path that fits a layout, since a student's own zip can hold files of any name."""
+    parts = path_parts(path)
+    return next(filter(None, (_student_at(parts, index) for index in range(len(parts)))), None)
+
+
+def path_parts(path: str) -> list[str]:
+    return [part[:_LONGEST_NAME] for part in re.split(r"[/\\]", path)]
 
 
 def has_lasting_id(document: Document) -> bool:
     """Whether its `author_id` is the same in other assignments. Moodle numbers the students afresh for each."""
-    return bool(document.author_id) and "_assignsubmission_" not in str(document.id)
+    is_passing = _PASSING_IDS.search(str(document.id)) or str(document.author_id).startswith(("submission_", "row "))
+    return bool(document.author_id) and not is_passing
 
 
-def with_classroom_names(documents: list[Document]) -> list[Document]:
-    """`Student Name - Title` is an ordinary file name, so it counts only where several files share the title."""
-    return list(map(classroom_namer(str(document.id) for document in documents), documents))
+def blackboard_user(stem: str) -> str:
+    """Of `<assignment>_<user>`, where both can hold underscores. In doubt too much is kept, which merges no one."""
+    _, *rest = stem.split("_")
+    titled = [index for index, part in enumerate(rest[:-1]) if " " in part]
+    rest = rest[titled[-1] + 1 :] if titled else rest
+    while len(rest) > 1 and rest[0].isdecimal() and len(rest[0]) < 3:
+        rest.pop(0)
+    return "_".join(rest)
 
 
-def classroom_namer(paths: Iterable[str]) -> Callable[[Document], Document]:
-    """`with_classroom_names` for files that are yet to be read."""
-    titles = Counter(found["title"] for found in map(_classroom_match, paths) if found)
-
-    def named(document: Document) -> Document:
-        found = _classroom_match(str(document.id))
-        return _by(document, found) if found and not document.author and titles[found["title"]] > 1 else document
-
-    return named
-
-
-def _classroom_match(path: str) -> re.Match[str] | None:
-    return _CLASSROOM.match(re.split(r"[/\\]", path)[-1][:_LONGEST_NAME])
-
-
-def _by(document: Document, found: re.Match[str]) -> Document:
-    is_unique = found.re is _BLACKBOARD  # it gives user names
-    name = unicodedata.normalize("NFC", found["name"])
-    if name in ("anon", "Participant") and "number" in found.groupdict():
-        name += f" {found['number']}"
-    return replace(document, author=name, author_id=found.groupdict().get("number", name if is_unique else None))
+def _student_at(parts: Sequence[str], index: int) -> Student | None:
+    part, inside = parts[index], parts[index + 1 :]
+    if found := _MOODLE.match(part):
+        return Student(f"Participant {found['id']}" if found["name"] == "Participant" else found["name"], found["id"])
+    if found := BLACKBOARD.match(part):
+        user = blackboard_user(found["stem"])
+        return Student(user, user, "receipt" if found["receipt"] else None)
+    if found := _BRIGHTSPACE.match(part):
+        return Student(found["name"], found["id"])
+    if inside and (found := _SCHOOLOGY.match(part)):
+        return Student(f"{found['first']} {found['last']}", found["id"])
+    if inside and (found := GRADESCOPE.match(part)):
+        return Student(f"Submission {found['id']}", part)
+    if len(inside) > 1 and part.lower() in _TEAMS_FOLDERS and not student_of("/".join(inside)):
+        # Two classes can each have a student of one name.
+        return Student(inside[0], "/".join([*parts[:index], inside[0]]))
+    return _canvas_student(part) if not inside or part.lower().endswith(".zip") else None
 
 
-def _from_canvas(document: Document, page: str | None) -> Document:
-    if page == "link":
-        return replace(document, text="", reason="The student sent a link, not a text. Open it, and save the work.")
+def _canvas_student(name: str) -> Student | None:
+    if found := _CANVAS_ANONYMOUS.match(name):
+        return Student(f"anon {found['id']}", found["id"], found["page"])
+    if found := _CANVAS_QUIZ.match(name):
+        return Student(found["name"].replace("_", ""), found["id"])  # as an assignment's download has it
+    found = _CANVAS.match(name)
+    return Student(found["name"], found["id"], found["page"]) if found else None
+
+
+def _without_heading(document: Document) -> Document:
+    """Typed work opens with "Assignment: Student Name", even where the marking is anonymous."""
     heading, _, rest = document.text.partition("\n\n")
-    # Typed work opens with "Assignment: Student Name".
-    return replace(document, text=rest) if page == "text" and ": " in heading and len(heading) < 200 else document
+    if ": " not in heading or len(heading) > _LONGEST_NAME:
+        return document
+    return replace(document, text=rest, blocks=document.blocks[1:])
 
 
 def _from_receipt(document: Document) -> Document | None:
@@ -80,8 +118,12 @@ def _from_receipt(document: Document) -> Document | None:
     if not found:
         return document
     if found[1] and not found[1].startswith("There is no student submission text"):
-        paragraphs = re.sub(r"</(?:p|div|li)>|<br ?/?>", "\n\n", found[1])
-        return replace(document, text=html.unescape(re.sub(r"</?[a-zA-Z][^<>]*>", "", paragraphs)).strip())
+        markup = found[1] if re.search("</|<br", found[1]) else found[1].replace("\n", "<br>")
+        try:
+            typed = read_apart("html", markup.encode(errors="replace")).as_document(document.id)
+        except InputError as error:
+            return replace(document, text="", reason=str(error))
+        return replace(document, text=typed.text, blocks=typed.blocks, warnings=typed.warnings)
     if re.search(r"^\s*Filename:", document.text, re.MULTILINE):
         return None
     return replace(document, text="", reason="The attempt has neither typed work nor a file.")

@@ -1,88 +1,121 @@
-"""CSV and TSV: one text a row, under a header that names the text column."""
+"""CSV and TSV: one text a row, or one an answer where a form asked several questions."""
 
-import csv
-import io
+import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from dataclasses import replace
+from itertools import islice
 
 from ..errors import InputError
+from .columns import OF_A_FORM, ColumnNeeded, chosen_columns, meaning, text_fields
 from .document import Document
-from .limits import MAX_FILE_BYTES, check_table_size
-from .records import CHOOSE_COLUMN, field_name, record_document, text_fields
+from .headers import Header, find_header, written_names
+from .isolation import read_apart
+from .limits import check_table_size
+from .records import is_of_the_writer, record_document
+from .rows import read_rows
 
-_SEPARATORS = ",;\t|"
-_ROWS_SEARCHED = 30
-_LONGEST_NAME = 60
-_COLUMNS_OFFERED = 200
+_ESSAY_WORDS = 25
+_ROWS_SAMPLED = 200
+_SNIFFED_CHARACTERS = 100_000
+_HTML = re.compile(
+    r"^\s*<(p|div|span|h\d|[ou]l|html|b|strong|em)\b[^<>]*>|</p>\s*(?:<|$)|<br ?/?>|&(?:nbsp|#\d+|quot);"
+)
+# A quiz's export holds these beside the answers.
+_THE_TEACHERS = re.compile(
+    r"(?:right answer \d+|prompt|question|(?:\S+ ){0,2}(?:feedback|comments?))$|.*\[feedback\]$|feedback - "
+)
 
 
-class ColumnNeeded(InputError):
-    def __init__(self, problem: str, columns: Sequence[str]) -> None:
-        super().__init__(f"{problem} {CHOOSE_COLUMN}")
-        self.columns = tuple(dict.fromkeys(filter(None, columns[:_COLUMNS_OFFERED])))
-
-
-def read_table(text: str, name: str, text_column: str | None) -> Iterator[Document]:
+def read_table(text: str, name: str, text_column: str | None, author_column: str | None = None) -> Iterator[Document]:
     check_table_size(text)
-    csv.field_size_limit(MAX_FILE_BYTES)
-    separator, header_number, header = _find_header(text, text_column)
-    candidates = text_fields(header, text_column)
-    if len(candidates) > 1:
-        raise ColumnNeeded(f"Several columns could hold the text: {', '.join(candidates)}. Which is it?", candidates)
-    for number, cells in islice(_rows(text, separator), header_number, None):
+    if not (header := find_header(text, text_column)):
+        raise InputError("The table has no row that can be read. Check its quotation marks.")
+    author = _author_column(header, author_column)
+    answers = _text_columns(text, header, text_column)
+    names, is_quiz = header.names, {"id", "section id", "attempt"} <= set(header.names)
+    # Where a column is chosen by its number, the first row can be a student's.
+    has_no_header = not header.known and _words(header.cells[names.index(answers[0])]) > 2 * _ESSAY_WORDS
+    for number, cells in islice(read_rows(text, header.separator), header.number - has_no_header, None):
         place = f"{name}:{number}"
         if cells is None:
             yield Document(place, reason=f"Row {number} has a quotation mark that is stray or never closed.")
-        elif any(cell.strip() for cell in cells[len(header) :]):
+        elif any(cell.strip() for cell in cells[len(names) :]):
             yield Document(place, reason=f"Row {number} has more cells than the header. Put its text in quotes.")
-        elif any(cell.strip() for cell in cells) and _names(cells) != header:
-            yield record_document(dict(zip(header, cells, strict=False)), candidates[0], place)
+        elif any(cell.strip() for cell in cells) and (has_no_header or written_names(cells) != header.written):
+            record = dict(zip(names, cells, strict=False))
+            if is_quiz:  # Canvas's id is the student's, and not the row's
+                record["author id"] = record.pop("id", "")
+            for answer in answers:
+                document = _without_tags(record_document(record, answer, place, author))
+                if len(answers) > 1:  # one row's answers are one student's, even without an id
+                    column = f"{document.id}:column {names.index(answer) + 1}"
+                    document = replace(document, id=column, author_id=document.author_id or f"row {number} of {name}")
+                yield document
 
 
-def _find_header(text: str, text_column: str | None) -> tuple[str, int, list[str]]:
-    """The separator, row number and names of the header, which may stand below a title or empty rows."""
-    openings = [
-        (separator, number, _names(cells))
-        for separator in _SEPARATORS
-        for number, cells in islice(_rows(text, separator), _ROWS_SEARCHED)
-        if cells
+def looks_like_a_table(text: str) -> bool:
+    """Excel saves "Unicode Text" and "Tab delimited" as .txt."""
+    if not re.search(r"(?im)(?:^|[\t,;|])\"?(?:text|essay|answer|response|timestamp|name|email)\b", text[:2000]):
+        return False
+    header = find_header(text[:_SNIFFED_CHARACTERS])
+    if not header or not header.below or header.filled < 2 or header.fit < 0.8 or header.known < 2:
+        return False
+    return any(_words(cell) >= _ESSAY_WORDS for row in header.below for cell in row) or "text" in header.names
+
+
+def _text_columns(text: str, header: Header, chosen: str | None) -> list[str]:
+    names = header.names
+    found = chosen_columns(names, chosen) if chosen else text_fields(names, None)
+    if not chosen and found != ["text"] and header.known:
+        essays = _essay_columns(text, header)
+        is_form = any(meaning(name) in OF_A_FORM or name == "response 1" for name in names)
+        if essays and (is_form or (len(essays) == 1 and not found)):
+            return [name for name in names if name in essays or name in found]
+        found = found or essays
+    if len(found) > 1:
+        several = ", ".join(name[:60] for name in found[:12])
+        raise ColumnNeeded(f"Several columns could hold the text: {several}. Which is it?", found)
+    if not found:
+        wanted = f"'{chosen}'" if chosen else "for the text"
+        raise ColumnNeeded(f"The table has no column {wanted}; its first row has: {_listed(names)}.", names)
+    return found
+
+
+def _essay_columns(text: str, header: Header) -> list[str]:
+    """Those in which someone wrote at length."""
+    rows = islice(read_rows(text, header.separator), header.number, header.number + _ROWS_SAMPLED)
+    long = {index for _, cells in rows for index, cell in enumerate(cells or ()) if _words(cell) >= _ESSAY_WORDS}
+    return [
+        name
+        for index, name in enumerate(header.names)
+        if index in long and not is_of_the_writer(name) and not _THE_TEACHERS.match(name)
+        if not name.startswith("question ") or name.replace("question", "response") not in header.names
     ]
-    headers = [opening for opening in openings if text_fields(opening[2], text_column)]
-    if not headers:
-        first = _likely_header(openings)
-        found = ", ".join(name[:30] for name in first[:12])
-        wanted = f"'{text_column}'" if text_column else "for the text"
-        raise ColumnNeeded(f"The table has no column {wanted}; its first row has: {found}.", first)
-    # A title such as "Essay" has one name where the header has several. A line of prose is no row of names.
-    return min(headers, key=lambda header: (max(map(len, header[2])) > _LONGEST_NAME, len(header[2]) == 1, header[1]))
 
 
-def _likely_header(openings: list[tuple[str, int, list[str]]]) -> list[str]:
-    """The first row of several names that the next row fits under, which a title is not."""
-    filled = [opening for opening in openings if opening[2]]
-    fitting = [row for row, below in pairwise(filled) if row[0] == below[0] and len(row[2]) >= len(below[2]) > 1]
-    return min(fitting or filled, key=lambda opening: (opening[1], -len(opening[2])))[2] if filled else []
+def _author_column(header: Header, chosen: str | None) -> str | None:
+    found = chosen_columns(header.names, chosen) if chosen else [None]
+    if len(found) != 1:
+        problem = "Several columns match" if found else "The table has no column"
+        raise InputError(f"{problem} '{chosen}' for the author; its first row has: {_listed(header.names)}.")
+    return found[0]
 
 
-def _names(cells: list[str]) -> list[str]:
-    names = [field_name(cell) for cell in cells]
-    while names and not names[-1]:
-        names.pop()
-    return names
+def _without_tags(document: Document) -> Document:
+    """A quiz exports what its editor stored."""
+    if not _HTML.search(document.text):
+        return document
+    markup = document.text if re.search("</p>|</div>|<br", document.text) else document.text.replace("\n", "<br>")
+    try:
+        read = read_apart("html", markup.encode(errors="replace")).as_document(document.id)
+    except InputError as error:
+        return replace(document, text="", reason=str(error))
+    return replace(document, text=read.text, blocks=read.blocks, warnings=read.warnings)
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str] | None]]:
-    """Numbered rows, None for a malformed one. Reading goes on from its next line, so no later row is swallowed."""
-    lines = io.StringIO(text, newline="")
-    number = 0
-    while True:
-        start = lines.tell()
-        number += 1
-        try:
-            yield number, next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
-        except StopIteration:
-            return
-        except csv.Error:
-            lines.seek(start)
-            lines.readline()
-            yield number, None
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(name[:30] for name in names[:12])
+
+
+def _words(cell: str) -> int:
+    return len(cell.split())

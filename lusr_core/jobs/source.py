@@ -10,8 +10,8 @@ from pathlib import Path
 
 from ..documents import Document, read_documents
 from ..documents.archives import is_clutter
-from ..documents.reader import STANDARD_INPUT
-from ..documents.submissions import classroom_namer
+from ..documents.reader import APPLE_BUNDLE, STANDARD_INPUT
+from ..documents.roster import Roster
 from ..errors import InputError
 from .streams import stream_file
 
@@ -46,6 +46,7 @@ class Corpus:
     text_column: str | None = None
     own_files: tuple[Path, ...] = ()
     """What the job itself writes, resolved. In an input folder, they are no part of the corpus."""
+    author_column: str | None = None
 
     def documents(self) -> Iterator[Document]:
         """What `read_documents` gives, and Parquet too, with JSON Lines of any size."""
@@ -94,20 +95,22 @@ class Corpus:
             yield from [entry] if entry.is_symlink() else self._files(entry)
 
     def _read_file(self, path: str) -> Iterator[Document]:
-        return stream_file(path, self.text_column) or read_documents([path], text_column=self.text_column)
+        streamed = stream_file(path, self.text_column, self.author_column)
+        return streamed or read_documents([path], text_column=self.text_column, author_column=self.author_column)
 
     def _read_folder(self, folder: Path) -> Iterator[Document]:
         entries = self._entries(folder)
-        if not entries:
+        if not entries or folder.suffix.lower() == APPLE_BUNDLE:
             yield from read_documents([folder])  # which says why
-        named = classroom_namer(entry.name for entry in entries)
+            return
+        roster = Roster.of_folder(entries)
         for entry in entries:
             if entry.is_file():
-                yield from map(named, self._read_file(str(entry)))
+                yield from roster.named(self._read_file(str(entry)))
             elif entry.is_symlink() or not entry.is_dir():
                 yield Document(str(entry), reason="This is a link or a special file, and was not followed.")
             else:
-                yield from self._read_folder(entry)
+                yield from map(roster.name, self._read_folder(entry))
 
 
 def _is_folder(given: str) -> bool:

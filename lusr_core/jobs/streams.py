@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from ..documents import Document, limits
+from ..documents.columns import chosen_columns, field_name, text_fields
 from ..documents.decoding import decode
 from ..documents.json_lines import looks_like_json_lines
 from ..documents.reader import STANDARD_INPUT
-from ..documents.records import field_name, record_document, text_fields
+from ..documents.records import is_of_the_writer, record_document
 from ..errors import InputError
 
 # Room for the longest text with every character escaped.
@@ -29,7 +30,7 @@ _PARQUET_ROWS = 64
 _DAMAGE = (OSError, EOFError, zlib.error)
 
 
-def stream_file(path: str, text_column: str | None) -> Iterator[Document] | None:
+def stream_file(path: str, text_column: str | None, author_column: str | None = None) -> Iterator[Document] | None:
     """The file's rows, or None if it is for the ordinary readers."""
     name = path.encode(errors="replace").decode()
     try:
@@ -38,9 +39,9 @@ def stream_file(path: str, text_column: str | None) -> Iterator[Document] | None
         return None
     suffix = Path(path).suffix.lower()
     if path != STANDARD_INPUT and (suffix == ".parquet" or head.startswith(b"PAR1\x15")):
-        return _or_no_rows(_parquet(path, name, text_column), name)
+        return _or_no_rows(_parquet(path, name, text_column, author_column), name)
     if _JSON_NAME.search(Path(path).name) and _has_an_object_a_line(head):
-        return _json_lines(path, name, text_column)
+        return _json_lines(path, name, text_column, author_column)
     return None
 
 
@@ -71,7 +72,7 @@ def _has_an_object_a_line(head: bytes) -> bool:
     return looks_like_json_lines(text.replace("\r", "\n")) or bool(_OPEN_OBJECT.fullmatch(text))
 
 
-def _json_lines(path: str, name: str, text_column: str | None) -> Iterator[Document]:
+def _json_lines(path: str, name: str, text_column: str | None, author_column: str | None) -> Iterator[Document]:
     number = 0
     try:
         for number, line in enumerate(_lines(path), start=1):
@@ -79,7 +80,7 @@ def _json_lines(path: str, name: str, text_column: str | None) -> Iterator[Docum
                 reason = f"Line {number} holds more than {MAX_LINE_BYTES // limits.MEGABYTE} MB. Split its text."
                 yield Document(f"{name}:{number}", reason=reason)
             elif line.strip():
-                yield _line_document(line, name, number, text_column)
+                yield _line_document(line, name, number, text_column, author_column)
     except _DAMAGE as error:
         yield Document(name, reason=f"The file cannot be read past line {number}: {error}.")
 
@@ -99,34 +100,37 @@ def _lines(path: str) -> Iterator[bytes | None]:
             text.detach()  # or it would close standard input
 
 
-def _line_document(line: bytes, name: str, number: int, text_column: str | None) -> Document:
+def _line_document(line: bytes, name: str, number: int, text_column: str | None, author_column: str | None) -> Document:
     try:
         row = json.loads(decode(line), strict=False)
     except (ValueError, RecursionError):
         row = None
     if not isinstance(row, dict):
         return Document(f"{name}:{number}", reason=f"Line {number} is not a valid JSON object.")
-    return _row_document(row, f"{name}:{number}", text_column)
+    return _row_document(row, f"{name}:{number}", text_column, author_column)
 
 
-def _row_document(row: Mapping[str, Any], place: str, text_column: str | None) -> Document:
+def _row_document(row: Mapping[str, Any], place: str, text_column: str | None, author_column: str | None) -> Document:
     record = {field_name(key): value for key, value in row.items()}
     fields = text_fields(record, text_column)
-    found = record_document(record, fields[0] if len(fields) == 1 else field_name(text_column or "text"), place)
+    text_field = fields[0] if len(fields) == 1 else field_name(text_column or "text")
+    found = record_document(record, text_field, place, author_column and field_name(author_column))
     if len(found.text) > limits.MAX_CHARACTERS:
         reason = f"The text has more than {limits.MAX_CHARACTERS:,} characters. Split it."
         return Document(found.id, author=found.author, reason=reason)
-    return Document(found.id, found.text, found.author, found.reason)
+    return Document(found.id, found.text, found.author, found.reason, author_id=found.author_id)
 
 
-def _parquet(path: str, name: str, text_column: str | None) -> Iterator[Document]:
+def _parquet(path: str, name: str, text_column: str | None, author_column: str | None) -> Iterator[Document]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
         # Without these two options, Arrow holds a whole row group, which can be the whole file.
         with open(path, "rb") as raw, pq.ParquetFile(raw, buffer_size=limits.MEGABYTE, pre_buffer=False) as file:
-            columns = _wanted_columns(file.schema_arrow.names, text_column)
+            names = file.schema_arrow.names
+            text_column, author_column = _named(names, text_column), _named(names, author_column)
+            columns = _wanted_columns(names, text_column, author_column)
             number = 0
             for group in range(file.num_row_groups):
                 rows = _undamaged(file.iter_batches(_PARQUET_ROWS, [group], columns, use_threads=False))
@@ -135,7 +139,7 @@ def _parquet(path: str, name: str, text_column: str | None) -> Iterator[Document
                     if (row := next(rows, None)) is None:
                         yield Document(f"{name}:{number}", reason=f"The file is damaged at row {number}.")
                     else:
-                        yield _row_document(row, f"{name}:{number}", text_column)
+                        yield _row_document(row, f"{name}:{number}", text_column, author_column)
     except InputError as error:
         yield Document(name, reason=str(error))
     except (OSError, pa.ArrowException) as error:
@@ -157,17 +161,23 @@ def _undamaged(batches: Iterator[Any]) -> Iterator[dict[str, Any]]:
         return
 
 
-def _wanted_columns(names: list[str], text_column: str | None) -> list[str]:
+def _wanted_columns(names: list[str], text_column: str | None, author_column: str | None) -> list[str]:
     texts = text_fields(map(field_name, names), text_column)
     if len(texts) != 1:
         wanted = f"column '{text_column}'" if text_column else "one column for the text"
         raise InputError(f"The table has no {wanted}; it has: {', '.join(names[:12])}. Choose with --text-column.")
     # Other columns, such as a page's HTML, can be far larger than the text.
-    return [name for name in names if field_name(name) in ("id", *texts) or _holds_the_author(name)]
+    return [
+        name
+        for name in names
+        if field_name(name) in ("id", *texts, author_column) or is_of_the_writer(field_name(name))
+    ]
 
 
-def _holds_the_author(column: str) -> bool:
-    return record_document({field_name(column): column}, "", "").author is not None
+def _named(names: list[str], chosen: str | None) -> str | None:
+    """The whole name of a column that was chosen by its number or its start."""
+    found = chosen_columns(list(map(field_name, names)), chosen) if chosen else []
+    return found[0] if len(found) == 1 else chosen
 
 
 def _or_no_rows(documents: Iterator[Document], name: str) -> Iterator[Document]:

@@ -16,7 +16,7 @@ from ..encoder.pool import EncoderPool
 from ..encoder.style_encoder import StyleEncoder
 from ..errors import InputError
 from ..locations import STYLE_WEIGHTS
-from ..prepared import Text, Texts, prepare
+from ..prepared import PreparedDocument, Text, Texts, prepare
 from ..results import SCORE_DECIMALS
 from .reference_humans import REFERENCE_FILE, ReferenceHumans
 from .results import Match, Neighbour
@@ -150,7 +150,11 @@ class FewShotDetector:
     ) -> Iterator[tuple[Document, np.ndarray | None]]:
         screened = ((prepared, prepared.screened(MIN_MATCH_WORDS)) for prepared in prepare(texts))
         for group in encoding_groups(screened, self.encoder):
-            usable = [prepared for prepared, document in group if not document.reason]
+            usable = [
+                PreparedDocument.verbatim(document.text) if prepared.own.left_out else prepared
+                for prepared, document in group
+                if not document.reason
+            ]
             # An encoder of the caller's own knows only strings.
             readable = usable if isinstance(self.encoder, StyleEncoder) else [prepared.text for prepared in usable]
             vectors = iter(self.encoder.encode(readable, on_batch))
@@ -172,7 +176,13 @@ class _Prototypes:
         self.human_cosines = self.centroids @ reference.vectors.T if reference else None
 
     def compare(self, document: Document, vector: np.ndarray | None) -> Match:
-        result = Match(id=document.id, author=document.author, reason=document.reason, text=document.text)
+        result = Match(
+            id=document.id,
+            author=document.author,
+            reason=document.reason,
+            text=document.text,
+            warnings=document.warnings,
+        )
         if vector is None:
             return result
         similarities = dict(zip(self.names, _cosines(self.centroids, vector), strict=True))

@@ -37,6 +37,9 @@ BORROWED = {
     Borrowed.REFERENCES: "reference list",
     Borrowed.PROMPT: "prompt",
     Borrowed.REPEATED: "repeated text",
+    Borrowed.TABLE: "table",
+    Borrowed.CODE: "code",
+    Borrowed.NOTE: "notes",
 }
 
 _SUSPECTS_NAMED = 20

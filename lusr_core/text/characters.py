@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from .ligatures import mend_ligatures
 from .look_alikes import restore_letters
 
 _TYPOGRAPHY = (
@@ -27,7 +28,10 @@ _HIDDEN = re.compile(f"[{_ZERO_WIDTH}]+|(?<=[^\r\n\ufeff])\ufeff+|(?<![^\\sA-Za-
 
 
 def plain_characters(text: str) -> str:
-    text = restore_letters(_visible(text))[0]
+    text = _visible(text)
+    if text.isascii():
+        return text
+    text = restore_letters(mend_ligatures(text)[0])[0]
     return _TYPOGRAPHIC.sub(lambda found: _TYPOGRAPHY[found[0]], text)
 
 

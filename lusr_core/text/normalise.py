@@ -38,7 +38,7 @@ def _paragraphs(text: str) -> list[tuple[bool, list[str]]]:
         if line:
             marked = _STARTS_ITEM.match(line) is not None
             # A wrapped sentence can put a dash or a number first on a line; only a list continues a list.
-            if _continues(previous, line) and not (marked and in_list) and not line.startswith(HEADING):
+            if continues(previous, line) and not (marked and in_list) and not line.startswith(HEADING):
                 paragraphs[-1][1].append(line)
             else:
                 # A page break can leave a blank line inside a sentence.
@@ -48,7 +48,7 @@ def _paragraphs(text: str) -> list[tuple[bool, list[str]]]:
     return paragraphs
 
 
-def _continues(previous: str, line: str) -> bool:
+def continues(previous: str, line: str) -> bool:
     """Whether the break between two lines is hard wrapping."""
     if not previous or previous.startswith(HEADING):
         return False

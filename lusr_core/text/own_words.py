@@ -1,10 +1,11 @@
-"""The words that a writer answers for: a text without its quotations, its reference lists and the prompt."""
+"""The words that a writer answers for: a text without its quotations, references, tables, code and prompt."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 
 from .normalise import normalise
 from .quotations import find_quotations, quoted
@@ -25,7 +26,7 @@ _SPILLED_WORDS = 3
 _COPIED_WORDS = 6
 _SHORTEST_PROMPT_IN_A_SENTENCE = 4
 # Past this share, quotation marks are taken for a wrapping that would otherwise keep any text from being scored.
-_WHOLLY_QUOTED = 0.8
+WHOLLY_QUOTED = 0.8
 
 
 class Borrowed(StrEnum):
@@ -33,6 +34,13 @@ class Borrowed(StrEnum):
     REFERENCES = "references"
     PROMPT = "prompt"
     REPEATED = "repeated"
+    TABLE = "table"
+    CODE = "code"
+    NOTE = "note"
+
+
+# A sentence can run on past these.
+_ASIDES = (Borrowed.TABLE, Borrowed.CODE, Borrowed.NOTE)
 
 
 @dataclass(frozen=True)
@@ -56,17 +64,30 @@ class OwnWords:
     wholly_quoted: bool = False
 
 
-def own_words(text: str, prompt: str | None = None, repeated: Collection[Phrase] = ()) -> OwnWords:
-    """Of a normalised text, without any `repeated` phrases. Nothing here depends on where its lines break."""
-    spans = [found.span() for found in _WORD.finditer(text)]
-    words = _words(text)
+def own_words(
+    text: str,
+    prompt: str | None = None,
+    repeated: Collection[Phrase] = (),
+    marked: Sequence[tuple[int, int, Borrowed]] = (),
+) -> OwnWords:
+    """Of a normalised text, without any `repeated` phrases or the stretches that its structure has `marked`."""
+    spans = _word_spans(text, marked)
+    flat = text.replace("\n", " ")
+    words = [flat[start:end].replace(" ", "") for start, end in spans]
     reasons: list[Borrowed | None] = [None] * len(words)
-    _mark(reasons, _copied(words, _words(normalise(prompt or ""))), Borrowed.PROMPT)
-    _mark(reasons, find_reference_lists(words), Borrowed.REFERENCES)
-    wholly_quoted = _unwrap(words, reasons)
-    _mark(reasons, find_quotations(words), Borrowed.QUOTATION)
-    if repeated:
-        _mark(reasons, _repeated(words, reasons, repeated), Borrowed.REPEATED)
+    for start, end, why in marked:
+        _mark(reasons, [range(bisect_left(spans, (start, 0)), bisect_left(spans, (end, 0)))], why)
+    starts = {bisect_left(spans, (found.end(), 0)) for found in re.finditer("\n", text)}
+    if marked:
+        # The rules read the prose alone: a table's years are no reference list, and code's marks open no quotation.
+        prose = [index for index, reason in enumerate(reasons) if reason is None]
+        prose_words = [words[index] for index in prose]
+        prose_starts = {place for place, index in enumerate(prose) if index in starts}
+        found, wholly_quoted = _borrowed(prose_words, prose_starts, prompt, repeated)
+        for index, word, reason in zip(prose, prose_words, found, strict=True):
+            words[index], reasons[index] = word, reason
+    else:
+        reasons, wholly_quoted = _borrowed(words, starts, prompt, repeated)
 
     kept: list[str] = []
     left_out = []
@@ -78,10 +99,36 @@ def own_words(text: str, prompt: str | None = None, repeated: Collection[Phrase]
         start, end = spans[indices[0]][0], spans[indices[-1]][1]
         left_out.append(LeftOut(start, end, text[start:end], len(indices), reason))
         # The sentence that led into a quotation must still end, or it would run on into the next.
-        if kept and (stop := _CLOSING_STOP.search(words[indices[-1]])) and not _CLOSING_STOP.search(kept[-1]):
+        if (
+            kept
+            and reason not in _ASIDES
+            and (stop := _CLOSING_STOP.search(words[indices[-1]]))
+            and not _CLOSING_STOP.search(kept[-1])
+        ):
             kept[-1] = kept[-1].rstrip(",:;") + stop[1]
     own_spans = [span for span, reason in zip(spans, reasons, strict=True) if reason is None]
     return OwnWords(" ".join(kept), own_spans, tuple(left_out), wholly_quoted)
+
+
+def _word_spans(text: str, marked: Sequence[tuple[int, int, Borrowed]]) -> list[Span]:
+    """No word reaches into a marked stretch, as one that ends in a dash otherwise would."""
+    cuts = [0, *(edge for start, end, _ in marked for edge in (start, end)), len(text)]
+    return [found.span() for start, end in pairwise(cuts) for found in _WORD.finditer(text, start, end)]
+
+
+def _borrowed(
+    words: list[str], paragraph_starts: Collection[int], prompt: str | None, repeated: Collection[Phrase]
+) -> tuple[list[Borrowed | None], bool]:
+    """Why each word is left out, and whether marks around the whole text were taken off `words`."""
+    reasons: list[Borrowed | None] = [None] * len(words)
+    if prompt:
+        _mark(reasons, _copied(words, _words(normalise(prompt))), Borrowed.PROMPT)
+    _mark(reasons, find_reference_lists(words), Borrowed.REFERENCES)
+    wholly_quoted = _unwrap(words, reasons, paragraph_starts)
+    _mark(reasons, find_quotations(words, paragraph_starts), Borrowed.QUOTATION)
+    if repeated:
+        _mark(reasons, _repeated(words, reasons, repeated), Borrowed.REPEATED)
+    return reasons, wholly_quoted
 
 
 def phrases_of(text: str) -> list[Phrase]:
@@ -107,13 +154,13 @@ def _mark(reasons: list[Borrowed | None], found: Sequence[range], reason: Borrow
             reasons[index] = reasons[index] or reason
 
 
-def _unwrap(words: list[str], reasons: Sequence[Borrowed | None]) -> bool:
+def _unwrap(words: list[str], reasons: Sequence[Borrowed | None], paragraph_starts: Collection[int]) -> bool:
     """Take the outer marks off a text that is nearly all in quotation marks, however many layers of them."""
     total, was_wrapped = reasons.count(None), False
     for _ in range(3):
-        pairs = quoted(words)
+        pairs = quoted(words, paragraph_starts)
         inside = sum(reasons[index] is None for pair in pairs for index in pair)
-        if inside <= _WHOLLY_QUOTED * total or total - inside >= MIN_WORDS:
+        if inside <= WHOLLY_QUOTED * total or total - inside >= MIN_WORDS:
             break
         for pair in pairs:
             for index, mark in zip((pair[0], pair[-1]), _OUTER_MARKS, strict=True):

@@ -8,6 +8,12 @@ _HEADING = re.compile(
     r"Sources|Citations|REFERENCES?(?: LIST)?|(?:WORKS?|LITERATURE) CITED|BIBLIOGRAPHY|SOURCES):? (?![a-z]+ )"
 )
 _HEADING_STARTS = ("Refer", "Work", "Liter", "Sourc", "Bibli", "Citat", "REFER", "WORK", "LITER", "SOURC", "BIBLI")
+# "Sources C and D were made in 1941" is a sentence: it goes on with labels, or comes to a verb before any stop.
+_SENTENCE = re.compile(
+    r"\w+ (?:(?:[A-Z]\d?|\d\d?[a-zA-Z]?|[IVX]+|One|Two|Three)(?:[-\u2013]\w\w?)?,? "
+    r"(?:[A-Z\d]\w?, )*(?:\w\w? )?(?:[a-z]+|&) "
+    r"|(?:[^\s.:\"]+ ){1,8}?(?:are|were|have|had|both|all|show|suggest|agree|disagree|say|tell) )"
+)
 _FIRST_AUTHOR = re.compile(r"[A-Z][\w'-]+, [A-Z]\.|\[\d{1,3}\] [A-Z]")
 _DATE = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|\bn\.d\.|https?:|www\.")
 _DETAIL = re.compile(
@@ -33,7 +39,7 @@ def find_reference_lists(words: Sequence[str]) -> list[range]:
         if start < searched or not (word.startswith(_HEADING_STARTS) or word[-1] in ",]"):
             continue
         opening = " ".join(words[start : start + 4])
-        if _HEADING.match(opening) and not (start and words[start - 1].isalpha() and words[start - 1].islower()):
+        if _HEADING.match(opening) and not _is_in_a_sentence(words, start):
             least_dates, least_weight = 1, 1
         elif _FIRST_AUTHOR.match(opening) and (not start or _SENTENCE_END.search(words[start - 1])):
             least_dates, least_weight = _DATES_WITHOUT_HEADING, _WEIGHT_WITHOUT_HEADING
@@ -44,6 +50,18 @@ def find_reference_lists(words: Sequence[str]) -> list[range]:
             searched = _end_of_entry(words, searched)
             lists.append(range(start, searched))
     return lists
+
+
+def is_reference_heading(line: str) -> bool:
+    return _HEADING.fullmatch(line.strip() + " ") is not None
+
+
+def _is_in_a_sentence(words: Sequence[str], start: int) -> bool:
+    if start and words[start - 1].isalpha() and words[start - 1].islower():
+        return True
+    return words[start] in ("Sources", "References", "Citations", "Reference") and bool(
+        _SENTENCE.match(" ".join(words[start : start + 12]))
+    )
 
 
 def _extent(words: Sequence[str], start: int) -> tuple[int, int]:

@@ -26,8 +26,9 @@ _MAX_CODE_SYMBOLS = 0.03
 _MAX_CODE_TOKENS = 0.05
 _MIN_DISTINCT_PHRASES = 0.4
 _PHRASE_WORDS = 5
+_SHORTEST_SENTENCE = 8
 
-_NOT_PROSE = "The text does not read as prose: it looks like code, a table or a list."
+NOT_PROSE = "The text does not read as prose: it looks like code, a table or a list."
 
 
 def reason_not_scored(text: str, min_words: int = MIN_WORDS) -> str | None:
@@ -41,12 +42,12 @@ def reason_not_scored(text: str, min_words: int = MIN_WORDS) -> str | None:
         return f"The text is too short: it has {len(tokens)} of the {min_words} words needed."
     around_formulas = _FORMULA_OR_BREAK.sub(" ", text)
     if _is_code_or_data(around_formulas) or len(around_formulas) < len(text) / 2:
-        return _NOT_PROSE
+        return NOT_PROSE
     words = _LETTER_RUN.findall(text.lower())
     if reason := reason_not_english(text, min_words):
         return reason
     if not words or _function_share(words) < _FUNCTION_WORDS_IN_PROSE:
-        return _NOT_PROSE
+        return NOT_PROSE
     if _is_repetitive(words):
         return "The text mostly repeats itself."
     return None
@@ -61,6 +62,13 @@ def reason_not_english(text: str, min_words: int = MIN_WORDS) -> str | None:
     if not words or len(text.split()) < min_words or _function_share(words) >= _FUNCTION_WORDS_SURELY_ENGLISH:
         return None
     return None if (language := _language(text)) == "en" else _not_english(language)
+
+
+def reads_as_sentences(text: str) -> bool:
+    """Whether a line, a cell or a block, however short, is English prose and not code or data."""
+    words = _LETTER_RUN.findall(text.lower())
+    is_wordy = len(words) >= _SHORTEST_SENTENCE and _function_share(words) >= _FUNCTION_WORDS_SURELY_ENGLISH
+    return is_wordy and not _is_code_or_data(text)
 
 
 def _function_share(words: list[str]) -> float:

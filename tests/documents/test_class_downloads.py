@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from lusr_core import Document, read_documents
 from lusr_core.documents import limits
-from lusr_core.documents.submissions import as_submission, with_classroom_names
+from lusr_core.documents.roster import with_classroom_names
+from lusr_core.documents.submissions import as_submission
 from tests.documents.builders import archive, docx, pdf_of
 
 ATTEMPT = "attempt_2026-01-02-03-04-05"

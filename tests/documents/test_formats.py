@@ -71,7 +71,7 @@ def test_line_end_hyphens_go_except_in_compounds(read):
         ("a.pdf", builders.pdf_of([["x"]] * 2001), "2000 pages"),
         ("a.gdoc", b'{"doc_id": "1"}', "Google"),
         ("a.docx", builders.archive({"word/document.xml": "<broken"}), "damaged"),
-        ("a.pptx", builders.archive({"[Content_Types].xml": ""}), "presentation"),
+        ("a.pptx", builders.archive({"[Content_Types].xml": ""}), "Office file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -83,6 +83,7 @@ def test_what_cannot_be_read_gets_its_reason(read, name, content, cause):
     ("parser", "cause"), [("import time; time.sleep(99)", "took more"), ("import os; os._exit(139)", "damaged")]
 )
 def test_a_parser_that_hangs_or_dies_costs_one_row(read, monkeypatch, parser, cause):
+    isolation.stop_workers()
     monkeypatch.setattr(isolation, "_COMMAND", [sys.executable, "-c", parser])
     monkeypatch.setattr(limits, "PARSER_SECONDS", 2)
     first, second = read("a.zip", builders.archive({"a.rtf": builders.rtf(["A"]), "b.txt": "B"}))

@@ -1,1 +1,1 @@
-"""One parser a format, each with `parse(data) -> list[str]`. `isolation.py` runs them."""
+"""One parser a format, each with `read(data) -> Reading`. `isolation.py` runs them."""

@@ -1,6 +1,7 @@
-"""The parser's process: a file on standard input, its text or a reason as JSON on standard output."""
+"""A parser's process. It answers each file on standard input with a line of JSON, until the input ends."""
 
 import json
+import os
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -13,9 +14,20 @@ with suppress(ImportError, ValueError):  # Windows and macOS have no such limit
 
     resource.setrlimit(resource.RLIMIT_AS, (PARSER_MEMORY_BYTES, PARSER_MEMORY_BYTES))
 
-try:
-    texts = import_module(f"{__package__}.{sys.argv[1]}").parse(sys.stdin.buffer.read())
-    check_file_size(sum(map(len, texts)))
-    json.dump({"texts": texts}, sys.stdout)
-except InputError as error:
-    json.dump({"reason": str(error)}, sys.stdout)
+
+def _reply(kind: str, data: bytes) -> dict[str, object]:
+    try:
+        reading = import_module(f"{__package__}.{kind}").read(data)
+        check_file_size(sum(len(block.text) for block in reading.blocks))
+    except InputError as error:
+        return {"reason": str(error)}
+    return vars(reading) | {"blocks": [(block.kind, block.text, block.page) for block in reading.blocks]}
+
+
+# What a library prints must not get into a reply.
+with os.fdopen(os.dup(1), "wb") as replies:
+    os.dup2(2, 1)
+    while request := sys.stdin.buffer.readline().decode():
+        kind, size = request.split()
+        replies.write(json.dumps(_reply(kind, sys.stdin.buffer.read(int(size)))).encode() + b"\n")
+        replies.flush()

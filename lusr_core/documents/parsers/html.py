@@ -1,27 +1,160 @@
 """Web pages and fragments, given as UTF-8."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
-from lxml import html
+import cssselect2
+from lxml import etree, html
 
-from .markup import Markup, visible_text
+from ...text.blocks import BlockKind
+from ...text.screening import reads_as_sentences
+from ..reading import Reading
+from .css import StyleSheets, indent_of, styled
+from .flow import Flow, flowed
+from .formulas import linear
+from .look import Look
+from .styles import kind_of_style
 
-
-def _is_hidden(element: Any) -> bool:
-    return element.get("hidden") is not None or bool(re.search(r"display\s*:\s*none", element.get("style", "")))
-
-
-_HTML = Markup(
-    blocks=frozenset(
-        {"p", "div", "li", "dt", "dd", "td", "th", "caption", "blockquote", "pre", "hr", "section", "article"}
-        | {"header", "footer", "figcaption", "h1", "h2", "h3", "h4", "h5", "h6"}
-    ),
-    left_out=frozenset({"head", "script", "style", "template", "noscript", "nav", "del"}),
-    characters={"br": "\n"},
-    is_hidden=_is_hidden,
+_KINDS = {"blockquote": BlockKind.QUOTATION, "pre": BlockKind.CODE, "caption": BlockKind.TABLE} | {
+    f"h{level}": BlockKind.HEADING for level in range(1, 7)
+}
+_BLOCKS = frozenset(
+    {
+        "p",
+        "div",
+        "li",
+        "dt",
+        "dd",
+        "ul",
+        "ol",
+        "hr",
+        "section",
+        "article",
+        "main",
+        "aside",
+        "table",
+        "center",
+        "address",
+    }
+    | {"header", "footer", "figure", "figcaption", "details", "summary", "body", "textarea", *_KINDS}
 )
+_UNSHOWN = frozenset({"head", "title", "script", "style", "noscript", "nav", "svg", "select", "button", "rt", "iframe"})
+_TYPEWRITER = frozenset({"code", "tt", "kbd", "samp"})
+# Classes, roles and ids, as Word, LibreOffice, Google Docs, pandoc and epub books give them.
+_NOTE = re.compile(r"(?:^|\s)(?:(?:doc-|mso|sd)?(?:foot|end|rear)note(?:s|text|\d+)?|(?:ftn|edn)\d+)(?:\s|$)")
+_NOTE_MARK = re.compile(r"noteref|note-ref|notereference|noteanc|notesym|backlink|note-back|ftnt_ref|pagebreak")
+_REFERENCES = re.compile(r"(?:^|\s)(?:(?:doc-)?bibliography|csl-entry|csl-bib-body)(?:\s|$)")
+_FURNITURE = re.compile(r"(?:^|\s)(?:banner|contentinfo|navigation|doc-page(?:header|footer)|cmnt_ref\d+)(?:\s|$)")
 
 
-def parse(data: bytes) -> list[str]:
-    return [visible_text(html.document_fromstring(data, html.HTMLParser(encoding="utf-8")), _HTML)]
+def read(data: bytes) -> Reading:
+    flow = Flow()
+    add_page(flow, parse_page(data))
+    return flow.reading()
+
+
+def parse_page(data: bytes) -> Any:
+    parser = html.HTMLParser(encoding="utf-8", remove_pis=True, huge_tree=True)
+    root = etree.fromstring(data, parser) if data.strip() else None
+    return html.Element("html") if root is None else root
+
+
+def add_page(flow: Flow, root: Any, linked_styles: Iterable[str] = ()) -> None:
+    for comment in list(root.iter(etree.Comment)):
+        # Editors leave comments of their own, which are nothing to warn of.
+        if "<" not in (comment.text or "") and reads_as_sentences(comment.text or ""):
+            hidden = html.Element("template")
+            hidden.text = comment.text
+            comment.addprevious(hidden)
+    etree.strip_tags(root, etree.Comment)
+    own_styles = (style.text or "" for style in root.iter("style") if style.get("media") != "print")
+    page = _Page(flow, StyleSheets([*linked_styles, *own_styles]))
+    page.walk(cssselect2.ElementWrapper.from_html_root(root), _Place())
+    flow.end_paragraph()
+
+
+@dataclass(frozen=True)
+class _Place:
+    look: Look = Look()  # noqa: RUF009
+    kind: BlockKind = BlockKind.PROSE
+    indent: float | None = 0
+    keeps_lines: bool = False
+
+
+class _Page:
+    def __init__(self, flow: Flow, styles: StyleSheets) -> None:
+        self._flow, self._styles = flow, styles
+
+    def walk(self, wrapper: Any, around: _Place) -> None:
+        element, flow = wrapper.etree_element, self._flow
+        name = element.tag
+        labels = " ".join(element.get(key, "") for key in ("class", "role", "epub:type", "id")).lower()
+        if name in _UNSHOWN or _NOTE_MARK.search(labels) or _is_furniture(element, labels):
+            return
+        place = self._place(wrapper, labels, around)
+        if name == "del":
+            flow.add_deleted(" " + element.text_content())
+        elif name == "br":
+            flow.add("\n", around.look)
+        elif name == "math":
+            is_displayed = element.get("display") == "block"
+            flow.add(flowed(linear(element)), replace(place.look, is_typewriter=is_displayed))
+        elif around.kind is not BlockKind.NOTE and _is_note(element, labels):
+            with flow.aside(BlockKind.NOTE):
+                self._walk_children(wrapper, replace(place, kind=BlockKind.NOTE))
+        elif name in ("tr", "td", "th"):
+            with flow.row() if name == "tr" else flow.cell():
+                self._walk_children(wrapper, place)
+        elif name in _BLOCKS:
+            flow.end_paragraph(around.kind, around.indent)
+            self._walk_children(wrapper, place)
+            flow.end_paragraph(place.kind, place.indent)
+        else:
+            self._walk_children(wrapper, place)
+
+    def _place(self, wrapper: Any, labels: str, around: _Place) -> _Place:
+        element, style = wrapper.etree_element, self._styles.style(wrapper)
+        name = element.tag
+        look = styled(around.look, style)
+        if element.get("hidden") is not None or name == "template":
+            look = replace(look, is_removed=True)
+        if name in _TYPEWRITER or name == "sup":
+            look = replace(look, is_raised=True) if name == "sup" else replace(look, is_typewriter=True)
+        keeps_lines = (
+            around.keeps_lines or name in ("pre", "textarea") or style.get("white-space", "").startswith("pre")
+        )
+        if name not in _BLOCKS:
+            return replace(around, look=look, keeps_lines=keeps_lines)
+        classes = (each.removeprefix("Mso") for each in element.get("class", "").split())
+        kind = _KINDS.get(name) or (next(filter(None, map(kind_of_style, classes)), None) if name == "p" else None)
+        kind = BlockKind.REFERENCE if _REFERENCES.search(labels) else kind
+        if kind is None or around.kind not in (BlockKind.PROSE, BlockKind.HEADING):
+            kind = around.kind
+        own = None if name in ("li", "dd") else indent_of(style)
+        indent = None if own is None or around.indent is None else around.indent + own
+        return _Place(look, kind, indent, keeps_lines)
+
+    def _walk_children(self, wrapper: Any, place: _Place) -> None:
+        self._add(wrapper.etree_element.text, place)
+        for child in wrapper.iter_children():
+            self.walk(child, place)
+            self._add(child.etree_element.tail, place)
+
+    def _add(self, text: str | None, place: _Place) -> None:
+        if text:
+            self._flow.add(text if place.keeps_lines else flowed(text), place.look)
+
+
+def _is_note(element: Any, labels: str) -> bool:
+    is_from_google = element.tag == "p" and len(element) and re.fullmatch(r"ftnt\d+", element[0].get("id", ""))
+    return bool(is_from_google or _NOTE.search(labels))
+
+
+def _is_furniture(element: Any, labels: str) -> bool:
+    """A page's own header or footer, unless it holds the title or whole paragraphs."""
+    if _FURNITURE.search(labels) or (element.tag == "div" and element.get("title") in ("header", "footer")):
+        return True
+    is_outermost = element.tag in ("header", "footer") and element.getparent().tag == "body"
+    return is_outermost and element.find(".//h1") is None and not reads_as_sentences(element.text_content())

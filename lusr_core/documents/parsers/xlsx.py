@@ -5,8 +5,11 @@ import io
 
 import openpyxl
 
+from ...text.blocks import Block, BlockKind
+from ..reading import Reading
 
-def parse(data: bytes) -> list[str]:
+
+def read(data: bytes) -> Reading:
     sheets = []
     for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
         if sheet.sheet_state == "visible":
@@ -14,8 +17,8 @@ def parse(data: bytes) -> list[str]:
             text = io.StringIO()
             rows = sheet.iter_rows(values_only=True)
             csv.writer(text, quoting=csv.QUOTE_ALL).writerows([_cell(value) for value in row] for row in rows)
-            sheets.append(text.getvalue())
-    return sheets
+            sheets.append(Block(BlockKind.TABLE, text.getvalue()))
+    return Reading(sheets)
 
 
 def _cell(value: object) -> str:

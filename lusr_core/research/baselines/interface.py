@@ -27,6 +27,7 @@ def score_documents(scorer: Scorer, texts: Texts) -> Iterator[Detection]:
             author=document.author,
             reason=document.reason,
             text=document.text,
+            warnings=document.warnings,
             words=count_words(document.text),
         )
         if document.reason:

@@ -1,0 +1,27 @@
+"""What a parser makes of one file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..text.blocks import Block, running_text
+from ..text.warnings import hidden_words
+from .document import Document
+
+
+@dataclass(frozen=True)
+class Reading:
+    blocks: Sequence[Block]
+    """Of a workbook, one for each sheet, as CSV."""
+    warnings: Sequence[str] = ()
+    author: str | None = None
+    author_id: str | None = None
+
+    @property
+    def text(self) -> str:
+        return running_text(self.blocks)
+
+    def as_document(self, name: str | int) -> Document:
+        warnings = (*hidden_words(self.blocks), *self.warnings)
+        return Document(
+            name, self.text, self.author, author_id=self.author_id, blocks=tuple(self.blocks), warnings=warnings
+        )
