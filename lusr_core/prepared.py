@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
-from .documents.document import Document, as_documents
+from .documents.document import Document, as_documents, within_limit
 from .errors import InputError
 from .text import warnings
 from .text.blocks import Block, BlockKind
@@ -32,7 +32,7 @@ class PreparedDocument:
     """
 
     def __init__(self, document: Document | str, prompt: str | None = None, repeated: Collection[Phrase] = ()) -> None:
-        self.document = Document("1", document) if isinstance(document, str) else document
+        self.document = within_limit(Document("1", document) if isinstance(document, str) else document)
         self.id, self.author = self.document.id, self.document.author
         self.prompt, self.repeated = prompt, repeated
 

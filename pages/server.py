@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import gradio as gr
+from starlette.middleware import Middleware
 
 from lusr_core.changes.detector import StyleChangeDetector
 from lusr_core.detect.detector import ZeroShotDetector
@@ -20,6 +21,7 @@ from lusr_core.match.detector import FewShotDetector
 from lusr_core.report.templates import render
 
 from .serving import api, visitors
+from .serving.request_limits import RequestLimits
 from .serving.turns import DEFAULT_PLACES
 from .serving.warming import AppExaminer
 from .serving.work import TURNS
@@ -130,6 +132,7 @@ def launch(
             theme=_THEME,
             css_paths=ASSETS / "style.css",
             max_file_size=MAX_FILE_BYTES,
+            app_kwargs={"middleware": [Middleware(RequestLimits)]},
             max_threads=TURNS.places + _LIGHT_THREADS,
             state_session_capacity=visitors.MOST_KEPT,
             run_history=False,

@@ -115,3 +115,11 @@ def _save_detector(detector: "ZeroShotDetector", source: Path, out: Path) -> Non
     detector.save_pretrained(out)
     copy_training_record(source, out)
     write_model_card(out)
+
+
+def warn_of_earlier_model(calibration: Path) -> None:
+    from ..detect.calibration import Calibration
+    from ..report.wording import earlier_model_notes
+
+    for note in earlier_model_notes(Calibration.load(calibration)):
+        warn(note)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import InputError
-from .options import AsJson, CalibrationFile, Device, Inputs, Model, TextColumn
+from .options import AsJson, AuthorColumn, CalibrationFile, Device, Inputs, Model, TextColumn
 from .output import print_results, warn, with_progress
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ def changes(
     model: Model = None,
     calibration: CalibrationFile = None,
     device: Device = None,
+    author_column: AuthorColumn = None,
 ) -> None:
     """Mark the sentences between which the style changes."""
     if out and not pan:
@@ -46,7 +47,8 @@ def changes(
     from ..report.tables import change_rows
 
     detector = StyleChangeDetector.from_pretrained(model, calibration=calibration, device=device)
-    documents = _pan_documents(inputs, text_column) if pan else read_documents(inputs, text_column=text_column)
+    documents = read_documents(inputs, text_column=text_column, author_column=author_column)
+    documents = _pan_documents(inputs, text_column) if pan else documents
     if out:
         documents, places = tee(documents)
     results = detector.detect_many(documents, pan=pan, false_alarm_rate=false_alarm_rate)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from .corpus import EngineChoice, EngineName, RayAddress, Restart, Workers, choose_engine, write_rows
-from .options import AsJson, Device, Inputs, Model, TextColumn
+from .options import AsJson, AuthorColumn, Device, Inputs, Model, TextColumn
 from .output import pages_of, print_json_rows, print_table, warn
 
 _OUT_HELP = (
@@ -25,6 +25,7 @@ def embed(
     ray_address: RayAddress = None,
     workers: Workers = None,
     restart: Restart = False,
+    author_column: AuthorColumn = None,
 ) -> None:
     """Write one style vector a document, as `match` compares them."""
     from ..jobs.row_files import is_table
@@ -33,9 +34,8 @@ def embed(
 
     chosen = choose_engine(engine, ray_address, workers, inputs)
     show = print_json_rows if as_json else None if is_table(out) else _print_row_names
-    done = write_rows(
-        Corpus(inputs, text_column), EmbeddingTask(model, device), chosen, out, restart, "Embedding", show
-    )
+    corpus = Corpus(inputs, text_column, author_column=author_column)
+    done = write_rows(corpus, EmbeddingTask(model, device), chosen, out, restart, "Embedding", show)
     without = f" {done.without_result:,} have no vector, and say why." if done.without_result else ""
     warn(f"Wrote {done.position.documents:,} rows to {out}.{without}")
 

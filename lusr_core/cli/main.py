@@ -24,7 +24,7 @@ from . import (
     train,
     whiten,
 )
-from .output import warn
+from .output import warn, write_any_character
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -85,6 +85,7 @@ def _use_precision(precision: str, context: typer.Context) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    write_any_character()
     try:
         app(arguments, prog_name="lusr")
     except (LusrError, OSError) as error:

@@ -8,7 +8,7 @@ import typer
 
 from ..errors import InputError
 from ..match.results import Match
-from .options import INPUT_HELP, AsJson, Device, Model, TextColumn
+from .options import INPUT_HELP, AsJson, AuthorColumn, Device, Model, TextColumn
 from .output import print_json, print_results, print_table, share_bar, warn, with_progress
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ def match(
             metavar="PATH", help="The same for a class: its earlier downloads, paired by student. Repeatable."
         ),
     ] = None,
+    author_column: AuthorColumn = None,
 ) -> None:
     """Say which set of known texts each text most resembles, or whether it is unlike its writer's earlier work."""
     if not support and not earlier:
@@ -74,7 +75,7 @@ def match(
             warn(
                 f"Saved '{support_set.name}' ({len(support_set.texts)} texts) as {save_support / support_set.file_name}"
             )
-    documents = read_documents(inputs or [], text_column=text_column)
+    documents = read_documents(inputs or [], text_column=text_column, author_column=author_column)
     examine = partial(examiner.examine_many, detect=False, changes=False, support=sets or None)
     if not (writer or earlier):
         matches = (found.match for found in examine(documents) if found.match)
@@ -86,16 +87,17 @@ def match(
         known = [Document(text.id, text.text) for text in sets[list(named).index(writer.strip())].texts]
         examinations = examine(new, known=known)
     else:
-        work = _read_earlier(earlier or [], text_column)
+        work = _read_earlier(earlier or [], text_column, author_column)
         with share_bar("Comparing") as on_share:
             examinations = examine(new, earlier=work, on_compared=on_share)
     _print_comparisons(list(with_progress(examinations, "Comparing", len(new))), examiner, as_json)
 
 
-def _read_earlier(paths: list[Path], text_column: str | None) -> list["Document"]:
+def _read_earlier(paths: list[Path], text_column: str | None, author_column: str | None) -> list["Document"]:
     from ..documents import read_documents
 
-    work = list(with_progress(read_documents(paths, text_column=text_column), "Reading earlier work"))
+    documents = read_documents(paths, text_column=text_column, author_column=author_column)
+    work = list(with_progress(documents, "Reading earlier work"))
     for document in work:
         if document.reason:
             warn(f"Left out of the earlier work: {document.id}. {document.reason}")
@@ -109,7 +111,9 @@ def _print_comparisons(examinations: list["Examination"], examiner: "Examiner", 
     compared = [(found.document, found.match, found.baseline) for found in examinations if found.baseline]
     if as_json:
         for document, matched, comparison in compared:
-            result = matched or Match(id=document.id, author=document.author, reason=comparison.reason)
+            result = matched or Match(
+                id=document.id, author=document.author, reason=comparison.reason, warnings=document.warnings
+            )
             print_json(result.to_dict() | {"baseline": asdict(comparison)})
     else:
         names: list[Row] = [{"Document": document.id, "Author": document.author} for document, *_ in compared]

@@ -10,6 +10,7 @@ import typer
 from ..errors import InputError
 
 _FILE_NAME = re.compile(r"\S+\.\w{2,4}|[^\n]+\.(?i:txt|md|docx|odt|rtf|pdf|html)")
+_COLUMN_HELP = "Give its name, how that starts, or its number."
 
 OR_JSON = ", or a .json file,"
 INPUT_HELP = "Documents, tables, JSON Lines files, zips, folders, or - for standard input."
@@ -21,7 +22,8 @@ DETECTOR_HELP = (
 
 Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help=INPUT_HELP, show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a document instead of a table.")]
-TextColumn = Annotated[str | None, typer.Option(help="The column or JSON field that holds the text.")]
+TextColumn = Annotated[str | None, typer.Option(help=f"The column or JSON field that holds the text. {_COLUMN_HELP}")]
+AuthorColumn = Annotated[str | None, typer.Option(help=f"The column or field that names the writer. {_COLUMN_HELP}")]
 Model = Annotated[str | None, typer.Option(help="A folder or hub name, in place of the shipped weights.")]
 Device = Annotated[str | None, typer.Option(help="cuda, mps or cpu. By default, the fastest present.")]
 CalibrationFile = Annotated[

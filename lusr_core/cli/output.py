@@ -1,7 +1,8 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
+import io
 import json
-import re
+import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -15,17 +16,24 @@ from rich.text import Text
 from tqdm import tqdm
 
 from ..results import Result
+from ..text.printable import printable
 
 Item = TypeVar("Item")
 SomeResult = TypeVar("SomeResult", bound=Result)
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PIPED_WIDTH = 400
 _PAGE_ROWS = 1000
 
 
+def write_any_character() -> None:
+    """Windows gives a redirected stream its local code page, which lacks the letters of many names."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+
+
 def warn(message: str) -> None:
-    tqdm.write(_printable(message), file=sys.stderr)
+    tqdm.write(printable(message), file=sys.stderr)
 
 
 def with_progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
@@ -63,7 +71,12 @@ def _bar_options() -> dict[str, Any]:
 
 
 def print_json(row: Mapping[str, Any]) -> None:
-    print(json.dumps(row), flush=True)
+    """JSON has no NaN, so an undefined figure is null."""
+    try:
+        line = json.dumps(row, allow_nan=False)
+    except ValueError:
+        line = json.dumps(json.loads(json.dumps(row), parse_constant=lambda _: None))
+    print(line, flush=True)
 
 
 def print_json_rows(rows: Iterable[Mapping[str, Any]]) -> None:
@@ -83,7 +96,7 @@ def print_table(rows: Sequence[Mapping[str, object]]) -> None:
         return
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in rows[0]:
-        table.add_column(Text(_printable(name)), overflow="fold")
+        table.add_column(Text(printable(name)), overflow="fold")
     for row in rows:
         table.add_row(*(Text(_cell(value)) for value in row.values()))
     Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH).print(table)
@@ -104,10 +117,5 @@ def print_results(
 
 def _cell(value: object) -> str:
     if isinstance(value, float):
-        return f"{value:.3f}"
-    return "" if value is None else _printable(str(value))
-
-
-def _printable(text: str) -> str:
-    """A name in a file must not be able to send commands to the terminal."""
-    return _CONTROL.sub("\ufffd", text)
+        return "" if math.isnan(value) else f"{value:.3f}"
+    return "" if value is None else printable(str(value))

@@ -9,10 +9,12 @@ import typer
 
 from ..detect.results import Detection, Verdict
 from ..errors import InputError
+from .calibrate import warn_of_earlier_model
 from .corpus import EngineChoice, EngineName, RayAddress, Restart, Workers, choose_engine, write_rows
 from .options import (
     DETECTOR_HELP,
     AsJson,
+    AuthorColumn,
     CalibrationFile,
     Device,
     Fast,
@@ -69,6 +71,7 @@ def score(
     workers: Workers = None,
     restart: Restart = False,
     fast: Fast = False,
+    author_column: AuthorColumn = None,
 ) -> None:
     """Say whether each text reads as machine-written."""
     if not report and (keep_repeated or hide_names):
@@ -87,7 +90,7 @@ def score(
             raise InputError("A baseline has no fast mode.")
         if prompt is not None:
             raise InputError("A baseline reads the whole text, so it takes no --prompt.")
-        _score_with_baseline(inputs, as_json, text_column, device, detector, reference, neighbours)
+        _score_with_baseline(inputs, as_json, text_column, author_column, device, detector, reference, neighbours)
         return
     if reference:
         raise InputError("--reference needs an encoder as --detector, such as sbert.")
@@ -98,8 +101,10 @@ def score(
     from ..jobs.source import Corpus, Position
     from ..jobs.tasks import Scoring
 
-    corpus = Corpus(inputs, text_column)
+    corpus = Corpus(inputs, text_column, author_column=author_column, streams_json=not report)
     task = Scoring(model, calibration, device, false_alarm_rate, read_prompt(prompt), fast)
+    if calibration and not model and not fast:
+        warn_of_earlier_model(calibration)
     if report:
         _score_class(corpus, task, as_json, report, keep_repeated, hide_names)
     elif out:
@@ -164,11 +169,10 @@ def _score_class(
     corpus: "Corpus", task: "Scoring", as_json: bool, folder: Path, keep_repeated: bool, hide_names: bool
 ) -> None:
     from ..classroom.check import ClassCheck
-    from ..documents import read_documents
 
     check = ClassCheck(
         task.detector(),
-        with_progress(read_documents(corpus.inputs, text_column=corpus.text_column), "Reading"),
+        with_progress(corpus.documents(), "Reading"),
         false_alarm_rate=task.false_alarm_rate,
         prompt=task.prompt,
         leave_out_repeated=not keep_repeated,
@@ -198,6 +202,7 @@ def _score_with_baseline(
     inputs: list[str],
     as_json: bool,
     text_column: str | None,
+    author_column: str | None,
     device: str | None,
     spec: str,
     reference: list[Path] | None,
@@ -223,5 +228,5 @@ def _score_with_baseline(
             known = embed(scorer, [row.own_text for row in rows], on_share)
         scorer = NeighbourScorer(scorer, known, np.array([row.label == "machine" for row in rows]), neighbours)
     warn(f"{spec} has no threshold here. Its scores only rank texts, and every verdict is `inconclusive`.")
-    results = score_documents(scorer, Corpus(inputs, text_column).documents())
+    results = score_documents(scorer, Corpus(inputs, text_column, author_column=author_column).documents())
     print_results(with_progress(results, "Scoring"), as_json, baseline_rows)

@@ -1,8 +1,9 @@
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..text.blocks import Block, running_text
+from . import limits
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,13 @@ class Document:
         # A copy that is given another text must not be judged by the blocks of the first.
         if self.blocks and running_text(self.blocks) != self.text:
             object.__setattr__(self, "blocks", ())
+
+
+def within_limit(document: Document) -> Document:
+    """The document, or the reason why it is too long to be read."""
+    return (
+        replace(document, text="", reason=limits.TOO_LONG) if len(document.text) > limits.MAX_CHARACTERS else document
+    )
 
 
 def as_documents(texts: Iterable[str | Document] | str | Document) -> Iterator[Document]:

@@ -15,8 +15,13 @@ MAX_ROWS = 100_000
 MAX_TABLE_LINES = 1_000_000
 MAX_TABLE_MARKS = 10_000_000
 MAX_MARKUP_BYTES = 50 * MEGABYTE
+MAX_REQUEST_BYTES = 16 * MEGABYTE
+MAX_APP_CHARACTERS = 5_000_000
+"""Of all the texts in one job of the app, which other visitors wait for."""
 PARSER_SECONDS = 60
 PARSER_MEMORY_BYTES = 2000 * MEGABYTE
+
+TOO_LONG = f"The text has more than {MAX_CHARACTERS:,} characters. Split it."
 
 
 def check_file_size(size: int) -> None:

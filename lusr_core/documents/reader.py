@@ -13,7 +13,7 @@ from ..errors import InputError
 from . import archives, limits
 from .columns import ColumnNeeded
 from .decoding import decode
-from .document import Document
+from .document import Document, within_limit
 from .formats import APPLE_FILE, binary_format, text_format
 from .isolation import read_apart
 from .json_lines import read_json_lines
@@ -139,11 +139,7 @@ class _FileReader:
         if len(documents) > room:
             raise InputError(f"The input holds more than {limits.MAX_ROWS:,} rows. Split it.")
         self._budget.rows += len(documents)
-        too_long = f"The text has more than {limits.MAX_CHARACTERS:,} characters. Split it."
-        return [
-            replace(each, text="", reason=too_long) if len(each.text) > limits.MAX_CHARACTERS else each
-            for each in documents
-        ]
+        return list(map(within_limit, documents))
 
     def _read_zip(self, name: str, data: bytes, depth: int) -> list[Document]:
         if depth >= limits.MAX_NESTING:

@@ -29,7 +29,8 @@ def kept_row(result: Detection | Embedding, index: int) -> Row:
     if isinstance(result, Detection):
         return result.to_dict()
     packed = base64.b64encode(result.vector.astype(_VECTOR).tobytes()).decode()
-    return {"id": result.id, "author": result.author, "reason": result.reason, "row": index, "vector": packed}
+    about = {"id": result.id, "author": result.author, "reason": result.reason, "warnings": result.warnings}
+    return about | {"row": index, "vector": packed}
 
 
 def is_table(path: Path) -> bool:
@@ -68,7 +69,7 @@ def _write_parquet(lines: Iterator[bytes], file: IO[bytes]) -> None:
 
     first = next(lines)
     if "vector" in (row := json.loads(first)):
-        kinds = {"row": pa.int64(), "vector": pa.list_(pa.float32())}
+        kinds = {"row": pa.int64(), "vector": pa.list_(pa.float32()), "warnings": pa.list_(pa.string())}
         name, columns = "lusr-vectors", [(key, kinds.get(key, pa.string())) for key in row]
     else:
         name, columns = "lusr-scores", [each for each in _arrow_type(Detection) if each.name in row]

@@ -47,6 +47,8 @@ class Corpus:
     own_files: tuple[Path, ...] = ()
     """What the job itself writes, resolved. In an input folder, they are no part of the corpus."""
     author_column: str | None = None
+    streams_json: bool = True
+    """If not, JSON Lines are read whole and within the limits, which gives their rows the file's hash."""
 
     def documents(self) -> Iterator[Document]:
         """What `read_documents` gives, and Parquet too, with JSON Lines of any size."""
@@ -95,7 +97,7 @@ class Corpus:
             yield from [entry] if entry.is_symlink() else self._files(entry)
 
     def _read_file(self, path: str) -> Iterator[Document]:
-        streamed = stream_file(path, self.text_column, self.author_column)
+        streamed = stream_file(path, self.text_column, self.author_column, self.streams_json)
         return streamed or read_documents([path], text_column=self.text_column, author_column=self.author_column)
 
     def _read_folder(self, folder: Path) -> Iterator[Document]:

@@ -30,7 +30,9 @@ _PARQUET_ROWS = 64
 _DAMAGE = (OSError, EOFError, zlib.error)
 
 
-def stream_file(path: str, text_column: str | None, author_column: str | None = None) -> Iterator[Document] | None:
+def stream_file(
+    path: str, text_column: str | None, author_column: str | None = None, with_json: bool = True
+) -> Iterator[Document] | None:
     """The file's rows, or None if it is for the ordinary readers."""
     name = path.encode(errors="replace").decode()
     try:
@@ -40,7 +42,7 @@ def stream_file(path: str, text_column: str | None, author_column: str | None = 
     suffix = Path(path).suffix.lower()
     if path != STANDARD_INPUT and (suffix == ".parquet" or head.startswith(b"PAR1\x15")):
         return _or_no_rows(_parquet(path, name, text_column, author_column), name)
-    if _JSON_NAME.search(Path(path).name) and _has_an_object_a_line(head):
+    if with_json and _JSON_NAME.search(Path(path).name) and _has_an_object_a_line(head):
         return _json_lines(path, name, text_column, author_column)
     return None
 

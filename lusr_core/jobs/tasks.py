@@ -26,6 +26,7 @@ class Embedding:
     reason: str | None
     vector: np.ndarray = field(repr=False)
     """NaN where there is a reason."""
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,8 @@ class EmbeddingTask:
             for group in encoding_groups(screened, encoder):
                 vectors = iter(encoder.encode([prepared for prepared, reason in group if not reason]))
                 for prepared, reason in group:
-                    yield Embedding(prepared.id, prepared.author, reason, missing if reason else next(vectors))
+                    vector = missing if reason else next(vectors)
+                    yield Embedding(prepared.id, prepared.author, reason, vector, prepared.document.warnings)
 
         return Worker(embed, _settings("embed", encoder.weights_hash, encoder.precision))
 

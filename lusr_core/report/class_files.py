@@ -1,5 +1,6 @@
 """A class's reports as files: a page for each student, a page for the class, and a CSV."""
 
+import os
 import re
 import shutil
 import tempfile
@@ -20,32 +21,58 @@ CLASS_PAGE, CLASS_TABLE, STUDENTS_FOLDER = "class.html", "class.csv", "students"
 FORMAT_VERSION = 1
 
 _FORMAT_TAG = b'<meta name="format" content="lusr-report">'
+_TABLE_TAG = b"Format version"
+_STAGING = ".lusr-new-"
 _LONGEST_NAME = 50
 
 
 def check_report_folder(folder: Path) -> None:
     """Reports go into a folder that is new, empty, or holds earlier ones."""
-    if folder.exists() and (not folder.is_dir() or (any(folder.iterdir()) and not _is_report(folder / CLASS_PAGE))):
+    if not folder.exists() or _is_report(folder / CLASS_PAGE):
+        return
+    if not folder.is_dir() or any(not entry.name.startswith(_STAGING) for entry in folder.iterdir()):
         raise InputError(f"{folder} is a file, or holds other files. Give a new folder for the reports.")
 
 
 def write_reports(results: ClassResults, folder: Path) -> None:
-    """Write the pages and the CSV file for a class's `results` into `folder`, in place of any earlier reports."""
+    """Write the pages and the CSV file for a class's `results` into `folder`, in place of any earlier reports.
+
+    The earlier ones stay until all the new ones are written, and also if no submission could be read.
+    A file that LUSR did not write is never replaced or deleted.
+    """
     check_report_folder(folder)
-    students = folder / STUDENTS_FOLDER
-    students.mkdir(parents=True, exist_ok=True)
-    for earlier in filter(_is_report, students.glob("*.html")):  # an old flag must not outlive a new check
-        earlier.unlink()
-    _write(folder / CLASS_PAGE, class_page(results))
-    write_class_table(results, folder / CLASS_TABLE)
-    for entries in results.students.values():
-        _write(students / student_file_name(entries[0]), student_page(results, entries))
+    if all(entry.document.reason for entry in results.entries):
+        raise InputError("No submission could be read, so no report was written.")
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=_STAGING, dir=folder) as staging:
+        written = _write_files(results, Path(staging))
+        if taken := [name for name in written if os.path.lexists(folder / name) and not _is_report(folder / name)]:
+            raise InputError(f"LUSR did not write {folder / taken[0]}, and will not replace it. Move it away.")
+        earlier = [page for page in (folder / STUDENTS_FOLDER).glob("*.html") if _is_own_page(page)]
+        kept = [page.stat() for page in earlier]
+        for name in written:
+            (folder / name).parent.mkdir(exist_ok=True)
+            (staging / name).replace(folder / name)
+        for page, before in zip(earlier, kept, strict=True):
+            if page.exists() and os.path.samestat(page.stat(), before):  # an old flag must not outlive a new check
+                page.unlink()
 
 
 def write_report_zip(results: ClassResults, path: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        write_reports(results, Path(folder))
+        _write_files(results, Path(folder))
         shutil.make_archive(str(path.with_suffix("")), "zip", folder)
+
+
+def _write_files(results: ClassResults, folder: Path) -> list[Path]:
+    """Into an empty folder. Returns their paths within it."""
+    (folder / STUDENTS_FOLDER).mkdir()
+    _write(folder / CLASS_PAGE, class_page(results))
+    write_class_table(results, folder / CLASS_TABLE)
+    pages = {Path(STUDENTS_FOLDER, student_file_name(entries[0])): entries for entries in results.students.values()}
+    for name, entries in pages.items():
+        _write(folder / name, student_page(results, entries))
+    return [Path(CLASS_PAGE), Path(CLASS_TABLE), *pages]
 
 
 def write_student_page(results: ClassResults, student: int, path: Path) -> None:
@@ -112,4 +139,9 @@ def _is_report(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return _FORMAT_TAG in file.read(1000)
+        return (_TABLE_TAG if path.name == CLASS_TABLE else _FORMAT_TAG) in file.read(1000)
+
+
+def _is_own_page(path: Path) -> bool:
+    """A teacher's copy of a page, such as "Ann-Lee-3 (appeal).html", has a name that LUSR never gives."""
+    return _is_report(path) and re.fullmatch(r"[^\W_]+(?:-[^\W_]+)*-\d+", path.stem) is not None

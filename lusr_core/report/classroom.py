@@ -11,11 +11,13 @@ from ..changes.results import StyleChanges
 from ..classroom.check import ClassResults, Entry
 from ..detect.results import Verdict
 from ..examination import own_boundaries
+from ..text.printable import printable
+from ..text.warnings import hidden_words
 from ..writers.baseline import Standing
 from .html import passages_html, verdict_html
 from .tables import Row
 from .templates import render
-from .wording import HEADLINES, chance_of_any, evidence, short_note
+from .wording import HEADLINES, chance_of_any, evidence, headline, short_note
 from .writer_baseline import STANDINGS, comparison_html
 
 _BINS = 20
@@ -26,13 +28,13 @@ _STACKED = (Verdict.NO_EVIDENCE, Verdict.INCONCLUSIVE, Verdict.MIXED, Verdict.LI
 def class_rows(entries: Sequence[Entry]) -> list[Row]:
     return [
         {
-            "Student": entry.name,
-            "Verdict": HEADLINES[entry.result.verdict],
+            "Student": printable(entry.name),
+            "Verdict": headline(entry.result),
             **({"Earlier work": STANDINGS[entry.baseline.standing]} if entry.baseline else {}),
             "Score": None if entry.result.score is None else round(entry.result.score, 3),
             "Words": entry.result.words,
             "Note": _note(entry),
-            "File": entry.file,
+            "File": printable(entry.file),
         }
         for entry in entries
     ]
@@ -55,6 +57,7 @@ def overview_html(results: ClassResults) -> str:
         scored=scored,
         flagged=sum(count for verdict, count in counts.items() if verdict.is_flag),
         chance=chance_of_any(results.false_alarm_rate, scored),
+        with_hidden_words=sum(bool(hidden_words(entry.result.set_apart)) for entry in results.entries),
         copies=sum(entry.copied for entry in results.entries),
         chart=distribution(results),
         **_baseline_summary(results),
@@ -117,5 +120,7 @@ def _baseline_summary(results: ClassResults) -> dict[str, object]:
 
 
 def _note(entry: Entry) -> str:
-    copied = "mostly the same as another submission" if entry.copied else ""
-    return entry.result.reason or ", ".join(filter(None, [short_note(entry.result), copied]))
+    copied = ["mostly the same as another submission"] if entry.copied else []
+    if entry.result.reason:
+        return " ".join([entry.result.reason, *entry.result.warnings])
+    return short_note(entry.result, *copied)

@@ -9,8 +9,9 @@ from ..detect.results import Detection
 from ..match.results import Match
 from ..match.support import SupportSet
 from ..signals.interface import Passage
+from ..text.blocks import BlockKind
 from .templates import render
-from .wording import ADVICE, BORROWED, HEADLINES, evidence, marked_note, reading_notes
+from .wording import ADVICE, BORROWED, evidence, headline, marked_note, reading_notes
 
 # Shading starts above four in five human passages, so that ordinary writing stays white.
 _SHADED_HUMAN_SHARE = 0.2
@@ -20,7 +21,7 @@ def verdict_html(result: Detection) -> str:
     return render(
         "verdict.html",
         result=result,
-        headline=HEADLINES[result.verdict],
+        headline=headline(result),
         evidence=evidence(result),
         marked=marked_note(result),
         notes=reading_notes(result),
@@ -31,7 +32,7 @@ def verdict_html(result: Detection) -> str:
 def passages_html(result: Detection, calibration: Calibration, changes: Sequence[int] = ()) -> str:
     """`changes` are the places in the text where its style changes."""
     if not result.passages and not result.left_out:
-        return ""
+        return _set_apart_html(result)
     floor = conformal_threshold(calibration.bands[0].human, _SHADED_HUMAN_SHARE)
     stretches = _cut_at_marks(result)
     ends = [0, *(end for _, _, end in stretches)]
@@ -47,7 +48,15 @@ def passages_html(result: Detection, calibration: Calibration, changes: Sequence
         }
         for before, (passage, start, end) in zip(ends, stretches, strict=False)
     ]
-    return render("passages.html", result=result, pieces=pieces, rest=_spans(result, ends[-1], len(result.text)))
+    rest = _spans(result, ends[-1], len(result.text))
+    return render("passages.html", result=result, pieces=pieces, rest=rest) + _set_apart_html(result)
+
+
+def _set_apart_html(result: Detection) -> str:
+    hidden, notes = (
+        [block for block in result.set_apart if block.kind is kind] for kind in (BlockKind.HIDDEN, BlockKind.NOTE)
+    )
+    return render("set_apart.html", hidden=hidden, notes=notes) if result.set_apart else ""
 
 
 def _cut_at_marks(result: Detection) -> list[tuple[Passage, int, int]]:

@@ -9,8 +9,9 @@ from ..changes.results import StyleChanges
 from ..detect.results import Detection
 from ..match.results import Match
 from ..results import Result
+from ..text.printable import printable
 from ..text.screening import MIN_WORDS
-from .wording import HEADLINES, evidence, humans_as_similar, marked_note, reading_notes, short_note
+from .wording import evidence, headline, humans_as_similar, marked_note, reading_notes, short_note
 
 if TYPE_CHECKING:
     from ..detect.calibration import Calibration
@@ -24,7 +25,7 @@ def detection_rows(results: Sequence[Detection]) -> list[Row]:
     any_note = any(map(short_note, results))
     return [
         identity
-        | {"Verdict": HEADLINES[result.verdict], "Score": _rounded(result.score), "Words": result.words}
+        | {"Verdict": headline(result), "Score": _rounded(result.score), "Words": result.words}
         | ({"Note": short_note(result)} if any_note else {})
         | {"Detail": " ".join(filter(None, [evidence(result), marked_note(result), *reading_notes(result)]))}
         for identity, result in zip(_identities(results), results, strict=True)
@@ -49,7 +50,8 @@ def match_rows(results: Sequence[Match]) -> list[Row]:
         | ({"Reference humans as similar": humans_as_similar(result)} if any_rate else {})
         | {f"To {name}": _rounded(result.similarities.get(name)) for name in names}
         | ({"Not scored because": result.reason or ""} if any_reason else {})
-        for identity, result in zip(_identities(results), results, strict=True)
+        | warnings
+        for identity, result, warnings in zip(_identities(results), results, _warnings(results), strict=True)
     ]
 
 
@@ -60,7 +62,8 @@ def change_rows(results: Sequence[StyleChanges]) -> list[Row]:
         | {"Sentences": len(result.sentences), "Boundaries": None if result.reason else len(result.boundaries)}
         | {"After sentences": ", ".join(map(str, result.boundaries)), "Highest probability": _rounded(result.score)}
         | ({"Not read because": result.reason or ""} if any_reason else {})
-        for identity, result in zip(_identities(results), results, strict=True)
+        | warnings
+        for identity, result, warnings in zip(_identities(results), results, _warnings(results), strict=True)
     ]
 
 
@@ -104,13 +107,21 @@ def write_csv(rows: Sequence[Row], path: Path) -> None:
 
 def _inert(cell: object) -> object:
     """Keep a spreadsheet from running a name as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
+    if not isinstance(cell, str):
+        return None if cell != cell else cell  # NaN
+    cell = printable(cell)
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell
 
 
 def _identities(results: Sequence[Result]) -> list[Row]:
     if any(result.author for result in results):
-        return [{"Document": str(result.id), "Author": result.author or ""} for result in results]
-    return [{"Document": str(result.id)} for result in results]
+        return [{"Document": printable(str(each.id)), "Author": printable(each.author or "")} for each in results]
+    return [{"Document": printable(str(result.id))} for result in results]
+
+
+def _warnings(results: Sequence[Result]) -> list[Row]:
+    any_warning = any(result.warnings for result in results)
+    return [{"Warnings": " ".join(result.warnings)} if any_warning else {} for result in results]
 
 
 def _rounded(score: float | None) -> float | None:

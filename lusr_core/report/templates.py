@@ -3,11 +3,18 @@
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from ..locations import ASSETS
+from ..text.printable import printable
 from .wording import percent
+
+
+def _shown(value: object) -> object:
+    return type(value)(printable(value)) if isinstance(value, str) else value
+
 
 _ENVIRONMENT = Environment(
     loader=FileSystemLoader(ASSETS / "templates"),
     autoescape=select_autoescape(["html"]),
+    finalize=_shown,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,

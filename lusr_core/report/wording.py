@@ -7,7 +7,10 @@ from ..calibration.conformal import texts_needed
 from ..changes.results import StyleChanges
 from ..detect.calibration import RUNS_FROM_WORDS, Calibration, texts_needed_for_runs
 from ..detect.results import Detection, Verdict
+from ..detect.shipped import shipped_folder
+from ..locations import DETECTOR_WEIGHTS
 from ..match.results import Match
+from ..text import warnings
 from ..text.own_words import Borrowed
 
 if TYPE_CHECKING:
@@ -49,6 +52,16 @@ def percent(share: float) -> str:
     return f"{100 * share:g}%"
 
 
+def headline(result: Detection) -> str:
+    """A verdict on a small part of a text must not be read as one on the whole."""
+    return HEADLINES[result.verdict] + (", but most was left out" if mostly_left_out(result) else "")
+
+
+def mostly_left_out(result: Detection) -> str:
+    left_out = 0 if result.reason else sum(span.words for span in result.left_out)
+    return "".join(warnings.mostly_left_out(left_out, result.words))
+
+
 def evidence(result: Detection) -> str:
     """The score as a count among reference humans, which cannot claim a finer rate than they support."""
     if result.reason:
@@ -85,17 +98,11 @@ def reading_notes(result: Detection) -> list[str]:
         notes.append(f"Left out {left_out.total():,} of {left_out.total() + result.words:,} words ({kinds}).")
     if result.wholly_quoted:
         notes.append("Nearly all of the text is in quotation marks, so it was read as the writer's own.")
-    counts = {"hidden character": result.hidden_characters, "look-alike letter": result.look_alike_letters}
-    if found := [f"{count:,} {name}{'s' * (count > 1)}" for name, count in counts.items() if count]:
-        notes.append(
-            f"Found {' and '.join(found)}, with no effect on the score. "
-            "Tools that disguise text leave these, but so can copying and pasting, or another keyboard."
-        )
-    return notes
+    return [*notes, *(warning for warning in result.warnings if warning != mostly_left_out(result))]
 
 
-def short_note(result: Detection) -> str:
-    """For a class's table, where an essay that is mostly left out or disguised must not pass for an ordinary one."""
+def short_note(result: Detection, *more: str) -> str:
+    """For a class's table, where an essay that is partly unread or disguised must not pass for an ordinary one."""
     left_out = sum(span.words for span in result.left_out)
     notes = {
         f"{result.marked_share or 0:.0%} marked": result.marked,
@@ -103,7 +110,13 @@ def short_note(result: Detection) -> str:
         "hidden characters": result.hidden_characters,
         "look-alike letters": result.look_alike_letters,
     }
-    return ", ".join(note for note, applies in notes.items() if applies)
+    brief = ", ".join([*(note for note, applies in notes.items() if applies), *more])
+    said = [
+        mostly_left_out(result),
+        *warnings.disguised_characters(result.hidden_characters, result.look_alike_letters),
+    ]
+    sentences = " ".join(warning for warning in result.warnings if warning not in said)
+    return ". ".join(filter(None, [brief, sentences]))
 
 
 def essays_wanted(rate: float) -> str:
@@ -122,7 +135,16 @@ def calibration_notes(calibration: Calibration) -> list[str]:
         notes.append(
             f"A single passage cannot raise a flag yet: that needs {needed:,} texts of {RUNS_FROM_WORDS} words or more."
         )
-    return notes
+    return notes + earlier_model_notes(calibration)
+
+
+def earlier_model_notes(calibration: Calibration) -> list[str]:
+    if shipped_folder(calibration.weights_hash) != DETECTOR_WEIGHTS:
+        return []
+    return [
+        "This calibration was made with LUSR's earlier detector, so that one judges. It misses most text by current "
+        "models. To use the default detector, calibrate again from your essays."
+    ]
 
 
 def refit_notes(refit: "Refit") -> list[str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import gradio as gr
 
+from lusr_core.documents.limits import MAX_APP_CHARACTERS
 from lusr_core.errors import InputError
 from lusr_core.examine import Examiner
 from lusr_core.results import Result
@@ -27,6 +28,8 @@ def add_routes(examiner: Examiner) -> None:
         with api_turn():
             if not isinstance(support, dict) or not all(isinstance(known, list | str) for known in support.values()):
                 raise InputError("support must map each name to a list of texts.")
+            if sum(len(str(known)) for known in support.values()) > MAX_APP_CHARACTERS:
+                raise InputError(f"The known texts have more than {MAX_APP_CHARACTERS:,} characters. Give fewer.")
             sets = [examiner.matcher.build_support(name, known, on_batch=give_way) for name, known in support.items()]
             return _row(examine(text, support=sets).match)
 

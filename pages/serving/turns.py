@@ -23,10 +23,15 @@ class QueueFull(LusrError):
     pass
 
 
+class Abandoned(Exception):
+    """The client has gone, and no one waits for the result."""
+
+
 @dataclass(eq=False)
 class Place:
     on_wait: Callable[[int], None]
     """Gets the number of jobs ahead, several times a second. It can raise to give up."""
+    is_wanted: Callable[[], bool] = lambda: True
     used: float = 0.0
     since: float | None = field(default=None, repr=False)
 
@@ -51,9 +56,11 @@ class Turns:
         self._changed = threading.Condition()
 
     @contextmanager
-    def place(self, on_wait: Callable[[int], None] = lambda ahead: None) -> Iterator[Place]:
-        """Takes a place, and waits for its first turn."""
-        place = Place(on_wait)
+    def place(
+        self, on_wait: Callable[[int], None] = lambda ahead: None, is_wanted: Callable[[], bool] = lambda: True
+    ) -> Iterator[Place]:
+        """Takes a place, and waits for its first turn. Any wait raises `Abandoned` once it is not wanted."""
+        place = Place(on_wait, is_wanted)
         with self._changed:
             if len(self._taken) >= self.places:
                 raise QueueFull("The server is busy: its queue is full. Nothing was checked. Try again in a minute.")
@@ -78,9 +85,11 @@ class Turns:
     def wait(self, place: Place) -> None:
         with self._changed:
             place.used, place.since = place.seconds(self._clock()), None
-            while (ahead := self._ahead(place)) >= AT_ONCE:
+            while place.is_wanted() and (ahead := self._ahead(place)) >= AT_ONCE:
                 place.on_wait(ahead)
                 self._changed.wait(_POLL_SECONDS)
+            if not place.is_wanted():
+                raise Abandoned
             place.since = self._clock()
 
     def _ahead(self, place: Place) -> int:

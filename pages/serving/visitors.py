@@ -6,6 +6,7 @@ That is a copy of the layout for each, and any state that was changed in place, 
 import datetime
 import secrets
 import time
+from collections.abc import Callable
 from typing import Any
 
 from gradio import route_utils
@@ -37,6 +38,13 @@ def forget_api_caller() -> None:
         visit = blocks.state_holder.session_data.get(request.session_hash)
         if visit and not visit.state_data:
             _forget(blocks.state_holder, request.session_hash)
+
+
+def connection() -> Callable[[], bool]:
+    """Tells whether the client of this thread's event is still there. Gradio notes it, but lets the event run on."""
+    blocks = LocalContext.blocks.get(None)
+    event = blocks._queue.event_ids_to_events.get(LocalContext.event_id.get(None)) if blocks else None
+    return lambda: event is None or event.alive
 
 
 def forget_the_departed(holder: StateHolder, now: datetime.datetime) -> None:

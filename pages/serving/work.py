@@ -12,8 +12,8 @@ import gradio as gr
 from lusr_core.documents import Document
 from lusr_core.errors import LusrError
 
-from .turns import Place, Turns, give_way
-from .visitors import forget_api_caller
+from .turns import Abandoned, Place, Turns, give_way
+from .visitors import connection, forget_api_caller
 
 Outcome = TypeVar("Outcome")
 
@@ -102,8 +102,11 @@ def shown_errors() -> Iterator[None]:
 @contextmanager
 def api_turn() -> Iterator[None]:
     forget_api_caller()
-    with shown_errors(), TURNS.place() as place, TURNS.running(place):
-        yield
+    try:
+        with shown_errors(), TURNS.place(is_wanted=connection()) as place, TURNS.running(place):
+            yield
+    except Abandoned as error:
+        raise gr.Error("The connection was lost.", print_exception=False) from error
 
 
 def in_turn(work: Callable[..., Any]) -> Callable[..., Any]:
@@ -111,13 +114,13 @@ def in_turn(work: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(work)
     def returning(*arguments: Any) -> Any:
-        with suppress(Cancelled), _queued(arguments) as place, TURNS.running(place):
+        with suppress(Cancelled, Abandoned), _queued(arguments) as place, TURNS.running(place):
             return work(*arguments)
         return gr.skip()
 
     @wraps(work)
     def yielding(*arguments: Any) -> Iterator[Any]:
-        with suppress(Cancelled), _queued(arguments) as place, closing(work(*arguments)) as steps:
+        with suppress(Cancelled, Abandoned), _queued(arguments) as place, closing(work(*arguments)) as steps:
             while True:
                 with TURNS.running(place):  # anew for each step, which Gradio may run in another thread
                     step = next(steps, None)
@@ -134,7 +137,7 @@ def _queued(arguments: Sequence[Any]) -> Iterator[Place]:
     """Raises `Cancelled` if the visitor cancels while waiting."""
     job: Job = next(argument for argument in arguments if isinstance(argument, Job))
     progress = next(argument for argument in arguments if isinstance(argument, gr.Progress))
-    with shown_errors(), TURNS.place(job.on_wait(progress)) as place:
+    with shown_errors(), TURNS.place(job.on_wait(progress), connection()) as place:
         yield place
 
 

@@ -56,6 +56,12 @@ class ClassroomTab:
             with gr.Column(scale=1, min_width=280):
                 self._uploads = gr.File(label="The class's zip, files or table", file_count="multiple", height=170)
                 self._column = ColumnChooser()
+                with gr.Accordion("Choose a table's column of names", open=False):
+                    author_column = gr.Textbox(
+                        label="Author column",
+                        info="Its name, how that starts, or its number. Fill it in before you add the table.",
+                        max_lines=1,
+                    )
                 with gr.Accordion("Compare with earlier work", open=False, elem_id="class-earlier"):
                     self._earlier = gr.File(label="Earlier downloads or files", file_count="multiple", height=170)
                     self._held = gr.HTML(_held_html([]))
@@ -95,7 +101,7 @@ class ClassroomTab:
             job,
             self._check,
             also_on=[self._uploads.upload],
-            inputs=[self._uploads, self._earlier, self._column.chosen, *settings, visit, job],
+            inputs=[self._uploads, self._earlier, self._column.chosen, author_column, *settings, visit, job],
             outputs=[*whole, *opened, *earlier, self._uploads, self._column.chosen],
             show_progress_on=[self._uploads],
         )
@@ -109,6 +115,7 @@ class ClassroomTab:
         uploads: list[str] | None,
         earlier_uploads: list[str] | None,
         column: str | None,
+        author_column: str | None,
         rate: float,
         prompt: str,
         own: Calibration | None,
@@ -120,7 +127,9 @@ class ClassroomTab:
         with shown_errors(), suppress(Cancelled):
             on_share = work.on_share(progress, "Reading the files")
             # Both are read before either is deleted, so that Cancel loses neither.
-            new, earlier = [read_uploads(paths, column, lambda: on_share(0)) for paths in (uploads, earlier_uploads)]
+            new, earlier = [
+                read_uploads(paths, column, lambda: on_share(0), author_column) for paths in (uploads, earlier_uploads)
+            ]
             shown = self._closed()
             if uploads and visit.documents and not any(each.author for each in visit.earlier):
                 # Nameless earlier work was the last student's.

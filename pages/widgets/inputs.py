@@ -1,14 +1,15 @@
 """Pasted and uploaded text."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
 from gradio.utils import get_upload_folder
 
-from lusr_core.documents import Document
+from lusr_core.documents import Document, limits
 from lusr_core.documents.reader import read_file
 from lusr_core.locations import ASSETS
 
@@ -20,16 +21,34 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 
 def read_uploads(
-    paths: list[str] | None, column: str | None = None, on_file: Callable[[], None] | None = None
+    paths: list[str] | None,
+    column: str | None = None,
+    on_file: Callable[[], None] | None = None,
+    author_column: str | None = None,
 ) -> list[Document]:
     """`column` applies only to the files that offer it, so that other tables can be uploaded with them."""
     documents = []
     for path in paths or []:
-        found = read_file(path, name=Path(path).name, on_file=on_file)
+        read = partial(read_file, path, Path(path).name, author_column=author_column, on_file=on_file)
+        found = read()
         if any(column in document.columns for document in found):
-            found = read_file(path, name=Path(path).name, text_column=column, on_file=on_file)
-        documents += found
+            found = read(text_column=column)
+        documents = within_one_job([*documents, *found])
     return documents
+
+
+def within_one_job(documents: Iterable[Document]) -> list[Document]:
+    """Those for which there is no room get a row with the reason."""
+    kept, room = [], limits.MAX_APP_CHARACTERS
+    reason = (
+        f"The app reads at most {limits.MAX_APP_CHARACTERS:,} characters at a time, and had no room for this text. "
+        "Give it fewer texts or shorter ones, or use the command line."
+    )
+    for document in documents:
+        fits = len(document.text) <= room
+        kept.append(document if fits else replace(document, text="", reason=reason))
+        room -= len(document.text) * fits
+    return kept
 
 
 def delete_uploads(paths: list[str]) -> None:
@@ -95,5 +114,5 @@ class TextInputs:
         if pasted == self.example:
             return documents or [Document("Example", self.example)]
         if pasted and pasted.strip():
-            return [Document("Pasted text", pasted), *documents]
+            return within_one_job([Document("Pasted text", pasted), *documents])
         return documents or [Document("Pasted text")]
