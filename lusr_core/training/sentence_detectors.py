@@ -27,7 +27,7 @@ from .sentence_recipes import CalibrationSettings, FusionRecipe, NgramRecipe
 
 def make_ngram_detector(recipe: NgramRecipe, data: Path, weights: Path) -> None:
     started, settings = time.monotonic(), recipe.data
-    mix = SentenceMix(settings, settings.train, data, settings.authors)
+    mix = SentenceMix.for_training(settings, data)
     experts = fit_experts(mix, SentenceMix(settings, settings.validation, data), recipe.model, recipe.seed)
     experts.save(weights)
     _calibrate(NgramSignal(experts), recipe.calibration, data, weights)

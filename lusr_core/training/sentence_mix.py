@@ -1,23 +1,26 @@
 """The training texts of the sentence signals: cleaned, sorted into people and families, and weighted by source."""
 
+import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
+from typing import Self
 
 from joblib import Memory
 
 from ..datasets.authors import read_authors
 from ..datasets.cleaning import clean_sentences, has_placeholder, repair
 from ..datasets.corpus import LabelledText, read_corpus
-from ..datasets.rows import corpus_files, first_line, read_rows
+from ..datasets.rows import corpus_files, first_line, grouped, read_rows
 from ..datasets.splices import MixedText
 from ..errors import InputError
 from ..signals.families import HUMAN
 from ..text.windows import count_words
 from .sentence_recipes import MixSettings
+from .subjects import SubjectSwapper, subject_words
 
 _REWORDED = ("paraphrased", "humanized")
 _REWRITTEN = ("rewritten", "expanded", "simplified")
@@ -62,6 +65,14 @@ class SentenceMix:
         if not self.texts[HUMAN] or len(self.texts) < 2:
             raise InputError(f"Training needs human and machine texts of at least {_FEWEST_WORDS} words.")
 
+    @classmethod
+    def for_training(cls, settings: MixSettings, data: Path) -> Self:
+        """The training texts, with other words for the subjects that many of them share."""
+        mix = cls(settings, settings.train, data, settings.authors)
+        texts = _without_subjects([text for own in mix.texts.values() for text in own])
+        mix.texts = defaultdict(list, grouped(texts, mix.family))
+        return mix
+
     @property
     def sources(self) -> Counter[str]:
         return Counter(text.source for texts in (*self.texts.values(), self.co_written) for text in texts)
@@ -93,6 +104,19 @@ class SentenceMix:
     def _source_weight(self, text: SentenceText) -> float:
         weights: dict[str, dict[str, float]] = {str(name): own for name, own in self.settings.weights.items()}
         return weights.get(self.family(text), {}).get(text.source, 1)
+
+
+def _without_subjects(texts: Sequence[SentenceText]) -> list[SentenceText]:
+    requests: list[tuple[list[SentenceText], set[str]]] = []
+    for source in grouped((text for text in texts if text.group), lambda text: text.source).values():
+        groups = list(grouped(source, lambda text: text.group).values())
+        requests += zip(groups, subject_words([[text.sentences for text in own] for own in groups]), strict=True)
+    swapper, generator = SubjectSwapper({word for _, subject in requests for word in subject}), random.Random(0)
+    return [text for text in texts if not text.group] + [
+        replace(text, sentences=swapper.swap(text.sentences, subject, generator)) if subject else text
+        for group, subject in requests
+        for text in group
+    ]
 
 
 @cache

@@ -41,7 +41,7 @@ class Tagger:
                 self.network = TaggerNetwork.load(Path(start.encoder), start.dropout)
             else:
                 self.network = TaggerNetwork(start.encoder, start.layers, start.dropout)
-            mix = SentenceMix(settings, settings.train, data, settings.authors)
+            mix = SentenceMix.for_training(settings, data)
             held_out = WindowSampler(SentenceMix(settings, settings.validation, data), recipe.windows)
         self.model: torch.nn.Module = self.network
         self._sampler = WindowSampler(mix, recipe.windows)
