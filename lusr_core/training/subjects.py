@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 _WORD = re.compile(r"(?<![\w'])[A-Za-z]{2,}(?!\w|'t)")
-_FEWEST_TEXTS = 12
+_FEWEST_TEXTS = 30
 # A subject word is in this share of its request's texts, and that many times rarer in the rest of the source.
-_SHARE, _RARER = 0.15, 4
+_SHARE, _RARER = 0.3, 6
 
 Sentences = Sequence[str]
 
