@@ -8,13 +8,14 @@ import numpy as np
 from scipy import sparse
 from sklearn.svm import LinearSVC
 
+from ..datasets.rows import grouped
 from ..errors import InputError
 from ..signals.families import FAMILIES, HUMAN
 from ..signals.ngram_experts import NgramConfig, NgramExperts
 from ..signals.ngram_features import hash_ngrams
 from ..text.windows import WINDOW_WORDS, count_words, group_sentences
 from .sentence_mix import SentenceMix
-from .sentence_recipes import NgramSettings
+from .sentence_recipes import ExpertSettings, NgramSettings
 from .surface_habits import vary
 
 _WINDOWS_A_TEXT = 7
@@ -33,7 +34,7 @@ class Examples:
     def of_source(self, source: str) -> "Examples":
         kept = np.flatnonzero(self.sources == source)
         if not len(kept):
-            raise InputError(f"own_experts names the source {source}, which has no texts in that family.")
+            raise InputError(f"An expert names the source {source}, which has no texts in that family.")
         return Examples(self.counts[kept], self.weights[kept] / self.weights[kept].sum(), self.sources[kept])
 
 
@@ -45,19 +46,23 @@ def fit_experts(mix: SentenceMix, held_out: SentenceMix, settings: NgramSettings
     def standardised(fitted: np.ndarray) -> np.ndarray:
         return fitted / np.cov(unseen.counts @ fitted, aweights=unseen.weights) ** 0.5
 
-    for column, family in enumerate(FAMILIES):
+    for family, experts in grouped(settings.experts, lambda expert: expert.family).items():
         if mix.texts.get(family):
-            parts = [count_ngrams(mix, family, settings, seed)]
-            parts += [parts[0].of_source(settings.own_experts[family])] if family in settings.own_experts else []
-            experts = [standardised(fit_expert(human, part, settings, seed)) for part in parts]
-            weights[:, column] = standardised(np.sum(experts, axis=0))
+            examples = count_ngrams(mix, family, settings, seed)
+            for expert in experts:
+                own = examples.of_source(expert.source) if expert.source else examples
+                fitted = standardised(fit_expert(human, own, expert, seed))
+                weights += np.outer(fitted, [({family: 1.0} | expert.votes).get(name, 0) for name in FAMILIES])
+    for column, family in enumerate(FAMILIES):
+        if weights[:, column].any():
+            weights[:, column] = standardised(weights[:, column])
             centre = unseen.counts @ weights[:, column] @ unseen.weights
             offsets[column] = round(-centre - settings.handicaps.get(family, 0), 4)
     config = NgramConfig(orders=settings.orders, bits=settings.bits, offsets=offsets)
     return NgramExperts(config, weights)
 
 
-def fit_expert(human: Examples, machine: Examples, settings: NgramSettings, seed: int) -> np.ndarray:
+def fit_expert(human: Examples, machine: Examples, settings: ExpertSettings, seed: int) -> np.ndarray:
     """Each n-gram is scaled by its log ratio between the labels, which frees the telling ones from the penalty."""
     size = len(human.weights) + len(machine.weights)
     totals = [each.counts.T @ each.weights * len(machine.weights) * WINDOW_WORDS for each in (human, machine)]

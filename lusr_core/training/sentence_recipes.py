@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from ..signals.families import Family
+from ..signals.families import FAMILIES, Family
 from .settings import UNSTATED_TERMS, BaseRecipe, Section, TrainingSettings
 
 
@@ -55,17 +55,26 @@ class TaggerRecipe(BaseRecipe):
     training: TrainingSettings
 
 
+class ExpertSettings(Section):
+    """One linear model, of a family's texts against all the human text."""
+
+    family: Family
+    source: str | None = None
+    """Learn from this source of the family alone."""
+    cost: PositiveFloat = 1.0
+    """The SVM's C. A lower one regularises more."""
+    smoothing: PositiveFloat = 50.0
+    """Added to each n-gram's weighted count before the labels' ratio is taken, so that rare ones count for little."""
+    votes: dict[Family, PositiveFloat] = Field(default_factory=dict)
+    """Its weight in each family's evidence. In its own family it is 1 unless given."""
+
+
 class NgramSettings(Section):
     orders: int = Field(default=2, ge=1, le=5)
     """The longest n-gram, in tokens."""
     bits: int = Field(default=20, ge=8, le=26)
     """N-grams are hashed into 2 to this power buckets."""
-    cost: PositiveFloat = 1.0
-    """The SVM's C. A lower one regularises more."""
-    smoothing: PositiveFloat = 50.0
-    """Added to each n-gram's weighted count before the labels' ratio is taken, so that rare ones count for little."""
-    own_experts: dict[Family, str] = Field(default_factory=dict)
-    """A source that gets a second expert to itself, which is averaged with its family's."""
+    experts: list[ExpertSettings] = Field(default_factory=lambda: [ExpertSettings(family=name) for name in FAMILIES])
     handicaps: dict[Family, float] = Field(default_factory=dict)
     """Taken off a family's evidence, which leaves more of the false alarms for the others to spend."""
 
