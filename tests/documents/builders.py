@@ -43,7 +43,8 @@ def docx(paragraphs):
 
 
 def odt_of(body):
-    names = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "text"))
+    spaces = ("office", "text", "table")
+    names = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in spaces)
     content = f"<office:body><office:text>{body}</office:text></office:body>"
     return archive(
         {
@@ -78,18 +79,18 @@ def xlsx(rows):
 
 def pdf_of(pages):
     """Each page is a list of lines."""
+    shown = (" ".join(f"<{line.encode('cp1252').hex()}> Tj T*" for line in lines) for lines in pages)
+    return pdf_of_streams([f"BT /F1 11 Tf 14 TL 60 760 Td {lines} ET" for lines in shown])
+
+
+def pdf_of_streams(pages):
     kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Times-Roman /Encoding /WinAnsiEncoding >>",
     ]
-    for lines in pages:
-        stream = (
-            "BT /F1 11 Tf 14 TL 60 760 Td "
-            + " ".join(f"<{line.encode('cp1252').hex()}> Tj T*" for line in lines)
-            + " ET"
-        )
+    for stream in pages:
         resources = "/MediaBox [0 0 612 792] /Resources << /Font << /F1 3 0 R >> >>"
         objects.append(f"<< /Type /Page /Parent 2 0 R {resources} /Contents {len(objects) + 2} 0 R >>")
         objects.append(f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream")
