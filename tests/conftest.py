@@ -167,7 +167,10 @@ def sentence_recipes(tmp_path_factory, tiny_backbone, corpus):
     write_json_lines(corpus / "references.jsonl", humans)
     data = "[data]\ntrain = ['train']\nvalidation = ['validation']\nolder_generators = ['g0']\n"
     calibration = "[calibration]\nhuman = ['references.jsonl']\n"
-    (folder / "ngrams.toml").write_text(f"method = 'ngrams'\n{data}{calibration}[model]\nbits = 12\nsmoothing = 1")
+    (folder / "ngrams.toml").write_text(
+        f"method = 'ngrams'\n{data}{calibration}[model]\nbits = 12\n"
+        "experts = [{ family = 'current', smoothing = 1 }, { family = 'older', smoothing = 1 }]"
+    )
     (folder / "tagger.toml").write_text(
         f"method = 'tagger'\n{data}[model]\nencoder = '{tiny_backbone}'\nlayers = 1\n"
         "[windows]\ntokens = [24, 48]\nfamilies = { current = 1, older = 1 }\n"
