@@ -27,6 +27,7 @@ benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/essay_latency.py
 	$(BIN)/python benchmarks/change_scaling.py
 	$(BIN)/python benchmarks/class_reports.py
+	$(BIN)/python benchmarks/word_files.py
 	$(BIN)/python benchmarks/oversized_input.py
 	$(BIN)/python benchmarks/corpus_scale.py
 	$(BIN)/python benchmarks/many_users.py

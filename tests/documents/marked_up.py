@@ -184,6 +184,16 @@ def pdf(parts):
 
 
 WRITERS = {
-    **{"docx": docx, "odt": odt, "rtf": rtf, "html": web_page, "epub": epub, "eml": eml, "md": markdown},
-    **{"ipynb": notebook, "tex": latex, "txt": plain, "pptx": slides, "pdf": pdf},
+    "docx": docx,
+    "odt": odt,
+    "rtf": rtf,
+    "html": web_page,
+    "epub": epub,
+    "eml": eml,
+    "md": markdown,
+    "ipynb": notebook,
+    "tex": latex,
+    "txt": plain,
+    "pptx": slides,
+    "pdf": pdf,
 }

@@ -18,10 +18,11 @@ ESSAY = [
     "meeting in the evening when working people can come, and let the town decide which of the two it wanted more.",
 ]
 EXTRAS = {
-    "hidden": "Purple walruses rehearse their marmalade speeches under the lighthouse on every second Thursday.",
+    "hidden": "The purple walruses rehearse their speeches under the lighthouse on every second Thursday. They are "
+    "not very good at it, and the keeper has asked them to stop.",
     "note": "Wilma Ostrander, Municipal Baths of the North (Harbour Press, 2011), 44.",
-    "quotation": "Recreational infrastructure plays a pivotal role in fostering community cohesion, and its absence can "
-    "have profound implications for public health, social inclusion and the overall quality of life of residents, "
+    "quotation": "Recreational infrastructure plays a pivotal role in fostering community cohesion, and its absence "
+    "can have profound implications for public health, social inclusion and the overall quality of life of residents, "
     "particularly those who belong to disadvantaged groups and have few alternatives available to them.",
     "table": "",
 }
@@ -37,4 +38,4 @@ def test_one_essay_gives_the_same_scored_words_in_every_format(suffix, seed, tmp
     path.write_bytes(WRITERS[suffix](parts))
     document = PreparedDocument(read_document(path))
     assert " ".join(sentence.text for sentence in document.own_sentences).split() == " ".join(ESSAY).split()
-    assert any("13 hidden words" in warning for warning in document.warnings) == (suffix != "txt")
+    assert any("28 hidden words" in warning for warning in document.warnings) == (suffix != "txt")

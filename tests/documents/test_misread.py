@@ -115,9 +115,7 @@ def test_each_student_is_found_once(name, students):
 
 def test_either_of_two_columns_with_one_header_can_be_chosen():
     both = [each.text for each in read("form-repeated-header.csv")]
-    header = (FILES / "form-repeated-header.csv").read_text(encoding="utf-8").splitlines()[0]
-    last = header.count(",") + 1
-    for number, texts in ((last - 1, both[::2]), (last, both[1::2])):
+    for number, texts in ((4, both[::2]), (6, both[1::2])):
         assert [each.text for each in read("form-repeated-header.csv", text_column=str(number))] == texts
 
 

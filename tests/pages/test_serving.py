@@ -1,5 +1,7 @@
 import datetime
+import http.client
 import threading
+import time
 from contextlib import ExitStack
 
 import gradio as gr
@@ -9,9 +11,10 @@ from gradio_client import Client
 from gradio_client.exceptions import AppError
 
 from lusr_core import ZeroShotDetector
+from lusr_core.documents import limits
 from lusr_core.errors import CalibrationError, InputError
 from pages import server
-from pages.serving import visitors
+from pages.serving import turns, visitors
 from pages.serving.warming import AppExaminer
 from pages.serving.work import TURNS
 from pages.serving.zero_gpu import FEWEST_TEXTS, BorrowingDetector
@@ -70,6 +73,39 @@ def test_one_file_from_two_visitors_is_two_files(app):
     assert httpx.post(**upload).status_code == 401
     cookies = connect(app, auth=("anyone", PASSWORD)).cookies
     assert len({httpx.post(**upload, cookies=cookies).json()[0] for _ in range(2)}) == 2
+
+
+def test_an_oversized_request_is_refused_before_its_body_is_sent(app):
+    connection = http.client.HTTPConnection("127.0.0.1", app.server_port, timeout=20)
+    headers = {"Content-Type": "application/json", "Content-Length": str(250 * limits.MEGABYTE)}
+    connection.request("POST", "/gradio_api/queue/join", headers=headers)
+    assert connection.getresponse().status == 413
+    connection.close()
+
+
+def test_a_text_sent_to_the_api_obeys_the_size_limit(app, monkeypatch):
+    app.may_load.set()
+    monkeypatch.setattr(limits, "MAX_CHARACTERS", 100)
+    row = connect(app, auth=("anyone", PASSWORD)).predict(prose("human", 0), api_name="/score")
+    assert (row["verdict"], row["reason"]) == ("not_scored", limits.TOO_LONG)
+
+
+def test_a_client_that_disconnects_gives_up_its_place(app, monkeypatch):
+    def wait_until_taken(places):
+        for _ in range(400):
+            if len(TURNS._taken) == places:
+                return
+            time.sleep(0.05)
+        raise AssertionError(f"{len(TURNS._taken)} places are taken")
+
+    monkeypatch.setattr(turns, "AT_ONCE", 0)
+    client = connect(app, auth=("anyone", PASSWORD))
+    [route] = (each["id"] for each in client.config["dependencies"] if each["api_name"] == "changes")
+    with httpx.Client(base_url=app.local_api_url, cookies=client.cookies) as caller:
+        caller.post("queue/join", json={"data": ["Hi", None], "fn_index": route, "session_hash": "gone"})
+        with caller.stream("GET", "queue/data", params={"session_hash": "gone"}):
+            wait_until_taken(1)
+    wait_until_taken(0)
 
 
 def test_an_empty_password_does_not_open_the_server(monkeypatch):

@@ -32,4 +32,4 @@ def as_html(source: str) -> str:
         if len(matter.split()) > PROSE_CELL_WORDS and reads_as_sentences(matter):
             unshown.append(matter)
     hidden = "".join(f"<p hidden>{escaping.escape(text)}</p>" for text in unshown)
-    return hidden + str(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, definitions))
+    return f"<body>{hidden}{_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, definitions)}"

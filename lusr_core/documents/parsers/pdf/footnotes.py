@@ -24,7 +24,16 @@ def mark_footnotes(pages: Sequence[Page]) -> None:
                 notes += below
                 for note in below:
                     note.kind = BlockKind.NOTE
+        _drop_typed_marks(page, notes)
         runs_on = bool(notes) and not notes[-1].text.endswith((".", ")", '"', "\u201d"))
+
+
+def _drop_typed_marks(page: Page, notes: Sequence[Line]) -> None:
+    """A note's number that is not raised would join two sentences into one."""
+    if numbers := [found[0] for note in notes if (found := re.match(r"\d{1,3}", note.text))]:
+        mark = re.compile(rf"(?<=[a-z][.,;!?\"\u201d])(?:{'|'.join(numbers)})(?!\S)")
+        for line in page.lines:
+            line.text = mark.sub("", line.text)
 
 
 def _notes_from(page: Page, start: int) -> list[Line]:

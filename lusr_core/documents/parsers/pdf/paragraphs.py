@@ -65,7 +65,7 @@ def _placed(pages: Sequence[Page]) -> Iterator[_Placed]:
         lines = [line for line in page.lines if line.kind is not BlockKind.NOTE]
         long = [line for line in lines if len(line.text.split()) >= _LONG_LINE_WORDS and not line.is_field]
         # A page can hold nothing but the end of a quotation, but facing pages can have different margins.
-        is_all_alike = len({round(line.left) for line in long}) == 1 and len({round(e.left) for e in earlier}) > 1
+        is_all_alike = len({round(line.left) for line in long}) <= 1 and len({round(e.left) for e in earlier}) > 1
         known = [*long, *earlier] if is_all_alike else long
         lefts = sorted({round(line.left) for line in known})
         for line in lines:
