@@ -48,7 +48,8 @@ def _oldest_gradio(requirements: list[str]) -> str:
 
 
 def _backbones() -> list[str]:
-    return sorted({json.loads(path.read_bytes())["backbone"] for path in ROOT.glob("assets/weights/*/encoder.json")})
+    configs = (path for name in ("encoder", "tagger") for path in ROOT.glob(f"assets/weights/*/{name}.json"))
+    return sorted({json.loads(path.read_bytes())["backbone"] for path in configs})
 
 
 if __name__ == "__main__":

@@ -12,7 +12,8 @@ m4=$data/detect/unseen/m4
 shipped="LUSR (shipped)=encoder"
 plain="Plain inversion=encoder:runs/inversion/whitened"
 untrained="Untrained backbone=encoder:runs/untrained"
-detectors=("LUSR DeepSVDD (shipped)=lusr" "Binary classifier=classifier:runs/classifier/weights" Entropy=entropy Rank=rank
+sphere="LUSR DeepSVDD (shipped)=lusr:assets/weights/detector"
+detectors=("$sphere" "Binary classifier=classifier:runs/classifier/weights" Entropy=entropy Rank=rank
     LogRank=logrank LRR=lrr Fast-DetectGPT=fast-detectgpt Binoculars=binoculars)
 
 whiten() { lusr whiten "$data/detect/train" --limit 25 --strength 0.25 "$@"; }
@@ -79,7 +80,7 @@ recipes() {
 }
 
 rewriters() {
-    measure rewriting "$data/detect/test" --protocol transfer --limit 10 --words 70 -- "LUSR DeepSVDD (shipped)=lusr" \
+    measure rewriting "$data/detect/test" --protocol transfer --limit 10 --words 70 -- "$sphere" \
         NPR=npr:distilbert/distilgpt2 DNA-GPT=dna-gpt:distilbert/distilgpt2 Revise-Detect=revise-detect
 }
 
