@@ -43,6 +43,8 @@ class Tagger:
                 self.network = TaggerNetwork(start.encoder, start.layers, start.dropout)
             mix = SentenceMix.for_training(settings, data)
             held_out = WindowSampler(SentenceMix(settings, settings.validation, data), recipe.windows)
+        if accelerator.device.type == "cpu":  # in bf16, the fused kernel's backward pass would take half of each step
+            self.network.model.set_attn_implementation("eager")
         self.model: torch.nn.Module = self.network
         self._sampler = WindowSampler(mix, recipe.windows)
         self._validation = [
