@@ -9,6 +9,8 @@ from .config import ENCODER_FILE
 
 _WANTED = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
 _UNWANTED = ["onnx/*", "openvino/*", "original/*", "consolidated*"]  # the same weights in other forms
+# The commits that the shipped weights were trained on. A backbone's main branch can move.
+_COMMITS = {"distilbert/distilroberta-base": "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b"}
 
 
 def locate(name_or_folder: str | Path) -> Path:
@@ -18,7 +20,10 @@ def locate(name_or_folder: str | Path) -> Path:
     name = str(name_or_folder)
     if isinstance(name_or_folder, Path) or name.startswith((".", "/", "~")) or Path(name).exists():
         raise WeightsError(f"There is no folder of weights at {name}.")
-    return _cached(name) or _download(name)
+    # A mirror or an older cache may hold only the main branch. The weights' hash tells whether that will do.
+    revisions = [_COMMITS[name], None] if name in _COMMITS else [None]
+    cached = (_cached(name, revision) for revision in revisions)
+    return next(filter(None, cached), None) or _download(name, revisions)
 
 
 def snapshot_download(name: str, **options: Any) -> str:
@@ -27,9 +32,13 @@ def snapshot_download(name: str, **options: Any) -> str:
     return str(huggingface_hub.snapshot_download(name, **options))
 
 
-def _cached(name: str) -> Path | None:
+def _snapshot(name: str, **options: Any) -> Path:
+    return Path(snapshot_download(name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED, **options))
+
+
+def _cached(name: str, revision: str | None) -> Path | None:
     try:
-        folder = Path(snapshot_download(name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED, local_files_only=True))
+        folder = _snapshot(name, revision=revision, local_files_only=True)
     except (OSError, ValueError):
         return None
     # An interrupted download leaves some files without the others.
@@ -39,16 +48,20 @@ def _cached(name: str) -> Path | None:
     return folder if all(any(any(folder.glob(pattern)) for pattern in need) for need in needs) else None
 
 
-def _download(name: str) -> Path:
+def _download(name: str, revisions: list[str | None]) -> Path:
     print(f"Downloading {name} from huggingface.co. This happens once.", file=sys.stderr)
-    try:
-        folder = Path(snapshot_download(name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED))
-    # The hub client passes on the errors of whichever HTTP library it uses.
-    except Exception as error:
+    for revision in revisions:
+        try:
+            folder = _snapshot(name, revision=revision)
+            break
+        # The hub client passes on the errors of whichever HTTP library it uses.
+        except Exception as error:
+            failure = error
+    else:
         raise WeightsError(
             f"The model {name} is not on this computer, and could not be downloaded from huggingface.co "
-            f"({type(error).__name__}). Check the name and the network, and run again: later runs need no network."
-        ) from error
+            f"({type(failure).__name__}). Check the name and the network, and run again: later runs need no network."
+        ) from failure
     if not any(folder.glob("*.safetensors")):
         raise WeightsError(f"The copy of {name} has no safetensors weights. LUSR does not load pickled weights.")
     return folder

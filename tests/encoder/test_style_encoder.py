@@ -105,6 +105,22 @@ def test_without_a_network_a_missing_model_is_named_and_a_cached_one_loads(monke
         load("team/absent")
 
 
+@pytest.mark.parametrize("served", [["abc123", None], ["abc123"], [None]])
+def test_a_shipped_backbone_comes_from_its_commit_or_else_from_main(monkeypatch, tiny_backbone, served):
+    fetched = []
+
+    def mirror(name, revision=None, local_files_only=False, **_):
+        if local_files_only or revision not in served:
+            raise FileNotFoundError
+        fetched.append(revision)
+        return tiny_backbone
+
+    monkeypatch.setattr(hub, "snapshot_download", mirror)
+    monkeypatch.setitem(hub._COMMITS, "team/backbone", "abc123")
+    assert hub.locate("team/backbone") == tiny_backbone
+    assert fetched == served[:1]
+
+
 @pytest.mark.parametrize(("flags", "expected"), [({"avx2"}, "fp32"), ({"avx512_bf16"}, "bf16"), ({"amx_bf16"}, "bf16")])
 def test_precision_follows_the_cpu(monkeypatch, flags, expected):
     monkeypatch.setattr(hardware, "_cpu_flags", lambda: flags)
