@@ -130,7 +130,14 @@ class Calibration(StoredModel):
         machine: Sequence[ReferenceText | Scored] = (),
         false_alarm_rate: float = DEFAULT_FALSE_ALARM_RATE,
     ) -> Self:
-        """From each text's scored passages; human texts come by population."""
+        """Fit a calibration to scores that are already known.
+
+        Args:
+            weights_hash: The fingerprint of the signal that gave the scores.
+            human: Each population's texts, as their scored passages.
+            machine: Machine texts in the same form. They only feed the app's chart.
+            false_alarm_rate: The rate to judge at when no other is asked for.
+        """
         populations = {name: _as_references(texts) for name, texts in human.items()}
         whole = [text.passages for texts in populations.values() for text in texts]
         check_enough(len(whole), false_alarm_rate)
@@ -168,14 +175,14 @@ class Calibration(StoredModel):
         return self.bands[0].size >= texts_needed(rate)
 
     def band(self, words: int, rate: float | None = None) -> Band:
-        """The references for a text of this length, or for shorter texts if those are too few for the rate."""
+        """The references for a text of this many `words`, or for shorter texts if those are too few for the `rate`."""
         rate = self.rate(rate)
         check_enough(self.bands[0].size, rate)
         bands = [band for band in self._up_to(words) if band.size >= texts_needed(rate)]
         return ([band for band in bands if _tests_runs(band, rate)] or bands)[-1]
 
     def thresholds(self, words: int, rate: float | None = None) -> Thresholds:
-        """Where runs are tested, they and the mean get half of the rate each, so that both flags together keep it."""
+        """For a text of this many `words`. Where runs are tested, they and the mean get half of the `rate` each."""
         rate = self.rate(rate)
         band = self.band(words, rate)
         shorter = self._up_to(band.min_words - 1) if self.run_scale else []
