@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 GUARDED_RATES = (0.05, 0.02, 0.005)
 
 # In errors of the sample's windows, for a text of one window. A text's errors partly cancel, as the fourth root.
-# It is wide because windows in the middle of the scale move three times as far as the sample's.
-_MARGIN = 6
+# It is wide because windows in the middle of the scale move further: up to 12 such errors, among 426 for validation.
+_MARGIN = 12
 _MAX_ITEMS_AHEAD = 64
 
 
