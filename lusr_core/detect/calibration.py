@@ -137,7 +137,15 @@ class Calibration(StoredModel):
         *,
         by_sentence: bool = False,
     ) -> Self:
-        """From each text's scored passages, which are sentences if `by_sentence`. Human texts come by population."""
+        """Fit a calibration to scores that are already known.
+
+        Args:
+            weights_hash: The fingerprint of the signal that gave the scores.
+            human: Each population's texts, as their scored passages.
+            machine: Machine texts in the same form. They only feed the app's chart.
+            false_alarm_rate: The rate to judge at when no other is asked for.
+            by_sentence: Whether the passages are sentences, and not windows.
+        """
         populations = {name: _as_references(texts) for name, texts in human.items()}
         whole = [text.passages for texts in populations.values() for text in texts]
         check_enough(len(whole), false_alarm_rate)
@@ -178,14 +186,17 @@ class Calibration(StoredModel):
         return self.bands[0].size >= texts_needed(rate)
 
     def band(self, words: int, rate: float | None = None) -> Band:
-        """The references for a text of this length, or for shorter texts if those are too few for the rate."""
+        """The references for a text of this many `words`, or for shorter texts if those are too few for the `rate`."""
         rate = self.rate(rate)
         check_enough(self.bands[0].size, rate)
         bands = [band for band in self._up_to(words) if band.size >= texts_needed(rate)]
         return ([band for band in bands if self.run_scale and _tests_runs(band, rate)] or bands)[-1]
 
     def thresholds(self, words: int, rate: float | None = None) -> Thresholds:
-        """Runs of windows and the mean get half of the rate each. Runs of sentences share the mean's threshold."""
+        """For a text of this many `words`. Runs of windows and the mean get half of the `rate` each.
+
+        Runs of sentences share the mean's threshold.
+        """
         rate = self.rate(rate)
         band = self.band(words, rate)
         shorter = self._up_to(band.min_words - 1) if self._scale else []
