@@ -10,7 +10,10 @@ from .config import ENCODER_FILE
 _WANTED = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
 _UNWANTED = ["onnx/*", "openvino/*", "original/*", "consolidated*"]  # the same weights in other forms
 # The commits that the shipped weights were trained on. A backbone's main branch can move.
-_COMMITS = {"distilbert/distilroberta-base": "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b"}
+_COMMITS = {
+    "distilbert/distilroberta-base": "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
+    "ibm-granite/granite-embedding-30m-english": "9b5b096411652ec1189c68fcfb90d0a82c5b45af",
+}
 
 
 def locate(name_or_folder: str | Path) -> Path:

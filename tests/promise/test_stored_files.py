@@ -1,8 +1,9 @@
 """A file that any version of LUSR wrote still opens, with nothing lost.
 
 `files/` holds one small file of each format and version, saved by the code of that time: commit e2d51d1 for version 1
-of the encoder, calibration and evaluation, 132913b for version 1 of the change head, and 656c772 for the rest. Never
-write them again. When a format gets a new version, add a file beside them.
+of the encoder, calibration and evaluation, 132913b for version 1 of the change head, and 656c772 for the rest of what
+it stored. Never write them again.
+When a format gets a new version, add a file beside them.
 """
 
 import json
@@ -27,11 +28,15 @@ READERS = {
     "lusr-deepsvdd-head": "lusr_core.detectors.sphere.HeadConfig",
     "lusr-encoder": "lusr_core.encoder.config.EncoderConfig",
     "lusr-evaluation": "lusr_core.evaluation.zero_shot.Evaluation",
+    "lusr-fitting-record": "lusr_core.training.record.FittingRecord",
+    "lusr-fusion": "lusr_core.signals.fusion.FusionConfig",
     "lusr-hold-out-scores": "lusr_core.training.hold_out.FoldScores",
     "lusr-map-reference": "lusr_core.analysis.map_reference.MapRecord",
     "lusr-marker-association": "lusr_core.analysis.association.Association",
+    "lusr-ngram-experts": "lusr_core.signals.ngram_experts.NgramConfig",
     "lusr-paraphrase-progress": "lusr_core.paraphrasing.job.ParaphraseProgress",
     "lusr-reference-humans": "lusr_core.detectors.reference_humans.ReferenceRecord",
+    "lusr-sentence-tagger": "lusr_core.signals.tagger_files.TaggerConfig",
     "lusr-support-set": "lusr_core.SupportSet",
     "lusr-sweep-outcome": "lusr_core.training.sweep.Outcome",
     "lusr-training-record": "lusr_core.training.record.TrainingRecord",
@@ -66,7 +71,11 @@ def test_every_version_of_a_format_has_a_frozen_file(name):
 
 @pytest.mark.parametrize(
     ("version", "digest", "short", "long"),
-    [(1, "022f867aaab5a2dd", (0.487, None), (0.487, None)), (2, "a33e518b170ef786", (0.545, None), (0.5665, 0.213387))],
+    [
+        (1, "022f867aaab5a2dd", (0.487, None), (0.487, None)),
+        (2, "a33e518b170ef786", (0.545, None), (0.5665, 0.213387)),
+        (3, "3807426d4a361a06", (0.469, None), (0.436766, 0.436766)),
+    ],
 )
 def test_a_frozen_calibration_keeps_its_hash_and_thresholds(version, digest, short, long):
     calibration = Calibration.load(FILES / f"calibration-{version}.json")
