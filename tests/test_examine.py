@@ -3,9 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lusr_core import Document, Examiner, FewShotDetector, LusrError, StyleChangeDetector, ZeroShotDetector, prepared
+from lusr_core import Document, Examiner, FewShotDetector, LusrError, StyleChangeDetector, ZeroShotDetector
 from lusr_core.encoder import weights
 from lusr_core.encoder.pool import EncoderPool
+from lusr_core.text import structure
 from tests.synthetic import ESSAY, prose
 
 TWO_HANDS = f"{prose('human', 1, 12)} {prose('machine', 1, 12)}"
@@ -39,8 +40,8 @@ def test_an_examination_holds_what_each_model_says_alone(examiner, tiny_weights,
 
 def test_a_text_is_normalised_once_for_all_the_models(examiner, monkeypatch):
     sets = [examiner.matcher.build_support(name, texts) for name, texts in SUPPORT.items()]
-    seen, normalise = [], prepared.normalised_blocks
-    monkeypatch.setattr(prepared, "normalised_blocks", lambda text: seen.append(text) or normalise(text))
+    seen, normalise = [], structure.normalised_blocks
+    monkeypatch.setattr(structure, "normalised_blocks", lambda text: seen.append(text) or normalise(text))
     examiner.examine(TWO_HANDS, support=sets, prompt="Write about a boat.")
     assert seen == [TWO_HANDS]
 

@@ -35,9 +35,9 @@ class Document:
 
 def within_limit(document: Document) -> Document:
     """The document, or the reason why it is too long to be read."""
-    return (
-        replace(document, text="", reason=limits.TOO_LONG) if len(document.text) > limits.MAX_CHARACTERS else document
-    )
+    if len(document.text) <= limits.MAX_CHARACTERS:
+        return document
+    return replace(document, text="", reason=f"The text has more than {limits.MAX_CHARACTERS:,} characters. Split it.")
 
 
 def as_documents(texts: Iterable[str | Document] | str | Document) -> Iterator[Document]:

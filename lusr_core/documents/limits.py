@@ -21,8 +21,6 @@ MAX_APP_CHARACTERS = 5_000_000
 PARSER_SECONDS = 60
 PARSER_MEMORY_BYTES = 2000 * MEGABYTE
 
-TOO_LONG = f"The text has more than {MAX_CHARACTERS:,} characters. Split it."
-
 
 def check_file_size(size: int) -> None:
     if size > MAX_FILE_BYTES:

@@ -89,7 +89,8 @@ class TrainingLoop:
         self.steps = settings.steps or (settings.epochs or 1) * epoch_steps
         self.validate_every = settings.validate_every or epoch_steps
         trainable = [parameter for parameter in method.model.parameters() if parameter.requires_grad]
-        optimizer = torch.optim.AdamW(trainable, settings.learning_rate, weight_decay=settings.weight_decay, fused=True)
+        # Not the fused kernel: it leaves tensors' versions as they were, so a merged encoder would go stale.
+        optimizer = torch.optim.AdamW(trainable, lr=settings.learning_rate, weight_decay=settings.weight_decay)
         schedule = get_linear_schedule_with_warmup(optimizer, settings.warmup_steps, self.steps)
         self.model, self.optimizer, self.schedule = accelerator.prepare(method.model, optimizer, schedule)
 

@@ -44,6 +44,9 @@ class WindowSettings(Section):
     """The share of windows that pass between a person and a model."""
     co_written: float = Field(0.04, ge=0, le=1)
     """The share taken from corpora labelled by sentence."""
+    miner: Path | None = None
+    """A folder of n-gram experts. With it, half of the human windows are the most machine-like of several."""
+    candidates: PositiveInt = 6
 
 
 class TaggerRecipe(BaseRecipe):

@@ -5,7 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 
-from ..signals.families import HUMAN
+import numpy as np
+
+from ..signals.families import FAMILIES, HUMAN
+from ..signals.ngram_experts import NgramExperts
 from ..text.windows import count_words
 from .sentence_mix import SentenceMix, SentenceText
 from .sentence_recipes import WindowSettings
@@ -19,6 +22,7 @@ Labelled = list[tuple[str, str]]
 class WindowSampler:
     def __init__(self, mix: SentenceMix, settings: WindowSettings) -> None:
         self._mix, self._settings = mix, settings
+        self._miner = NgramExperts.load(settings.miner) if settings.miner else None
         self._families = {str(name): share for name, share in settings.families.items() if mix.texts.get(name)}
         self._shares = {name: list(accumulate(mix.shares(name))) for name in (HUMAN, *self._families)}
         self._humans_by_group: dict[str | None, list[SentenceText]] = defaultdict(list)
@@ -38,12 +42,24 @@ class WindowSampler:
             return list(zip(vary(text.sentences[places.start : places.stop], generator), labels, strict=True))
         family = generator.choices(list(self._families), list(self._families.values()))[0]
         if kind < 1 - self._settings.spliced:
+            if is_human and self._miner and generator.random() < 0.5:
+                return self._hard_negative(self._miner, FAMILIES.index(family), words, generator)
             label = HUMAN if is_human else family
             return _passage(self._text(label, generator), label, words, generator)
         machine = self._text(family, generator)
         parts = [(self._partner(machine, generator), HUMAN), (machine, family)][:: 1 if is_human else -1]
         opening = _passage(*parts[0], round(words * generator.uniform(0.1, 0.6)), generator)
         return opening + _passage(*parts[1], words - sum(count_words(text) for text, _ in opening), generator)
+
+    def _hard_negative(self, miner: NgramExperts, column: int, words: int, generator: random.Random) -> Labelled:
+        """The human window that one family's expert finds most like its own."""
+
+        def evidence(window: Labelled) -> float:
+            sentences = [sentence for sentence, _ in window]
+            return float(np.average(miner.evidence(sentences)[:, column], weights=list(map(len, sentences))))
+
+        texts = [self._text(HUMAN, generator) for _ in range(self._settings.candidates)]
+        return max((_passage(text, HUMAN, words, generator) for text in texts), key=evidence)
 
     def _text(self, label: str, generator: random.Random) -> SentenceText:
         return generator.choices(self._mix.texts[label], cum_weights=self._shares[label])[0]

@@ -57,7 +57,7 @@ def test_the_table_shows_names_as_text(lusr, tiny_weights, tmp_path):
 def test_extract(lusr, tmp_path):
     (tmp_path / "a.md").write_text("# Owls\n\nThey **hunt**.")
     first, second = lusr("extract", "a.md", "broken.txt", "--json").rows
-    assert first == {"id": "a.md", "author": None, "reason": None, "text": "Owls\nThey hunt."}
+    assert first == {"id": "a.md", "author": None, "reason": None, "text": "Owls\nThey hunt.", "warnings": []}
     assert "binary" in second["reason"]
 
 
@@ -145,7 +145,8 @@ def test_calibrate_says_what_it_needs_and_names_essays_that_look_generated(lusr,
     essays = [{"id": seed, "text": prose("human", seed)} for seed in range(200, 219)]
     write_json_lines(tmp_path / "school.jsonl", [*essays, {"id": "bought", "text": prose("machine", 1)}])
     said = lusr("calibrate", "school.jsonl", "--out", "a.json", "--model", tiny_weights, "--false-alarm-rate", 0.05).err
-    assert "needs at least 19 human texts, and 39 for a single passage" in said
+    assert "needs at least 19 human texts" in said
+    assert "A single passage cannot raise a flag yet: that needs 39 texts" in said
     assert "under supervision or before 2023" in said
     assert re.search(r"look generated .*: bought\b", said)
 

@@ -13,7 +13,8 @@ from tests.pages.test_change_tabs import TWO_VOICES
 from tests.synthetic import prose
 from tests.writers.corpus import essay
 
-FORM = f"Answers\n\nName;Why?;How?\nAl;Because;{prose('human', 1)}\n{MARKUP};No;{prose('human', 2, 7)}\n".encode()
+ANSWERS = f"Al;{prose('human', 3)};{prose('human', 1)}\n{MARKUP};No;{prose('human', 2, 7)}\n"
+FORM = f"Answers\n\nName;Why?;How?\n{ANSWERS}".encode()
 
 
 def drop(page, name, content):
@@ -104,7 +105,7 @@ def test_a_second_zip_compares_each_student_with_their_earlier_work(page, tmp_pa
 def test_the_text_column_is_chosen_in_class_and_in_detect(page, tmp_path):
     def choose():
         page.get_by_label("Text column").locator("visible=true").click()
-        expect(page.get_by_role("option")).to_have_text([re.compile(name) for name in ("name", "why", "how")])
+        expect(page.get_by_role("option")).to_have_text([re.compile(name) for name in ("why", "how")])
         page.get_by_role("option", name="how?").click()
 
     upload(page, "Or upload files", {"form.csv": FORM})
