@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Train, calibrate and measure the default detector. Usage: trainers/cpu/sentences.sh DATA_FOLDER [STEP...]
-# The steps are tagger, ngrams, fusion and measure. To add a new model's texts quickly, leave out the first.
+# The steps are ngrams, tagger, tagger-second, fusion and measure. The taggers take most of the time.
 set -euo pipefail
 data=$(realpath "${1:?Give the folder that holds detect/, recent/ and hybrid/}")
 shift
@@ -21,9 +21,9 @@ Other models' school work may pass more often."
 The tagger was trained on other documents from the same corpora."
 }
 
-for step in ${*:-tagger ngrams fusion measure}; do
+for step in ${*:-ngrams tagger tagger-second fusion measure}; do
     case $step in
-        tagger | ngrams) lusr train "trainers/cpu/$step.toml" --data "$data" --out "runs/$step" ;;
+        ngrams | tagger | tagger-second) lusr train "trainers/cpu/$step.toml" --data "$data" --out "runs/$step" ;;
         fusion)
             lusr train trainers/cpu/fusion.toml --data "$data" --out runs/fusion
             rm -rf assets/weights/sentences
