@@ -1,6 +1,6 @@
 """What the mirrors buy: the expert for current models, fitted on more and more of them.
 
-python benchmarks/mirrors_bought.py DATA
+python benchmarks/mirrors_bought.py DATA [--sizes N...]
 
 It is measured on 100 training mirrors that are held out, and on `recent/transfer`. The test mirrors are not read.
 """
@@ -19,13 +19,14 @@ from lusr_core.training.sentence_mix import SentenceMix
 from lusr_core.training.sentence_recipes import NgramRecipe
 
 ROOT = Path(__file__).parent.parent
-SIZES = (0, 100, 300, 600)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
+    parser.add_argument("--sizes", type=int, nargs="+", default=[0, 100, 300, 600, 1300])
+    options = parser.parse_args()
+    data = options.data
     recipe = read_recipe(ROOT / "trainers/cpu/ngrams.toml")
     assert isinstance(recipe, NgramRecipe)
     model = recipe.model.model_copy(update={"experts": [recipe.model.experts[0].model_copy(update={"votes": {}})]})
@@ -51,7 +52,7 @@ def main() -> None:
     populations = {source: [row.text for row in own] for source, own in by_source.items()}
 
     print("Mirrors", *(f"{name} ({len(texts)})" for name, texts in tests.items()), sep=" | ")
-    for size in SIZES:
+    for size in options.sizes:
         mix.texts["current"] = public + mirrors[:size]
         detector = ZeroShotDetector(signal=NgramSignal(fit_experts(mix, validation, model, recipe.seed)))
         detector.calibrate(populations)

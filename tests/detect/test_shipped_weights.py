@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import textwrap
@@ -5,14 +6,15 @@ import textwrap
 import pytest
 from scipy.stats import binomtest
 
+from lusr_core import ZeroShotDetector
 from lusr_core.datasets.corpus import read_corpus, sample_corpus
 from lusr_core.evaluation.metrics import auroc
-from lusr_core.locations import DETECTOR_WEIGHTS
+from lusr_core.locations import DETECTOR_WEIGHTS, SENTENCE_WEIGHTS
 from lusr_core.report.model_card import write_model_card
 from lusr_core.text.normalise import normalise
 from lusr_core.text.windows import opening
 from lusr_core.training.recipe import read_recipe
-from lusr_core.training.record import TrainingRecord
+from lusr_core.training.record import FittingRecord, TrainingRecord
 from tests.synthetic import ESSAY
 
 
@@ -60,20 +62,54 @@ def test_writers_whom_other_detectors_flag_are_seldom_flagged(shipped_detector, 
     assert binomtest(sum(flags), len(flags), 0.2, alternative="less").pvalue < 0.05
 
 
-def test_the_weights_are_small_and_hold_no_pickle():
-    files = [file for file in DETECTOR_WEIGHTS.rglob("*") if file.is_file()]
-    assert sum(file.stat().st_size for file in files) < 15e6
+def test_most_school_work_by_a_current_model_is_flagged(shipped_detector, pytestconfig):
+    rows = sample_corpus(read_corpus([pytestconfig.rootpath / "corpora/mirrors/test"]), 40)
+    flags = [result.verdict.is_flag for result in shipped_detector.score_many(row.text for row in rows)]
+    assert binomtest(sum(flags), len(flags), 0.4, alternative="greater").pvalue < 0.05
+
+
+def test_no_test_mirror_shares_a_subject_or_a_request_with_training(pytestconfig):
+    train, test = (
+        [json.loads(line) for file in folder.glob("*.jsonl") for line in file.read_bytes().splitlines()]
+        for folder in (pytestconfig.rootpath / "corpora/mirrors" / part for part in ("train", "test"))
+    )
+    assert train and test
+    for field in ("topic", "request", "group"):
+        assert {row[field].lower() for row in train} & {row[field].lower() for row in test} == set()
+
+
+def test_a_calibration_of_the_released_detector_is_judged_by_it(shipped_detector):
+    released = ZeroShotDetector.from_pretrained(DETECTOR_WEIGHTS)
+    expected = released.score(ESSAY)
+    assert ZeroShotDetector.from_pretrained(calibration=DETECTOR_WEIGHTS / "calibration.json").score(ESSAY) == expected
+    assert shipped_detector.with_calibration(released.calibration).score(ESSAY) == expected
+    assert shipped_detector.score(ESSAY).model != expected.model
+
+
+@pytest.mark.parametrize(("folder", "most_bytes"), [(DETECTOR_WEIGHTS, 15e6), (SENTENCE_WEIGHTS, 25e6)])
+def test_the_weights_are_small_and_hold_no_pickle(folder, most_bytes):
+    files = [file for file in folder.rglob("*") if file.is_file()]
+    assert sum(file.stat().st_size for file in files) < most_bytes
     assert {file.suffix for file in files} == {".json", ".md", ".safetensors"}
 
 
-def test_the_weights_come_from_the_cpu_recipe(pytestconfig):
-    recipe = read_recipe(pytestconfig.rootpath / "trainers/cpu/detector.toml")
-    assert TrainingRecord.load(DETECTOR_WEIGHTS / "training.json").recipe == recipe.as_record()
+@pytest.mark.parametrize(
+    ("name", "kind", "path"),
+    [
+        ("detector", TrainingRecord, DETECTOR_WEIGHTS / "training.json"),
+        ("tagger-second", TrainingRecord, SENTENCE_WEIGHTS / "training.json"),
+        ("fusion", FittingRecord, SENTENCE_WEIGHTS / "fitting.json"),
+        ("ngrams", FittingRecord, SENTENCE_WEIGHTS / "fast/fitting.json"),
+    ],
+)
+def test_the_weights_come_from_the_cpu_recipes(pytestconfig, name, kind, path):
+    assert kind.load(path).recipe == read_recipe(pytestconfig.rootpath / f"trainers/cpu/{name}.toml").as_record()
 
 
-def test_the_model_card_is_current(tmp_path):
-    folder = shutil.copytree(DETECTOR_WEIGHTS, tmp_path / "weights")
+@pytest.mark.parametrize("shipped", [DETECTOR_WEIGHTS, SENTENCE_WEIGHTS, SENTENCE_WEIGHTS / "fast"])
+def test_the_model_card_is_current(tmp_path, shipped):
+    folder = shutil.copytree(shipped, tmp_path / "weights")
     write_model_card(folder)
     card = (folder / "README.md").read_text(encoding="utf-8")
-    assert card == (DETECTOR_WEIGHTS / "README.md").read_text(encoding="utf-8")
+    assert card == (shipped / "README.md").read_text(encoding="utf-8")
     assert "| herbold |" in card

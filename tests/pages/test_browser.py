@@ -201,4 +201,4 @@ def test_about_states_the_measured_rates(page):
     expect(about.locator(".figures").first).to_contain_text(re.compile(r"\d\.\d% false alarms"))
     expect(about.locator(".figures").first).to_contain_text("in the worst")
     about.get_by_text("Figures by source").first.click()
-    expect(about.get_by_role("cell", name="herbold", exact=True).first).to_be_visible()
+    expect(about.get_by_role("cell", name="slopindex", exact=True).first).to_be_visible()
