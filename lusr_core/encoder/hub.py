@@ -24,7 +24,7 @@ def locate(name_or_folder: str | Path) -> Path:
     if isinstance(name_or_folder, Path) or name.startswith((".", "/", "~")) or Path(name).exists():
         raise WeightsError(f"There is no folder of weights at {name}.")
     # A mirror or an older cache may hold only the main branch. The weights' hash tells whether that will do.
-    revisions = [_COMMITS[name], None] if name in _COMMITS else [None]
+    revisions: list[str | None] = [_COMMITS[name], None] if name in _COMMITS else [None]
     cached = (_cached(name, revision) for revision in revisions)
     return next(filter(None, cached), None) or _download(name, revisions)
 

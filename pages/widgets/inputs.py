@@ -27,7 +27,7 @@ def read_uploads(
     author_column: str | None = None,
 ) -> list[Document]:
     """`column` applies only to the files that offer it, so that other tables can be uploaded with them."""
-    documents = []
+    documents: list[Document] = []
     for path in paths or []:
         read = partial(read_file, path, Path(path).name, author_column=author_column, on_file=on_file)
         found = read()
