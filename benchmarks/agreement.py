@@ -1,4 +1,4 @@
-"""Does the default back end give the verdicts that torch gives in fp32? Exits 1 if over 1% of them change.
+"""Does DeepSVDD in int8 give the verdicts that torch gives in fp32? Exits 1 if over 1% of them change.
 
 Usage: python benchmarks/agreement.py CORPUS... [--texts 150] [--any-genre] [--changes] [--model FOLDER] [--device cpu]
 """
@@ -20,6 +20,7 @@ from lusr_core.datasets.corpus import read_corpus
 from lusr_core.detect.fast_path import GUARDED_RATES, FastPath
 from lusr_core.detect.verdicts import Judge
 from lusr_core.documents import Document
+from lusr_core.locations import DETECTOR_WEIGHTS
 from lusr_core.prepared import PreparedDocument
 from lusr_core.signals.interface import scored_passages
 
@@ -58,6 +59,7 @@ def first_look(fast: FastPath, result: Detection) -> Detection:
 
 
 def compare_scores(documents: list[Document], model: str | None, device: str | None) -> float:
+    model = model or str(DETECTOR_WEIGHTS)
     detector = ZeroShotDetector.from_pretrained(model, device=device)
     reference = ZeroShotDetector.from_pretrained(model, device=device, precision="fp32")
     fast, exact = (

@@ -15,7 +15,7 @@ from ..signals.tagger_network import TaggerNetwork
 from .loop import batch_number
 from .sentence_mix import SentenceMix
 from .sentence_recipes import TaggerRecipe
-from .tagger_windows import ANY_MACHINE, WindowSampler
+from .tagger_windows import ANY_MACHINE, SentenceSampler
 
 _WORDS_A_TOKEN = 0.9
 # Telling the families apart matters less than telling them from people.
@@ -42,11 +42,11 @@ class Tagger:
             else:
                 self.network = TaggerNetwork(start.encoder, start.layers, start.dropout)
             mix = SentenceMix.for_training(settings, data)
-            held_out = WindowSampler(SentenceMix(settings, settings.validation, data), recipe.windows)
+            held_out = SentenceSampler(SentenceMix(settings, settings.validation, data), recipe.windows)
         if accelerator.device.type == "cpu":  # in bf16, the fused kernel's backward pass would take half of each step
             self.network.model.set_attn_implementation("eager")
         self.model: torch.nn.Module = self.network
-        self._sampler = WindowSampler(mix, recipe.windows)
+        self._sampler = SentenceSampler(mix, recipe.windows)
         self._validation = [
             self._batch(held_out, f"validation {number}") for number in range(recipe.training.validation_batches)
         ]
@@ -80,7 +80,7 @@ class Tagger:
         totals = evidence.new_zeros(len(sizes), len(FAMILIES)).index_add(0, places, evidence)
         return totals[1:] / sizes[1:, None], sizes[1:]
 
-    def _batch(self, sampler: WindowSampler, seed: str) -> _Batch:
+    def _batch(self, sampler: SentenceSampler, seed: str) -> _Batch:
         """Windows are cut to one length, so that little time goes on padding."""
         generator, tokenizer = random.Random(seed), self.network.tokenizer
         length = generator.randint(*self.recipe.windows.tokens)

@@ -19,7 +19,7 @@ Labelled = list[tuple[str, str]]
 """Sentences, each with "human", a family's name, or ANY_MACHINE."""
 
 
-class WindowSampler:
+class SentenceSampler:
     def __init__(self, mix: SentenceMix, settings: WindowSettings) -> None:
         self._mix, self._settings = mix, settings
         self._miner = NgramExperts.load(settings.miner) if settings.miner else None
