@@ -1,9 +1,11 @@
 """Which of a class's submissions are one student's, and which words the students share."""
 
 import hashlib
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 
 from ..documents.document import Document
+from ..documents.submissions import has_lasting_id
 from ..prepared import Texts, prepare
 from ..text.repetition import Repetition, find_repetition
 
@@ -17,6 +19,27 @@ def class_repetition(documents: Texts, prompt: str | None) -> Repetition:
         for index, submission in enumerate(prepared)
     ]
     return find_repetition(texts, writers)
+
+
+def writer_keys(documents: Sequence[Document]) -> list[Hashable]:
+    """The same for one writer's texts, in any assignment. In doubt they are one's: a redraft is no copy."""
+    keys: list[Hashable] = []
+    ids: dict[str, set[str | None]] = defaultdict(set)
+    for document in filter(has_lasting_id, documents):
+        ids[name_key(document.author)].add(document.author_id)
+    for index, document in enumerate(documents):
+        name = name_key(document.author)
+        if has_lasting_id(document):
+            keys.append(("id", document.author_id))
+        elif name:
+            keys.append(("id", *ids[name]) if len(ids[name]) == 1 else ("name", name))
+        else:
+            keys.append(index)
+    return keys
+
+
+def name_key(name: str | None) -> str:
+    return " ".join((name or "").casefold().split())
 
 
 def student_numbers(documents: Sequence[Document]) -> list[int]:

@@ -1,0 +1,80 @@
+"""Plant reworded copies among real essays, and count those that `lusr overlap` finds.
+
+Usage: python benchmarks/copying.py CORPUS [--essays 300] [--copies 60] [--changed 0.1] [--seed 0] [--show]
+
+Exits 1 if under 95% are found, or if the command takes two minutes or 2 GB. --show prints the other pairs.
+"""
+
+import argparse
+import json
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from lusr_core.datasets.corpus import read_corpus
+
+COPIED_WORDS = 100
+LEAST_FOUND, MOST_SECONDS, MOST_GIGABYTES = 0.95, 120, 2
+
+
+def reworded(words: list[str], share: float, others: list[str], generator: random.Random) -> list[str]:
+    """Most changes replace a word. The rest drop one or add one."""
+    changed = list(words)
+    for place in sorted(generator.sample(range(len(words)), round(share * len(words))), reverse=True):
+        new = generator.choice(others)
+        changed[place : place + 1] = generator.choice([[new], [new], [new], [], [words[place], new]])
+    return changed
+
+
+def plant(essays: list[str], copies: int, share: float, generator: random.Random) -> set[frozenset[int]]:
+    """Changes `essays`, and returns the pairs. No essay is in two."""
+    long = [index for index, essay in enumerate(essays) if len(essay.split()) >= COPIED_WORDS]
+    chosen = generator.sample(long, 2 * copies)
+    pairs = list(zip(chosen[:copies], chosen[copies:], strict=True))
+    for source, target in pairs:
+        words, host = essays[source].split(), essays[target].split(" ")
+        start, place = generator.randint(0, len(words) - COPIED_WORDS), generator.randint(0, len(host))
+        host[place:place] = reworded(words[start : start + COPIED_WORDS], share, essays[target].split(), generator)
+        essays[target] = " ".join(host)
+    return set(map(frozenset, pairs))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--essays", type=int, default=300)
+    parser.add_argument("--copies", type=int, default=60)
+    parser.add_argument("--changed", type=float, default=0.1)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--show", action="store_true")
+    options = parser.parse_args()
+    generator = random.Random(options.seed)
+    essays = generator.sample([row.text for row in read_corpus([options.corpus])], options.essays)
+    planted = plant(essays, options.copies, options.changed, generator)
+
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "essays.jsonl"
+        file.write_text("".join(json.dumps({"id": n, "text": text}) + "\n" for n, text in enumerate(essays)))
+        start = time.perf_counter()
+        command = [sys.executable, "-m", "lusr_core", "overlap", "--json", str(file)]
+        printed = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+        seconds = time.perf_counter() - start
+    gigabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    rows = map(json.loads, printed.splitlines())
+    found = {frozenset((row["id"], match["id"])): match for row in rows for match in row["matches"]}
+
+    others = {pair: match for pair, match in found.items() if pair not in planted}
+    for pair, match in others.items() if options.show else ():
+        print(f"{sorted(pair)}, {match['words']} words: {' [...] '.join(match['other_passages'])}\n")
+    hits = len(planted & set(found))
+    print(f"{hits} of {len(planted)} planted copies found, and {len(others)} other pairs.")
+    print(f"{len(essays):,} essays took {seconds:.1f} s and {gigabytes:.2f} GB.")
+    return int(hits < LEAST_FOUND * len(planted) or seconds >= MOST_SECONDS or gigabytes >= MOST_GIGABYTES)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

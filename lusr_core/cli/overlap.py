@@ -1,0 +1,43 @@
+from typing import Annotated
+
+import typer
+
+from ..text.warnings import counted
+from .options import AsJson, AuthorColumn, Inputs, Prompt, TextColumn, read_prompt
+from .output import print_json_rows, print_table, share_bar, warn, with_progress
+
+
+def overlap(
+    inputs: Inputs,
+    as_json: AsJson = False,
+    prompt: Prompt = None,
+    text_column: TextColumn = None,
+    author_column: AuthorColumn = None,
+    passages: Annotated[bool, typer.Option("--passages", help="Show each pair's passages side by side.")] = False,
+) -> None:
+    """Name the pairs of texts that share passages, even after light rewording."""
+    from ..classroom.shared_text import writer_keys
+    from ..documents.roster import with_classroom_names
+    from ..jobs.source import Corpus
+    from ..overlap.search import find_overlaps
+    from ..report.overlaps import CAUTION, pair_rows, passage_rows, shared_pairs
+
+    corpus = Corpus(inputs, text_column, author_column=author_column)
+    documents = with_classroom_names(list(with_progress(corpus.documents(), "Reading")))
+    with share_bar("Comparing") as on_share:
+        found = find_overlaps(documents, prompt=read_prompt(prompt), writers=writer_keys(documents), on_share=on_share)
+    if as_json:
+        print_json_rows(result.to_dict() for result in found)
+        return
+    pairs = shared_pairs(found)
+    print_table(pair_rows(pairs))
+    for pair in pairs if passages else ():
+        print()
+        print_table(passage_rows(pair))
+    for result in found:
+        for line in [f"Not compared. {result.reason}"] if result.reason else result.warnings:
+            warn(f"{result.id}: {line}")
+    compared = sum(not result.reason for result in found)
+    warn(f"{counted(compared, 'text')} compared: {counted(len(pairs), 'pair')} with shared passages.")
+    if pairs:
+        warn(CAUTION)
