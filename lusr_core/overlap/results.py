@@ -26,7 +26,7 @@ class SharedText:
 
 @dataclass(frozen=True, kw_only=True)
 class Overlap(Result):
-    """The documents that share text with this one. `score` is the share of its own words in shared passages."""
+    """The documents that share text with this one. `score` is the share of its words in shared passages."""
 
     words: int = 0
     matches: tuple[SharedText, ...] = ()

@@ -1,5 +1,6 @@
 """Find the passages that documents share, in time that grows about linearly with their number."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +10,7 @@ from ..prepared import PreparedDocument, Texts, prepare
 from ..text.own_words import Borrowed
 from ..text.sentences import Span
 from .alignment import Alignment, align, candidate_pairs
-from .common_text import quoted_words, template_words
+from .common_text import Outsiders, quoted_words, template_words
 from .results import Overlap, SharedText
 from .words import Vocabulary, WordTable, word_key
 
@@ -19,6 +20,7 @@ FEWEST_SHARED_WORDS = 40
 _SHARE_OF_A_SHORT_TEXT, _FEWEST_IN_A_SHORT_TEXT = 0.6, 25
 _TEMPLATE_WORDS_NOTED = 40
 _READING_SHARE = 0.8
+_WORD = re.compile(r"\S+")
 
 
 @dataclass(frozen=True)
@@ -60,14 +62,19 @@ def find_overlaps(
 
     table = WordTable.of([text.words for text in read])
     template = template_words(table, by_whom)
-    common = template | quoted_words(table, WordTable.of([words for text in read for words in text.quotations]))
+    quotations = [(writer, words) for writer, text in zip(by_whom, read, strict=True) for words in text.quotations]
+    common = template | quoted_words(table, quotations)
+    outsiders = Outsiders(table, by_whom, common)
     counted = np.split(np.where(common, 0, table.words), table.starts[1:-1])
     found: list[list[tuple[int, list[Alignment]]]] = [[] for _ in read]
     pairs = candidate_pairs(table, by_whom, common)
     for done, (first, second) in enumerate(pairs):
         report(_READING_SHARE + (1 - _READING_SHARE) * done / len(pairs))
         passages = align(counted[first].tolist(), counted[second].tolist())
-        if _is_enough(passages, min(np.count_nonzero(counted[first]), np.count_nonzero(counted[second]))):
+        spare = _words_to_spare(passages, min(np.count_nonzero(counted[first]), np.count_nonzero(counted[second])))
+        start, pair = table.starts[first], {by_whom[first], by_whom[second]}
+        places = [range(start + passage.first.start, start + passage.first.stop) for passage in passages]
+        if spare >= 0 and spare >= outsiders.words_in(places, pair):
             found[first].append((second, passages))
             found[second].append((first, [Alignment(each.second, each.first, each.words) for each in passages]))
     return [
@@ -81,7 +88,9 @@ def _read(document: PreparedDocument, vocabulary: Vocabulary) -> _Text:
         return np.array([vocabulary[key] for word in words if (key := word_key(word))], np.uint64)
 
     text = document.text
-    spans = [(start, end) for start, end in document.own.spans if word_key(text[start:end])]
+    quoted = [span for span in document.own.left_out if span.reason is Borrowed.QUOTATION]
+    inside = (word.span() for span in quoted for word in _WORD.finditer(text, span.start, span.end))
+    spans = sorted((start, end) for start, end in (*document.own.spans, *inside) if word_key(text[start:end]))
     result = Overlap(
         id=document.id,
         author=document.author,
@@ -90,13 +99,13 @@ def _read(document: PreparedDocument, vocabulary: Vocabulary) -> _Text:
         text=text,
         words=len(spans),
     )
-    quotations = [numbered(span.text.split()) for span in document.own.left_out if span.reason is Borrowed.QUOTATION]
+    quotations = [numbered(span.text.split()) for span in quoted]
     return _Text(result, numbered([text[start:end] for start, end in spans]), np.array(spans, np.int32), quotations)
 
 
-def _is_enough(passages: Sequence[Alignment], shorter: int) -> bool:
+def _words_to_spare(passages: Sequence[Alignment], shorter: int) -> float:
     words = sum(passage.words for passage in passages)
-    return words >= min(FEWEST_SHARED_WORDS, max(_FEWEST_IN_A_SHORT_TEXT, _SHARE_OF_A_SHORT_TEXT * shorter))
+    return words - min(FEWEST_SHARED_WORDS, max(_FEWEST_IN_A_SHORT_TEXT, _SHARE_OF_A_SHORT_TEXT * shorter))
 
 
 def _result(text: _Text, found: list[tuple[int, list[Alignment]]], read: list[_Text], in_template: int) -> Overlap:

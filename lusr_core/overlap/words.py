@@ -1,4 +1,4 @@
-"""Every document's own words as one array of numbers, and its runs of words as hashes."""
+"""Every document's words as one array of numbers, and its runs of words as hashes."""
 
 import re
 from collections.abc import Sequence
