@@ -1,6 +1,6 @@
 """Plant 6 to 12 texts by one generator or one author among 100 others of their genre, and look for them again.
 
-Usage: python benchmarks/groups.py DATA [--split validation|test] [--trials 40]
+Usage: python benchmarks/groups.py DATA [--split validation|test] [--trials 20]
 
 Precision is the share of the best-matching group that was planted, and recall the share of the planted texts in it.
 A trial with no such group has a recall of 0, and no precision. The settings were chosen on `validation`.
@@ -9,7 +9,7 @@ A trial with no such group has a recall of 0, and no precision. The settings wer
 import argparse
 import random
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
@@ -19,7 +19,10 @@ from lusr_core.cli.output import print_table
 from lusr_core.datasets.authors import Split, read_authors
 from lusr_core.datasets.corpus import read_corpus
 from lusr_core.datasets.rows import grouped
+from lusr_core.groups.likeness import likeness
+from lusr_core.groups.search import group_numbers
 from lusr_core.text.windows import count_words, opening
+from lusr_core.writers.baseline import WriterBaseline
 
 OTHERS, SMALLEST, LARGEST = 100, 6, 12
 FEWEST_WORDS, MOST_WORDS = 100, 300
@@ -64,11 +67,13 @@ def pools(data: Path, split: Split) -> Iterator[Pool]:
         yield Pool("author", source, [texts[0] for texts in ranked[MOST_WRITERS:]][:OTHERS], prolific(ranked))
 
 
-def measure(pool: Pool, group: Callable[[list[int]], Sequence[int | None]], trials: int) -> dict[str, object]:
+def measure(pool: Pool, baseline: WriterBaseline, trials: int) -> dict[str, object]:
+    texts = pool.texts
+    styles = baseline.encoder.encode(texts)
     generator, precisions, recalls, strays = random.Random(0), [], [], []
     for _ in range(trials):
         chosen, planted = pool.trial(generator)
-        labels = list(group(chosen))
+        labels = group_numbers(likeness([texts[index] for index in chosen], styles[chosen], baseline.habits))
         best, hits = next(iter(Counter(filter(None, labels[:planted])).most_common(1)), (None, 0))
         precisions += [hits / labels.count(best)] if best else []
         recalls.append(hits / planted)
@@ -85,24 +90,13 @@ def measure(pool: Pool, group: Callable[[list[int]], Sequence[int | None]], tria
 
 
 def main() -> None:
-    from lusr_core.groups.likeness import likeness
-    from lusr_core.groups.search import group_numbers
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--split", choices=["validation", "test"], default="test")
-    parser.add_argument("--trials", type=int, default=40)
+    parser.add_argument("--trials", type=int, default=20)
     options = parser.parse_args()
-    baseline, rows = Examiner().writer_baseline, []
-    for pool in pools(options.data, options.split):
-        texts = pool.texts
-        styles = baseline.encoder.encode(texts)
-
-        def group(chosen: list[int], texts: list[str] = texts, styles=styles) -> list[int | None]:
-            return group_numbers(likeness([texts[index] for index in chosen], styles[chosen], baseline.habits))
-
-        rows.append(measure(pool, group, options.trials))
-    print_table(rows)
+    baseline = Examiner().writer_baseline
+    print_table([measure(pool, baseline, options.trials) for pool in pools(options.data, options.split)])
 
 
 if __name__ == "__main__":

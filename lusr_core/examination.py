@@ -1,16 +1,23 @@
 """Everything that the models found in one document."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 from .changes.results import StyleChanges
+from .classroom.shared_text import writer_keys
+from .detect.calibration_summary import CalibrationSummary
 from .detect.results import Detection
 from .match.results import Match
+from .overlap.results import Overlap
+from .overlap.search import find_overlaps
 from .prepared import PreparedDocument
 
 if TYPE_CHECKING:
+    from .classroom.check import ClassResults
+    from .classroom.results import Entry
     from .writers.baseline import Comparison
+    from .writers.calibration import WriterCalibration
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,9 @@ class Examination:
         baseline: Whether it is unlike its writer's earlier work.
         changes_at: `changes` as it would be at each of the `boundary_rates` that were asked for.
         segments: A verdict for every segment in `changes_at`, by the indices of its sentences.
+        overlap: Which of the texts that were examined with it share passages with it.
+        calibration: Names the calibration that gave `detection`.
+        baseline_calibration: The one that gave `baseline`.
     """
 
     document: PreparedDocument = field(repr=False)
@@ -34,6 +44,52 @@ class Examination:
     baseline: "Comparison | None" = None
     changes_at: Mapping[float, StyleChanges] = field(default_factory=dict, repr=False)
     segments: Mapping[range, Detection] = field(default_factory=dict, repr=False)
+    overlap: Overlap | None = None
+    calibration: CalibrationSummary | None = field(default=None, repr=False)
+    baseline_calibration: "WriterCalibration | None" = field(default=None, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The row of `lusr score`, with the text and an entry for each other finding. One not asked for is None."""
+        prepared, read = self.document, self.document.document
+        identity = {"id": read.id, "author": read.author, "reason": read.reason, "warnings": prepared.warnings}
+        parts = {"changes": self.changes, "match": self.match, "overlap": self.overlap}
+        return {
+            **(self.detection.to_dict() if self.detection else identity),
+            "calibration": self.calibration and self.calibration.hash,
+            "text": prepared.text,
+            "pages": [{"page": page, "start": start} for start, page in prepared.pages.items()],
+            "sha256": read.sha256,
+            "file_facts": read.facts and asdict(read.facts),
+            **{name: part and _without(part.to_dict(), "text", "id", "author") for name, part in parts.items()},
+            "baseline": self.baseline and asdict(self.baseline),
+        }
+
+
+def entry_examination(entry: "Entry", results: "ClassResults") -> Examination:
+    """A row of a class as an examination, under the row's labels."""
+    return Examination(
+        PreparedDocument(entry.document),
+        replace(entry.result, id=entry.file, author=entry.author),
+        baseline=entry.baseline,
+        overlap=entry.overlap,
+        calibration=results.judged_by,
+        baseline_calibration=results.writer_calibration,
+    )
+
+
+def with_overlaps(
+    examinations: Sequence[Examination], on_share: Callable[[float], None] | None = None
+) -> list[Examination]:
+    """The examinations, each with the passages that it shares with the others."""
+    if len(examinations) < 2:
+        return list(examinations)
+    documents = [examination.document for examination in examinations]
+    found = find_overlaps(documents, writers=writer_keys([each.document for each in documents]), on_share=on_share)
+    return [replace(examination, overlap=overlap) for examination, overlap in zip(examinations, found, strict=True)]
+
+
+def _without(row: dict[str, Any], *names: str) -> dict[str, Any]:
+    return {name: value for name, value in row.items() if name not in names}
 
 
 def own_boundaries(detection: Detection, changes: StyleChanges) -> list[int]:

@@ -15,6 +15,7 @@ from .classroom.check import ClassCheck
 from .classroom.earlier_work import EarlierWork
 from .classroom.shared_text import class_repetition
 from .detect.calibration import Calibration
+from .detect.calibration_summary import CalibrationSummary
 from .detect.detector import ZeroShotDetector
 from .detect.results import Detection
 from .detect.shipped import shipped_folder
@@ -65,6 +66,7 @@ class Examiner:
         self._calibration_file, self._device = calibration, device
         self._encoders = EncoderPool(device)
         self._loaded: dict[str, Any] = {}
+        self._summarised: tuple[Calibration, CalibrationSummary] | None = None
 
     @property
     def detector(self) -> ZeroShotDetector:
@@ -168,6 +170,11 @@ class Examiner:
         )
 
         found: dict[str, Iterable[Any]] = {"document": next(copies)}
+        judged_by: dict[str, Any] = {}
+        if known is not None or earlier is not None:
+            judged_by["baseline_calibration"] = self.writer_baseline.calibration
+        if detect or boundary_rates:
+            judged_by["calibration"] = self._summary(self._judging_by(calibration).checked_calibration())
         if detect:
             found["detection"] = self._judging_by(calibration).score_many(
                 next(copies), false_alarm_rate=false_alarm_rate, on_batch=next(steps)
@@ -186,7 +193,7 @@ class Examiner:
             found["baseline"] = work.compare(submissions, prompt, template, on_compared)
 
         rows = zip(*found.values(), strict=True)
-        examinations = (Examination(**dict(zip(found, row, strict=True))) for row in rows)
+        examinations = (Examination(**dict(zip(found, row, strict=True)), **judged_by) for row in rows)
         if not boundary_rates:
             return examinations
         detector, step = self._judging_by(calibration), next(steps)
@@ -213,15 +220,22 @@ class Examiner:
 
         Args:
             documents: The submissions.
-            earlier: The class's earlier work, to compare each student with.
+            earlier: The class's earlier work, to compare each student with, and to search for shared passages.
             calibration: Judges in place of the detector's own, for this class alone.
-            options: `false_alarm_rate`, `prompt` and `leave_out_repeated`, as for `ClassCheck`.
+            options: `false_alarm_rate`, `prompt`, `leave_out_repeated` and `assignment`, as for `ClassCheck`.
         """
-        work = EarlierWork(self.writer_baseline, earlier) if earlier else None
+        work = EarlierWork(self.writer_baseline, earlier, may_be_unreadable=True) if earlier else None
         return ClassCheck(self._judging_by(calibration), documents, earlier=work, **options)
 
     def _judging_by(self, calibration: Calibration | None) -> ZeroShotDetector:
         return self.detector.with_calibration(calibration) if calibration else self.detector
+
+    def _summary(self, calibration: Calibration) -> CalibrationSummary:
+        """The last is kept, since hashing a calibration can take longer than scoring a text."""
+        last = self._summarised
+        if not last or last[0] is not calibration:
+            last = self._summarised = calibration, CalibrationSummary.of(calibration)
+        return last[1]
 
     def _once(self, name: str, load: Callable[[], Model]) -> Model:
         if name not in self._loaded:

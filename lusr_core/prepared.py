@@ -14,6 +14,7 @@ from .text.blocks import Block, BlockKind
 from .text.characters import count_hidden, count_look_alikes
 from .text.ligatures import mend_ligatures
 from .text.own_words import Borrowed, OwnWords, Phrase, own_words
+from .text.pages import page_starts
 from .text.screening import MIN_WORDS, NOT_PROSE, reason_not_english, reason_not_scored
 from .text.sentences import Span, split_blocks, split_sentences
 from .text.structure import Structure, read_structure
@@ -67,6 +68,11 @@ class PreparedDocument:
     def sentence_texts(self) -> list[str]:
         """Each of `sentences`, on one line."""
         return [self.text[start:end].replace("\n", " ") for start, end in self.sentences]
+
+    @cached_property
+    def pages(self) -> dict[int, int]:
+        """By offset, each page's number, at the first paragraph that starts on it. Only PDFs and slides have them."""
+        return page_starts(self.text, self.document.blocks)
 
     @cached_property
     def windows(self) -> list[Window]:

@@ -22,13 +22,17 @@ from lusr_core.report.templates import render
 
 from .serving import api, visitors
 from .serving.request_limits import RequestLimits
+from .serving.shelves import LOOPBACK
 from .serving.turns import DEFAULT_PLACES
 from .serving.warming import AppExaminer
 from .serving.work import TURNS
 from .serving.zero_gpu import Lent, is_zero_gpu, lent_scorer
-from .tabs import about, benchmarks, changes, classroom, compare, detect, explore, probes
+from .tabs import about, benchmarks, changes, classroom, compare, course, detect, explore, probes
+from .widgets.workspace import Workspace
 
-_CACHE_SECONDS = 3600
+FILE_SECONDS_VARIABLE = "LUSR_FILE_SECONDS"
+
+_FILE_SECONDS = 3600
 # Events that take no turn, such as opening a row, have threads of their own.
 _LIGHT_THREADS = 16
 _LIGHT_EVENTS_OF_A_KIND = 4
@@ -59,22 +63,27 @@ def build_app(
     examiner = detector
     if not isinstance(examiner, Examiner):
         examiner = Examiner(examiner, style_model=matcher, change_model=splitter)
-    with gr.Blocks(title="LUSR", analytics_enabled=False, delete_cache=(_CACHE_SECONDS // 4, _CACHE_SECONDS)) as app:
+    kept = _file_seconds()
+    with gr.Blocks(title="LUSR", analytics_enabled=False, delete_cache=(max(1, kept // 4), kept)) as app:
         gr.HTML(render("header.html", on_a_space="SPACE_ID" in os.environ))
+        workspace = Workspace(examiner)
         with gr.Tab("Detect"):
-            detect.build_tab(examiner)
+            detect.build_tab(examiner, workspace)
         with gr.Tab("Class"):
-            classroom.ClassroomTab(examiner)
+            classroom.ClassroomTab(examiner, workspace)
+        with gr.Tab("Course") as tab:
+            course.CourseTab(tab, examiner, workspace)
         with gr.Tab("Compare"):
-            own_sets = compare.build_tab(examiner)
+            compare.build_tab(examiner, workspace)
         with gr.Tab("Style changes"):
-            changes.build_tab(examiner)
+            changes.build_tab(examiner, workspace)
         with gr.Tab("Explore") as tab:
-            explore.build_tab(tab, examiner, own_sets)
-        with gr.Tab("Probes") as tab:
-            probes.build_tab(tab, examiner)
-        with gr.Tab("Benchmarks") as tab:
-            benchmarks.build(tab)
+            explore.build_tab(tab, examiner, workspace.own_sets, workspace)
+        with gr.Tab("Research") as research, gr.Tabs():
+            with gr.Tab("Probes"):
+                probes.build_tab(research, examiner)
+            with gr.Tab("Benchmarks") as tab:
+                benchmarks.build(tab)
         with gr.Tab("About"):
             about.build_tab(examiner, weights or examiner.weights)
         api.add_routes(examiner)
@@ -103,7 +112,7 @@ def serve(
         device="cpu" if lent else device,
     )
     app = launch(models, host, port, password, queue_size, lent)
-    if not (password or "SPACE_ID" in os.environ or app.server_name in ("127.0.0.1", "localhost", "::1", "[::1]")):
+    if not (password or "SPACE_ID" in os.environ or app.server_name in LOOPBACK):
         print("Anyone who can reach this address can use LUSR. Set LUSR_PASSWORD to keep others out.", file=sys.stderr)
     threading.Thread(target=visitors.expire_visitors_forever, args=[app.state_holder], daemon=True).start()
     _warm(models, app)
@@ -166,6 +175,13 @@ def _warm(models: AppExaminer, app: gr.Blocks) -> None:
         app.close(verbose=False)
         raise
     print("The models are ready.", file=sys.stderr)
+
+
+def _file_seconds() -> int:
+    given = os.environ.get(FILE_SECONDS_VARIABLE) or str(_FILE_SECONDS)
+    if not given.isdecimal() or not int(given):
+        raise InputError(f"{FILE_SECONDS_VARIABLE} must be a whole number of seconds, such as 3600.")
+    return int(given)
 
 
 def _sign_in(password: str | None) -> dict[str, Any]:

@@ -207,9 +207,10 @@ def shipped_detector():
 
 
 @pytest.fixture(scope="session")
-def app_url():
+def app_url(tmp_path_factory):
     """The app as users start it, with the shipped weights."""
-    with serving([sys.executable, "-m", "lusr_core"]) as url:
+    environment = os.environ | {"LUSR_COURSES": str(tmp_path_factory.mktemp("courses"))}
+    with serving([sys.executable, "-m", "lusr_core"], env=environment) as url:
         yield url
 
 

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def serving(command, **options):
-    with socket.create_server(("127.0.0.1", 0)) as free:
+def serving(command, port=0, arguments=(), **options):
+    with socket.create_server(("127.0.0.1", port)) as free:
         port = free.getsockname()[1]
-    with subprocess.Popen([*command, "serve", "--port", str(port)], **options) as process:
+    with subprocess.Popen([*command, "serve", "--port", str(port), *arguments], **options) as process:
         try:
             _wait_for(port, process)
             yield f"http://127.0.0.1:{port}"

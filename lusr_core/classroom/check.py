@@ -5,50 +5,27 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice, takewhile
 
 from ..detect.calibration import Calibration
+from ..detect.calibration_summary import CalibrationSummary
 from ..detect.detector import ZeroShotDetector
 from ..detect.results import Detection
 from ..documents import limits
 from ..documents.document import Document
 from ..documents.roster import with_classroom_names
 from ..errors import InputError
+from ..overlap.results import SharedText
+from ..overlap.search import find_overlaps
 from ..prepared import prepare
-from ..text.own_words import Borrowed, Phrase, phrases_of
-from ..writers.baseline import Comparison
+from ..text.own_words import Borrowed
 from ..writers.calibration import WriterCalibration
+from .anonymity import anonymous
+from .attachments import with_one_row_for_data
 from .earlier_work import EarlierWork
-from .shared_text import class_repetition, student_numbers
-
-_PASSAGES_LISTED = 20
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One submission's row."""
-
-    number: int
-    """From 1, in the order of `student`, so that it says nothing of the names either."""
-    student: int
-    """Entries share it only where the download's own ids say that one student sent them."""
-    name: str
-    file: str
-    document: Document = field(repr=False)
-    result: Detection
-    copied: bool
-    """Another student has most of the words that were scored."""
-    baseline: Comparison | None = None
-    """With the student's earlier work, once the whole class has been compared."""
-
-
-@dataclass(frozen=True)
-class RepeatedPassage:
-    """Text that several students share, which was left out of their scores."""
-
-    result: Detection
-    """Of the passage alone. It counts against no one."""
-    students: frozenset[int]
+from .results import Entry, RepeatedPassage
+from .shared_text import class_repetition, distinct_passages, student_numbers, writer_keys
 
 
 @dataclass(frozen=True)
@@ -64,6 +41,13 @@ class ClassResults:
     date: datetime.date
     writer_calibration: WriterCalibration | None = field(default=None, repr=False)
     """If the entries were compared with earlier work."""
+    assignment: str | None = None
+    prompt: str | None = field(default=None, repr=False)
+
+    @cached_property
+    def judged_by(self) -> CalibrationSummary:
+        """Names the calibration."""
+        return CalibrationSummary.of(self.calibration)
 
     @property
     def students(self) -> dict[int, list[Entry]]:
@@ -74,18 +58,9 @@ class ClassResults:
         return found
 
     def without_names(self) -> "ClassResults":
-        """File names go too, and so does the order, which is the roster's. A name inside an essay stays."""
-        entries = []
-        files: Counter[int] = Counter()
-        for entry in sorted(self.entries, key=lambda each: each.student):
-            files[entry.student] += 1
-            name, file = f"Student {entry.student}", f"File {files[entry.student]}"
-            result = replace(entry.result, id=file, author=name)
-            baseline = entry.baseline
-            if baseline:
-                baseline = replace(baseline, known=tuple(f"Text {n + 1}" for n in range(len(baseline.known))))
-            entries.append(replace(entry, name=name, file=file, result=result, baseline=baseline))
-        return replace(self, entries=tuple(entries))
+        """The students numbered, without their files' names, and with their names masked in the texts."""
+        entries, repeated = anonymous(self.entries, self.repeated)
+        return replace(self, entries=entries, repeated=repeated)
 
 
 class ClassCheck:
@@ -97,7 +72,8 @@ class ClassCheck:
         false_alarm_rate: The share of human texts that may be flagged. By default, the calibration's own.
         prompt: The assignment's prompt. Words copied from it are left out.
         leave_out_repeated: Whether to leave out text that repeats across the class.
-        earlier: The class's earlier work, to compare each student with.
+        earlier: The class's earlier work, to compare each student with, and to search for shared passages.
+        assignment: Its name, for the reports and the CSV file.
     """
 
     def __init__(
@@ -109,16 +85,18 @@ class ClassCheck:
         prompt: str | None = None,
         leave_out_repeated: bool = True,
         earlier: EarlierWork | None = None,
+        assignment: str | None = None,
     ) -> None:
+        self._assignment = assignment
         self._detector, self._prompt, self._earlier = detector, prompt, earlier
         self._calibration = detector.checked_calibration(false_alarm_rate)
         self._rate = self._calibration.rate(false_alarm_rate)
-        self._documents = with_classroom_names(list(islice(documents, limits.MAX_FILES + 1)))
+        self._documents = with_classroom_names(with_one_row_for_data(list(islice(documents, limits.MAX_ROWS))))
         if not self._documents:
             raise InputError("There are no submissions to check. Give the class's zip, its files or a table.")
         if len(self._documents) > limits.MAX_FILES:
             raise InputError(f"A class can have at most {limits.MAX_FILES} submissions. Split it.")
-        prepared = list(prepare(self._documents, prompt))
+        self._whole = prepared = list(prepare(self._documents, prompt))
         repetition = class_repetition(prepared, prompt)
         self._template = repetition.template if leave_out_repeated else frozenset()
         self._prepared = list(prepare(prepared, repeated=self._template))
@@ -132,7 +110,17 @@ class ClassCheck:
         entries, repeated = tuple(self._entries), tuple(self._repeated)
         today = datetime.date.today()
         writers = self._earlier.baseline.calibration if self._earlier and entries and entries[0].baseline else None
-        return ClassResults(entries, len(self._documents), repeated, self._calibration, self._rate, today, writers)
+        return ClassResults(
+            entries,
+            len(self._documents),
+            repeated,
+            self._calibration,
+            self._rate,
+            today,
+            writers,
+            self._assignment,
+            self._prompt,
+        )
 
     def run(
         self, on_share: Callable[[float], None] | None = None, on_compared: Callable[[float], None] | None = None
@@ -155,19 +143,36 @@ class ClassCheck:
         labels = _labels(self._documents, students)
         found = self._detector.score_many(self._prepared, false_alarm_rate=self._rate, on_batch=on_batch)
         for index, result in enumerate(found):
+            document, is_copied = self._documents[index], self._copied[index]
             self._entries.append(
-                Entry(
-                    numbers[index], students[index], *labels[index], self._documents[index], result, self._copied[index]
-                )
+                Entry(numbers[index], students[index], *labels[index], document, result, is_copied, position=index)
             )
             yield result
         # Scored too, since a generated passage that many students share would otherwise go unseen.
-        passages = _distinct_passages(self._entries)
+        passages = distinct_passages([(entry.student, _repeated_spans(entry)) for entry in self._entries])
         scored = self._detector.score_many(passages, false_alarm_rate=self._rate, on_batch=on_batch)
         self._repeated = list(map(RepeatedPassage, scored, passages.values()))
+        self._entries = self._with_overlaps(on_batch)
         if self._earlier:
             compared = self._earlier.compare(self._prepared, self._prompt, self._template, on_compared)
             self._entries = [replace(entry, baseline=own) for entry, own in zip(self._entries, compared, strict=True)]
+
+    def _with_overlaps(self, on_share: Callable[[float], None]) -> list[Entry]:
+        """Each side of a shared passage gets the labels of its row, or the path of an earlier text."""
+        entries, texts = self._entries, [*self._whole, *(self._earlier.texts if self._earlier else [])]
+        writers = writer_keys([text.document for text in texts])
+        found = find_overlaps(texts, prompt=self._prompt, writers=writers, on_share=on_share)
+
+        def labelled(match: SharedText) -> SharedText:
+            if match.index >= len(entries):
+                return match
+            return replace(match, id=entries[match.index].file, author=entries[match.index].author)
+
+        overlaps = (
+            replace(own, id=entry.file, author=entry.author, matches=tuple(map(labelled, own.matches)))
+            for entry, own in zip(entries, found, strict=False)
+        )
+        return [replace(entry, overlap=overlap) for entry, overlap in zip(entries, overlaps, strict=True)]
 
 
 def _labels(documents: Sequence[Document], students: Sequence[int]) -> list[tuple[str, str]]:
@@ -185,18 +190,5 @@ def _labels(documents: Sequence[Document], students: Sequence[int]) -> list[tupl
     return labels
 
 
-def _distinct_passages(entries: Sequence[Entry]) -> dict[str, frozenset[int]]:
-    """The longest passages that were left out, each once, with the students who have most of it."""
-    spans: dict[str, set[Phrase]] = {}
-    held: dict[int, set[Phrase]] = {}
-    for entry in entries:
-        for span in entry.result.left_out:
-            if span.reason is Borrowed.REPEATED:
-                held.setdefault(entry.student, set()).update(spans.setdefault(span.text, set(phrases_of(span.text))))
-    passages: dict[str, frozenset[int]] = {}
-    listed: set[Phrase] = set()
-    for text, phrases in sorted(spans.items(), key=lambda pair: -len(pair[1])):
-        if len(phrases - listed) > len(phrases) / 2 and len(passages) < _PASSAGES_LISTED:
-            passages[text] = frozenset(each for each, own in held.items() if len(own & phrases) > len(phrases) / 2)
-            listed |= phrases
-    return passages
+def _repeated_spans(entry: Entry) -> list[str]:
+    return [span.text for span in entry.result.left_out if span.reason is Borrowed.REPEATED]

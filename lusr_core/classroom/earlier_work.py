@@ -10,15 +10,16 @@ from statistics import median
 from ..documents import limits
 from ..documents.document import Document
 from ..documents.roster import with_classroom_names
-from ..documents.submissions import has_lasting_id
+from ..documents.submissions import has_lasting_id, has_school_id
 from ..errors import InputError
 from ..prepared import PreparedDocument, Text, prepare
 from ..text.own_words import Phrase
 from ..writers.baseline import Comparison, WriterBaseline, class_allowance, comparable
-from .shared_text import class_repetition, student_numbers
+from .shared_text import class_repetition, name_key, student_numbers
 
 # More nameless files than this are a class's, not one student's.
 _MOST_FOR_A_LONE_STUDENT = 10
+_UNREADABLE = "None of the earlier work can be read."
 _NAME_THEM = "Use a class download, a table with a Student column, or files named 'Student Name - Title'."
 
 
@@ -28,22 +29,29 @@ class EarlierWork:
     Args:
         baseline: Compares a submission with its writer's earlier texts.
         documents: The earlier downloads.
+        may_be_unreadable: If none of them can be read, each comparison gives that reason, and nothing is raised.
     """
 
-    def __init__(self, baseline: WriterBaseline, documents: Iterable[Document]) -> None:
+    def __init__(
+        self, baseline: WriterBaseline, documents: Iterable[Document], *, may_be_unreadable: bool = False
+    ) -> None:
         self.baseline = baseline
         self._documents = with_classroom_names(list(islice(documents, limits.MAX_FILES + 1)))
         if len(self._documents) > limits.MAX_FILES:
             raise InputError(f"The earlier work can have at most {limits.MAX_FILES} texts. Split it.")
-        if all(text.reason for text in self._documents):
+        self._is_unreadable = all(text.reason for text in self._documents)
+        if self._is_unreadable and not may_be_unreadable:
             causes = "".join(f" {text.id}: {text.reason}" for text in self._documents[:1])
-            raise InputError(f"None of the earlier work can be read.{causes}")
-        prepared = list(prepare(self._documents))
-        self._prepared = list(prepare(prepared, repeated=class_repetition(prepared, None).template))
+            raise InputError(_UNREADABLE + causes)
+        self.texts = list(prepare(self._documents))
+        self._prepared = list(prepare(self.texts, repeated=class_repetition(self.texts, None).template))
+        self._by_id: dict[str | None, list[PreparedDocument]] = defaultdict(list)
         self._by_name: dict[str, list[PreparedDocument]] = defaultdict(list)
         for text in self._prepared:
+            if has_school_id(text.document):
+                self._by_id[text.document.author_id].append(text)
             if text.author:
-                self._by_name[_key(text.author)].append(text)
+                self._by_name[name_key(text.author)].append(text)
 
     def compare(
         self,
@@ -64,7 +72,7 @@ class EarlierWork:
         students = student_numbers([submission.document for submission in submissions])
         bearers: dict[str, set[int]] = defaultdict(set)
         for document, student in zip(submissions, students, strict=True):
-            bearers[_key(document.author or "")].add(student)
+            bearers[name_key(document.author)].add(student)
         comparisons: list[Comparison] = []
 
         def on_batch(_: float) -> None:
@@ -74,7 +82,7 @@ class EarlierWork:
         style = cache(partial(self.baseline.encoder.encode, on_batch=on_batch))
         for new in submissions:
             try:
-                known = self._of(new.document, len(bearers[_key(new.author or "")]) > 1, len(documents) == 1)
+                known = self._of(new.document, len(bearers[name_key(new.author)]) > 1, len(documents) == 1)
             except InputError as error:
                 comparisons.append(Comparison(reason=new.document.reason or str(error)))
                 continue
@@ -90,14 +98,18 @@ class EarlierWork:
 
     def _of(self, document: Document, has_namesake: bool, is_alone: bool) -> list[PreparedDocument]:
         """Any doubt declines: beside a namesake's work, an honest essay would look like someone else's."""
+        if self._is_unreadable:
+            raise InputError(_UNREADABLE)
+        if has_school_id(document) and document.author_id in self._by_id:  # a name can change
+            return self._by_id[document.author_id]
         if not self._by_name:
             if is_alone and len(self._documents) <= _MOST_FOR_A_LONE_STUDENT:
                 return self._prepared
             raise InputError(f"The earlier work does not say whose it is. {_NAME_THEM}")
         if not document.author:
             raise InputError(f"The submission does not say whose it is. {_NAME_THEM}")
-        found = self._by_name.get(_key(document.author), [])
-        # A form gives an address where a download gives a number, and the two say nothing of text other.
+        found = self._by_name.get(name_key(document.author), [])
+        # A form gives an address where a download gives a number, and the two say nothing of each other.
         alike = (text.document for text in found if _is_address(text.document) == _is_address(document))
         if has_lasting_id(document) and any(map(has_lasting_id, alike)):
             found = [text for text in found if text.document.author_id == document.author_id]
@@ -106,10 +118,6 @@ class EarlierWork:
         if not found:
             raise InputError("There is no earlier work by this student.")
         return found
-
-
-def _key(name: str) -> str:
-    return " ".join(name.casefold().split())
 
 
 def _is_address(document: Document) -> bool:

@@ -1,13 +1,16 @@
 """Which of a class's submissions are one student's, and which words the students share."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 
 from ..documents.document import Document
-from ..documents.submissions import has_lasting_id
-from ..prepared import Texts, prepare
+from ..documents.submissions import has_lasting_id, path_parts
+from ..prepared import PreparedDocument, Texts, prepare
+from ..text.own_words import Borrowed, Phrase, phrases_of
 from ..text.repetition import Repetition, find_repetition
+
+_PASSAGES_LISTED = 20
 
 
 def class_repetition(documents: Texts, prompt: str | None) -> Repetition:
@@ -19,6 +22,34 @@ def class_repetition(documents: Texts, prompt: str | None) -> Repetition:
         for index, submission in enumerate(prepared)
     ]
     return find_repetition(texts, writers)
+
+
+def repeated_passages(documents: Sequence[PreparedDocument]) -> list[tuple[str, int]]:
+    """What a class check would take for a template, the longest first, each with how many documents have it."""
+    template = class_repetition(documents, None).template
+    spans = [
+        [span.text for span in document.own.left_out if span.reason is Borrowed.REPEATED]
+        for document in (prepare(documents, repeated=template) if template else ())
+    ]
+    return [(text, len(holders)) for text, holders in distinct_passages(list(enumerate(spans))).items()]
+
+
+def distinct_passages(held: Sequence[tuple[int, Sequence[str]]]) -> dict[str, frozenset[int]]:
+    """From each holder's repeated spans: the longest passages, each once, with the holders who have most of it."""
+    spans: dict[str, set[Phrase]] = {}
+    phrases_by: dict[int, set[Phrase]] = {}
+    for holder, texts in held:
+        for text in texts:
+            phrases_by.setdefault(holder, set()).update(spans.setdefault(text, set(phrases_of(text))))
+    passages: dict[str, frozenset[int]] = {}
+    listed: set[Phrase] = set()
+    for text, phrases in sorted(spans.items(), key=lambda pair: -len(pair[1])):
+        if len(phrases - listed) > len(phrases) / 2 and len(passages) < _PASSAGES_LISTED:
+            passages[text] = frozenset(
+                each for each, own in phrases_by.items() if len(own & phrases) > len(phrases) / 2
+            )
+            listed |= phrases
+    return passages
 
 
 def writer_keys(documents: Sequence[Document]) -> list[Hashable]:
@@ -36,6 +67,24 @@ def writer_keys(documents: Sequence[Document]) -> list[Hashable]:
         else:
             keys.append(index)
     return keys
+
+
+def submission_keys(documents: Sequence[Document]) -> list[str]:
+    """The same for a submission in any download. Two nameless files with one text get two keys."""
+    seen: Counter[str] = Counter()
+    keys = []
+    for document in documents:
+        content = document.text or document.sha256 or document.reason
+        key = ascii((document.author_id or document.author or path_parts(str(document.id))[-1], content))
+        seen[key] += 1
+        keys.append(hashlib.sha256(f"{key}{seen[key]}".encode()).hexdigest())
+    return keys
+
+
+def joined(held: Sequence[Document], new: Sequence[Document]) -> list[Document]:
+    """`held`, and those of `new` that are not among them."""
+    keys = set(submission_keys(held))
+    return [*held, *(document for document, key in zip(new, submission_keys(new), strict=True) if key not in keys)]
 
 
 def name_key(name: str | None) -> str:

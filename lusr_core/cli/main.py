@@ -10,8 +10,10 @@ from ..errors import LusrError
 from . import (
     calibrate,
     changes,
+    cluster,
     embed,
     evaluate,
+    examine,
     extract,
     hold_out,
     match,
@@ -33,9 +35,11 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Commands for checking texts": [
         serve.serve,
         score.score,
+        examine.examine,
         match.match,
         changes.changes,
         overlap.overlap,
+        cluster.cluster,
         calibrate.calibrate,
         embed.embed,
         extract.extract,

@@ -8,22 +8,17 @@ import typer
 
 from ..errors import InputError
 from ..match.results import Match
+from .known_texts import SupportPaths, paths_by_name, read_earlier, support_set
 from .options import INPUT_HELP, AsJson, AuthorColumn, Device, Model, TextColumn
 from .output import print_json, print_results, print_table, share_bar, warn, with_progress
 
 if TYPE_CHECKING:
-    from ..documents import Document
     from ..examination import Examination
     from ..examine import Examiner
-    from ..match.detector import FewShotDetector
-    from ..match.support import SupportSet
 
 
 def match(
-    support: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME=PATH", help="Known texts, or a saved set. Repeat it for more sets or more paths."),
-    ] = None,
+    support: SupportPaths = None,
     inputs: Annotated[list[str] | None, typer.Argument(metavar="INPUT...", help=INPUT_HELP)] = None,
     as_json: AsJson = False,
     save_support: Annotated[Path | None, typer.Option(help="Save each support set in this folder.")] = None,
@@ -53,7 +48,7 @@ def match(
         raise InputError("Give at least one INPUT to compare with the earlier work.")
     if not inputs and not save_support:
         raise InputError("Give at least one INPUT to compare, or --save-support to only save the sets.")
-    named = _paths_by_name(support or [])
+    named = paths_by_name(support or [])
     if writer and writer.strip() not in named:
         raise InputError(f"--writer takes the name of a --support set: {', '.join(named)}.")
     if not named and (model or save_support):
@@ -68,13 +63,11 @@ def match(
     examiner = Examiner(style_model=model, device=device)
     if inputs and named and examiner.matcher.reference:
         warn(ENCODER_NOTICE)
-    sets = [_support_set(examiner.matcher, name, paths, text_column) for name, paths in named.items()]
+    sets = [support_set(examiner.matcher, name, paths, text_column) for name, paths in named.items()]
     if save_support:
-        for support_set in sets:
-            support_set.save(save_support / support_set.file_name)
-            warn(
-                f"Saved '{support_set.name}' ({len(support_set.texts)} texts) as {save_support / support_set.file_name}"
-            )
+        for each in sets:
+            each.save(save_support / each.file_name)
+            warn(f"Saved '{each.name}' ({len(each.texts)} texts) as {save_support / each.file_name}")
     documents = read_documents(inputs or [], text_column=text_column, author_column=author_column)
     examine = partial(examiner.examine_many, detect=False, changes=False, support=sets or None)
     if not (writer or earlier):
@@ -87,21 +80,10 @@ def match(
         known = [Document(text.id, text.text) for text in sets[list(named).index(writer.strip())].texts]
         examinations = examine(new, known=known)
     else:
-        work = _read_earlier(earlier or [], text_column, author_column)
+        work = read_earlier(earlier or [], text_column, author_column)
         with share_bar("Comparing") as on_share:
             examinations = examine(new, earlier=work, on_compared=on_share)
     _print_comparisons(list(with_progress(examinations, "Comparing", len(new))), examiner, as_json)
-
-
-def _read_earlier(paths: list[Path], text_column: str | None, author_column: str | None) -> list["Document"]:
-    from ..documents import read_documents
-
-    documents = read_documents(paths, text_column=text_column, author_column=author_column)
-    work = list(with_progress(documents, "Reading earlier work"))
-    for document in work:
-        if document.reason:
-            warn(f"Left out of the earlier work: {document.id}. {document.reason}")
-    return work
 
 
 def _print_comparisons(examinations: list["Examination"], examiner: "Examiner", as_json: bool) -> None:
@@ -121,27 +103,3 @@ def _print_comparisons(examinations: list["Examination"], examiner: "Examiner", 
         print_table([row | comparison_row(comparison) for row, (*_, comparison) in zip(rows, compared, strict=True)])
     if counts := [len(comparison.known) for *_, comparison in compared if not comparison.reason]:
         warn(f"{error_rates(examiner.writer_baseline.calibration, mode(counts))} {CAUTION}")
-
-
-def _paths_by_name(arguments: list[str]) -> dict[str, list[Path]]:
-    named: dict[str, list[Path]] = {}
-    for argument in arguments:
-        name, _, path = argument.partition("=")
-        if not name.strip() or not path:
-            raise InputError(f"--support takes NAME=PATH, such as chatbot=known/, not {argument!r}.")
-        named.setdefault(name.strip(), []).append(Path(path).expanduser())
-    return named
-
-
-def _support_set(detector: "FewShotDetector", name: str, paths: list[Path], text_column: str | None) -> "SupportSet":
-    from ..documents import read_documents
-    from ..match.support import SupportSet, is_support_file
-
-    saved = [SupportSet.load(path) for path in paths if is_support_file(path)]
-    texts = read_documents([path for path in paths if not is_support_file(path)], text_column=text_column)
-    return detector.build_support(
-        name,
-        with_progress(texts, "Reading known texts"),
-        saved=saved,
-        on_skip=lambda document: warn(f"Left out of '{name}': {document.id}. {document.reason}"),
-    )

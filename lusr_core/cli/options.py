@@ -33,6 +33,9 @@ Prompt = Annotated[
     str | None,
     typer.Option(metavar="TEXT|FILE", help="The assignment's prompt. Words copied from it are left out."),
 ]
+FalseAlarmRate = Annotated[
+    float | None, typer.Option(help="The share of human texts that may be flagged. By default 0.01, which is 1%.")
+]
 Fast = Annotated[
     bool, typer.Option("--fast", help="Use the n-gram experts alone, with their own calibration. They catch less.")
 ]
@@ -46,6 +49,11 @@ def read_prompt(given: str | None) -> str | None:
     if given is None or not (os.path.isfile(given) or _FILE_NAME.fullmatch(given)):
         return given
     return read_document(given).text
+
+
+def check_outside(reports: Path, inputs: list[str]) -> None:
+    if any(reports.resolve().is_relative_to(Path(given).resolve()) for given in inputs):
+        raise InputError(f"{reports} is inside the input, where reports would be read as essays. Give another folder.")
 
 
 def check_out_folder(out: Path, own_file: str, alternative: str = "") -> None:

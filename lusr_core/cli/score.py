@@ -1,9 +1,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -11,23 +11,27 @@ from ..detect.results import Detection, Verdict
 from ..errors import InputError
 from .calibrate import warn_of_earlier_model
 from .corpus import EngineChoice, EngineName, RayAddress, Restart, Workers, choose_engine, write_rows
+from .known_texts import Earlier, read_earlier
 from .options import (
     DETECTOR_HELP,
     AsJson,
     AuthorColumn,
     CalibrationFile,
     Device,
+    FalseAlarmRate,
     Fast,
     Inputs,
     Model,
     Prompt,
     TextColumn,
+    check_outside,
     read_prompt,
 )
 from .output import print_json_rows, print_results, share_bar, warn, with_progress
 
 if TYPE_CHECKING:
     from ..classroom.check import ClassResults
+    from ..documents import Document
     from ..jobs.source import Corpus
     from ..jobs.tasks import Engine, Scoring
 
@@ -35,9 +39,7 @@ if TYPE_CHECKING:
 def score(
     inputs: Inputs,
     as_json: AsJson = False,
-    false_alarm_rate: Annotated[
-        float | None, typer.Option(help="The share of human texts that may be flagged. By default 0.01, which is 1%.")
-    ] = None,
+    false_alarm_rate: FalseAlarmRate = None,
     text_column: TextColumn = None,
     model: Model = None,
     calibration: CalibrationFile = None,
@@ -72,10 +74,16 @@ def score(
     restart: Restart = False,
     fast: Fast = False,
     author_column: AuthorColumn = None,
+    earlier: Earlier = None,
+    assignment: Annotated[
+        str | None, typer.Option(metavar="NAME", help="With --report: its name in the CSV. By default, the input's.")
+    ] = None,
 ) -> None:
     """Say whether each text reads as machine-written."""
     if not report and (keep_repeated or hide_names):
         raise InputError("--keep-repeated and --hide-names need --report FOLDER.")
+    if not report and (earlier or assignment):
+        raise InputError("--earlier and --assignment need --report FOLDER. `lusr examine` takes --earlier alone.")
     if restart and not out:
         raise InputError("--restart needs --out FILE.")
     chosen = choose_engine(engine, ray_address, workers, inputs)
@@ -106,7 +114,10 @@ def score(
     if calibration and not model and not fast:
         warn_of_earlier_model(calibration)
     if report:
-        _score_class(corpus, task, as_json, report, keep_repeated, hide_names)
+        work = read_earlier(earlier or [], text_column, author_column)
+        name = assignment or (None if hide_names or len(inputs) > 1 else Path(inputs[0]).resolve().stem)
+        results = _checked_class(corpus, task, as_json, work, leave_out_repeated=not keep_repeated, assignment=name)
+        _write_reports(results.without_names() if hide_names else results, report)
     elif out:
         _score_to_file(corpus, task, chosen, as_json, out, restart)
     elif engine is EngineName.RAY:
@@ -165,28 +176,28 @@ def _score_to_file(
     _advise(done.verdicts)
 
 
-def _score_class(
-    corpus: "Corpus", task: "Scoring", as_json: bool, folder: Path, keep_repeated: bool, hide_names: bool
-) -> None:
-    from ..classroom.check import ClassCheck
+def _checked_class(
+    corpus: "Corpus", task: "Scoring", as_json: bool, earlier: list["Document"], **options: Any
+) -> "ClassResults":
+    from ..examine import Examiner
 
-    check = ClassCheck(
-        task.detector(),
+    check = Examiner(task.detector(), device=task.device).check_class(
         with_progress(corpus.documents(), "Reading"),
+        earlier=earlier,
         false_alarm_rate=task.false_alarm_rate,
         prompt=task.prompt,
-        leave_out_repeated=not keep_repeated,
+        **options,
     )
-    _print(check.run(), as_json)
-    _write_reports(check.results.without_names() if hide_names else check.results, folder)
+    with share_bar("Comparing") if earlier else nullcontext() as on_compared:
+        _print(check.run(on_compared=on_compared), as_json)
+    return check.results
 
 
 def _check_report_place(folder: Path, inputs: list[str]) -> None:
     from ..report.class_files import check_report_folder
 
     check_report_folder(folder)
-    if any(folder.resolve().is_relative_to(Path(given).resolve()) for given in inputs):
-        raise InputError(f"{folder} is inside the input, where reports would be read as essays. Give another folder.")
+    check_outside(folder, inputs)
 
 
 def _write_reports(results: "ClassResults", folder: Path) -> None:

@@ -60,7 +60,7 @@ class Detection(Result):
     threshold: float | None = None
     false_alarm_rate: float | None = None
     reference_humans: int | None = None
-    """How many human reference texts of this length the score was compared with."""
+    """How many human reference texts the score was compared with."""
     reference_humans_as_high: int | None = None
     passages: tuple[Passage, ...] = field(default=(), repr=False)
     run_score: float | None = None
@@ -81,3 +81,6 @@ class Detection(Result):
     phrases: tuple[TellingPhrase, ...] = field(default=(), repr=False)
     model: str | None = None
     """The hash of the weights that judged."""
+    reference_min_words: int | None = None
+    reference_max_words: int | None = None
+    """The lengths of the `reference_humans`. A strict rate can fall back on shorter texts. None is no upper limit."""

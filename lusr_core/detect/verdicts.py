@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..results import SCORE_DECIMALS
 from ..signals.interface import Passage
+from ..text.screening import MIN_WORDS
 from .calibration import Calibration, Thresholds
 from .results import Detection, MarkedPassage, ScoredSentence, Verdict
 from .sentence_runs import SentenceScale, joined, machine_stretches, windows_of
@@ -27,15 +28,21 @@ class Judge:
         self._unusual_window = calibration.bands[0].unusual
         references = sorted(calibration.bands[0].human)
         self._scale = calibration.run_scale or RunScale(typical=references[len(references) // 2], slope=0)
+        self._at_own_rate = Judge(calibration) if self._rate < calibration.false_alarm_rate else None
 
     def judge(self, result: Detection, passages: Sequence[Passage]) -> Detection:
         """The result, with everything that its passages' scores decide."""
-        if scale := self._calibration.sentence_scale:
-            return self._judge_sentences(result, passages, scale)
-        return self._judge_windows(result, passages)
+        scale = self._calibration.sentence_scale
+        judged = self._judge_sentences(result, passages, scale) if scale else self._judge_windows(result, passages)
+        # A stricter rate can withdraw a flag, but the evidence is still there.
+        lenient = self._at_own_rate if judged.verdict is Verdict.NO_EVIDENCE else None
+        if lenient and lenient.judge(result, passages).verdict is not Verdict.NO_EVIDENCE:
+            return replace(judged, verdict=Verdict.INCONCLUSIVE)
+        return judged
 
     def _by_mean(self, result: Detection, passages: Sequence[Passage], score: float, limits: Thresholds) -> Detection:
         """The result, short of a flag."""
+        longer = (band.min_words - 1 for band in self._calibration.bands if band.min_words > limits.band.min_words)
         return replace(
             result,
             score=score,
@@ -43,6 +50,8 @@ class Judge:
             threshold=limits.score,
             false_alarm_rate=self._rate,
             reference_humans=len(limits.references),
+            reference_min_words=max(limits.band.min_words, MIN_WORDS),
+            reference_max_words=next(longer, None),
             reference_humans_as_high=limits.humans_as_high(score),
             passages=tuple(replace(each, machine_like=each.score > self._unusual_window) for each in passages),
         )

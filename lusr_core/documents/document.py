@@ -4,6 +4,7 @@ from typing import Any
 
 from ..text.blocks import Block, running_text
 from . import limits
+from .facts import FileFacts
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class Document:
     """The parts that its format marks. `text` is these, without notes and hidden words."""
     warnings: tuple[str, ...] = field(default=(), compare=False, repr=False)
     """What the user should know of how it was read."""
+    facts: FileFacts | None = field(default=None, compare=False, repr=False)
+    """What a Word, OpenDocument or PDF file says of itself."""
+    file: str | None = field(default=None, compare=False, repr=False)
+    """The path of the file that it was read from. A table's rows share it."""
 
     def __post_init__(self) -> None:
         # A copy that is given another text must not be judged by the blocks of the first.

@@ -13,6 +13,7 @@ from typing import Any
 from ..errors import InputError
 from ..text.blocks import Block, BlockKind
 from . import limits
+from .facts import FileFacts
 from .reading import Reading
 
 # -P keeps the working folder, which may hold students' .py files, off the import path.
@@ -82,7 +83,9 @@ def read_apart(kind: str, data: bytes) -> Reading:
     if "reason" in reply:
         raise InputError(reply["reason"])
     blocks = [Block(BlockKind(name), text, page) for name, text, page in reply["blocks"]]
-    return Reading(blocks, reply["warnings"], reply["author"], reply["author_id"])
+    return Reading(
+        blocks, reply["warnings"], reply["author"], reply["author_id"], reply["facts"] and FileFacts(**reply["facts"])
+    )
 
 
 @atexit.register

@@ -25,7 +25,7 @@ STANDARD_INPUT = "-"
 # Pages can save a document as a folder.
 APPLE_BUNDLE = ".pages"
 
-_DATA = "This is a table of data, not a text. To check its rows, give it on its own."
+TABLE_OF_DATA = "This is a table of data, not a text. To check its rows, give it on its own."
 
 
 def read_document(path: str | Path) -> Document:
@@ -131,7 +131,8 @@ class _FileReader:
             documents = [_unread(name, error)]
         except OSError as error:
             documents = [Document(name, reason=f"The file cannot be opened: {error.strerror}.")]
-        return list(filter(None, (as_submission(replace(document, sha256=sha256), name) for document in documents)))
+        placed = (replace(document, sha256=sha256, file=name) for document in documents)
+        return list(filter(None, (as_submission(document, name) for document in placed)))
 
     def _within_limits(self, found: Iterable[Document]) -> list[Document]:
         room = limits.MAX_ROWS - self._budget.rows
@@ -168,7 +169,7 @@ class _FileReader:
         kind = kind or text_format(text, name)
         # What a student attaches is one submission, however many rows it has.
         if kind in ("xlsx", "table", "json") and is_packed and student_of(name):
-            raise InputError(_DATA)
+            raise InputError(TABLE_OF_DATA)
         match kind:
             case "text":
                 return [Document(name, text)]

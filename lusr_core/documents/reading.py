@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..text.blocks import Block, running_text
 from ..text.warnings import hidden_words
 from .document import Document
+from .facts import FileFacts
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Reading:
     warnings: Sequence[str] = ()
     author: str | None = None
     author_id: str | None = None
+    facts: FileFacts | None = None
 
     @property
     def text(self) -> str:
@@ -23,5 +25,11 @@ class Reading:
     def as_document(self, name: str | int) -> Document:
         warnings = (*hidden_words(self.blocks), *self.warnings)
         return Document(
-            name, self.text, self.author, author_id=self.author_id, blocks=tuple(self.blocks), warnings=warnings
+            name,
+            self.text,
+            self.author,
+            author_id=self.author_id,
+            blocks=tuple(self.blocks),
+            warnings=warnings,
+            facts=self.facts,
         )

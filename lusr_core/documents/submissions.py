@@ -26,6 +26,7 @@ BLACKBOARD = re.compile(r"(?P<stem>.+?_.+?)_attempt_\d{4}(?:-\d\d){5}(?P<receipt
 GRADESCOPE = re.compile(r"submission_(?P<id>\d+)$")
 _TEAMS_FOLDERS = ("submitted files", "working files")
 _TYPED_WORK = re.compile(r"^Submission Field:\s*(.*?)\s*(?:^Comments:|^Files:|\Z)", re.MULTILINE | re.DOTALL)
+_LATE = re.compile(r"(?:^|[/\\_])LATE_|[a-z]_late_\d|Revision \d+ - Late[/\\]")
 _PASSING_IDS = re.compile(r"_assignsubmission_|(?i:(?:submitted|working) files)[/\\]")
 
 
@@ -65,6 +66,16 @@ def has_lasting_id(document: Document) -> bool:
     """Whether its `author_id` is the same in other assignments. Moodle numbers the students afresh for each."""
     is_passing = _PASSING_IDS.search(str(document.id)) or str(document.author_id).startswith(("submission_", "row "))
     return bool(document.author_id) and not is_passing
+
+
+def has_school_id(document: Document) -> bool:
+    """Whether its `author_id` names the student by itself. A table's ids may only number its rows."""
+    return has_lasting_id(document) and ("@" in str(document.author_id) or student_of(str(document.id)) is not None)
+
+
+def is_late(document: Document) -> bool:
+    """Whether the school's system marked it so, as Canvas and Schoology do."""
+    return student_of(str(document.id)) is not None and _LATE.search(str(document.id)) is not None
 
 
 def blackboard_user(stem: str) -> str:

@@ -7,17 +7,26 @@ from functools import cached_property
 
 import numpy as np
 
-from ..classroom.shared_text import class_repetition
+from ..classroom.shared_text import repeated_passages, writer_keys
+from ..detect.calibration import Calibration
 from ..detect.detector import ZeroShotDetector
 from ..detect.results import Verdict
 from ..documents import Document
 from ..encoder.embedders import SentenceEmbedder
 from ..errors import InputError
+from ..groups.results import Membership
+from ..groups.search import memberships
 from ..match.detector import MIN_MATCH_WORDS, FewShotDetector
 from ..match.support import SupportSet
-from ..prepared import PreparedDocument, prepare
+from ..overlap.results import Overlap
+from ..overlap.search import find_overlaps
+from ..prepared import prepare
+from ..text.screening import MIN_WORDS
+from ..text.windows import count_words
+from ..writers.letter_habits import LetterHabits
 from . import projection
 from .map_reference import SEMANTIC, STYLE, MapReference
+from .names import distinct_names
 
 MAX_TEXTS = 2000
 UPLOADED = "Your documents"
@@ -34,6 +43,9 @@ class Point:
     author: str | None = None
     generator: str | None = None
     verdict: Verdict | None = None
+    id: str | None = None
+    """The document's whole id, which `name` can shorten."""
+    group: int | None = None
 
     @property
     def excerpt(self) -> str:
@@ -47,6 +59,19 @@ class Collection:
     points: list[Point] = field(default_factory=list)
     vectors: dict[str, list[np.ndarray]] = field(default_factory=lambda: {STYLE: [], SEMANTIC: []})
     skipped: list[Document] = field(default_factory=list)
+    overlaps: list[Overlap] = field(default_factory=list)
+    repeated: list[tuple[str, int]] = field(default_factory=list)
+    """Passages that many of the documents have, each with their number."""
+    memberships: list[Membership] = field(default_factory=list)
+
+    def find_groups(self, habits: LetterHabits) -> None:
+        """Among the points that are long enough, as `lusr cluster` does. Each point gets its group."""
+        indices = [index for index, point in enumerate(self.points) if count_words(point.text) >= MIN_WORDS]
+        styles = np.array([self.vectors[STYLE][index] for index in indices])
+        found = memberships([self.points[index].text for index in indices], styles, habits)
+        self.memberships = [replace(own, id=self.points[index].name) for index, own in zip(indices, found, strict=True)]
+        for index, membership in zip(indices, found, strict=True):
+            self.points[index] = replace(self.points[index], group=membership.cluster)
 
 
 @dataclass(frozen=True)
@@ -59,10 +84,15 @@ class TextMap:
     method: str
 
     def neighbours(self, index: int, count: int = 5) -> list[tuple[int, float]]:
-        """Indices and cosines. They come from the vectors, since a projection distorts distances."""
+        """Indices and cosines. They come from the vectors, since a projection distorts distances.
+
+        The visitor's own texts come first, since a reference text cannot be read.
+        """
         cosines = np.clip(self.vectors @ self.vectors[index], -1, 1)
         nearest = [other for other in np.argsort(-cosines, kind="stable").tolist() if other != index]
-        return [(other, float(cosines[other])) for other in nearest[:count]]
+        own = [other for other in nearest if self.points[other].text][:count]
+        references = [other for other in nearest if not self.points[other].text][: count - len(own)]
+        return [(other, float(cosines[other])) for other in own + references]
 
     def with_umap(self) -> "TextMap":
         if len(self.points) < projection.FEWEST_FOR_UMAP:
@@ -82,17 +112,23 @@ class Mapper:
         return space == SEMANTIC or self._reference.record.style_weights_hash == self._matcher.weights_hash
 
     def collect(
-        self, documents: Sequence[Document], sets: Sequence[SupportSet], on_share: Callable[[float], None]
+        self,
+        documents: Sequence[Document],
+        sets: Sequence[SupportSet],
+        on_share: Callable[[float], None],
+        *,
+        prompt: str | None = None,
+        false_alarm_rate: float | None = None,
+        calibration: Calibration | None = None,
     ) -> Collection:
+        """Each document gets the verdict that it gets alone. The settings are those of `Examiner.examine_many`."""
         if len(documents) + sum(len(support.texts) for support in sets) > MAX_TEXTS:
             raise InputError(f"A map can hold at most {MAX_TEXTS:,} of your texts.")
-        collection = Collection()
-        # As in the Class tab, so that a teacher's template neither flags students nor draws them together.
-        prepared = list(prepare(documents))
-        template = class_repetition(prepared, None).template
-        for done, given in enumerate(prepare(prepared, repeated=template)):
-            mapped = PreparedDocument(replace(given.document, text=given.own.text)) if template else given
-            document = mapped.screened(MIN_MATCH_WORDS)
+        collection, prepared = Collection(), list(prepare(documents, prompt))
+        detector = self._detector.with_calibration(calibration) if calibration else self._detector
+        names = distinct_names(documents)
+        for done, (given, name) in enumerate(zip(prepared, names, strict=True)):
+            document = given.screened(MIN_MATCH_WORDS)
             if document.reason:
                 collection.skipped.append(document)
                 continue
@@ -100,11 +136,16 @@ class Mapper:
             def on_batch(_: float, share: float = done / len(documents)) -> None:
                 on_share(share)
 
-            verdict = next(self._detector.score_many([given], on_batch=on_batch)).verdict
+            verdict = next(detector.score_many([given], false_alarm_rate=false_alarm_rate, on_batch=on_batch)).verdict
             generator = str(document.fields.get("generator") or "") or None
-            name = str(document.id).rpartition("/")[2]
-            collection.points.append(Point(name, UPLOADED, document.text, document.author, generator, verdict))
-            collection.vectors[STYLE].append(self._matcher.encoder.encode([mapped], on_batch)[0])
+            point = Point(name, UPLOADED, document.text, document.author, generator, verdict, str(document.id))
+            collection.points.append(point)
+            collection.vectors[STYLE].append(self._matcher.encoder.encode([given], on_batch)[0])
+        named = [replace(document, id=name) for document, name in zip(documents, names, strict=True)]
+        collection.overlaps = find_overlaps(
+            named, prompt=prompt, writers=writer_keys(documents), on_share=lambda _: on_share(1)
+        )
+        collection.repeated = repeated_passages(prepared)
         for support in map(self._matcher.refresh, sets):
             collection.points += [Point(str(known.id), support.name, known.text) for known in support.texts]
             collection.vectors[STYLE] += list(support.vectors)

@@ -71,7 +71,7 @@ def find_overlaps(
     for done, (first, second) in enumerate(pairs):
         report(_READING_SHARE + (1 - _READING_SHARE) * done / len(pairs))
         passages = align(counted[first].tolist(), counted[second].tolist())
-        spare = _words_to_spare(passages, min(np.count_nonzero(counted[first]), np.count_nonzero(counted[second])))
+        spare = _words_to_spare(passages, int(min(map(np.count_nonzero, (counted[first], counted[second])))))
         start, pair = table.starts[first], {by_whom[first], by_whom[second]}
         places = [range(start + passage.first.start, start + passage.first.stop) for passage in passages]
         if spare >= 0 and spare >= outsiders.words_in(places, pair):

@@ -56,7 +56,7 @@ def benchmark_chart(benchmark: Benchmark, table: str) -> go.Figure:
         )
     labels = [html.escape(column, quote=False) for column in columns]
     figure.update_xaxes(tickvals=list(range(len(columns))), ticktext=labels, showgrid=False)
-    figure.update_yaxes(title=html.escape(table, quote=False))
+    figure.update_yaxes(title=html.escape(f"F1 for {table}" if benchmark.protocol == "probes" else table, quote=False))
     figure.update_layout(showlegend=True, legend={"orientation": "h", "y": 1.03, "yanchor": "bottom"})
     figure.update_layout(hoverlabel={"bgcolor": "white"})
     return figure

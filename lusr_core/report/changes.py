@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from ..changes.results import StyleChanges
 from ..changes.segments import segment_habits
+from ..detect.calibration_summary import CalibrationSummary
 from ..detect.results import Detection
 from .charts import blank_figure
 from .tables import Row
@@ -20,7 +21,9 @@ def summary_html(result: StyleChanges) -> str:
     return render("changes_summary.html", result=result, count=len(result.boundaries))
 
 
-def segments_html(result: StyleChanges, verdicts: Mapping[range, Detection]) -> str:
+def segments_html(
+    result: StyleChanges, verdicts: Mapping[range, Detection], calibration: CalibrationSummary | None = None
+) -> str:
     if result.reason:
         return ""
     segments = result.segments
@@ -35,7 +38,7 @@ def segments_html(result: StyleChanges, verdicts: Mapping[range, Detection]) -> 
         }
         for segment, comparison in zip(segments, comparisons, strict=True)
     ]
-    return render("changes_segments.html", parts=parts, headlines=HEADLINES, evidence=evidence)
+    return render("changes_segments.html", parts=parts, calibration=calibration, headlines=HEADLINES, evidence=evidence)
 
 
 def _comparison(result: StyleChanges, before: range, after: range) -> list[Row]:

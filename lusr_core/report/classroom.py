@@ -10,15 +10,16 @@ import numpy as np
 from ..changes.results import StyleChanges
 from ..classroom.check import ClassResults, Entry
 from ..detect.results import Verdict
-from ..examination import own_boundaries
+from ..examination import entry_examination
 from ..text.printable import printable
 from ..text.warnings import hidden_words
 from ..writers.baseline import Standing
-from .html import passages_html, verdict_html
-from .tables import Row
+from .examination import examination_html
+from .overlaps import SharingPair, pairs_html, shared_pairs
+from .tables import Row, shared_words
 from .templates import render
 from .wording import HEADLINES, chance_of_any, evidence, headline, short_note
-from .writer_baseline import STANDINGS, comparison_html
+from .writer_baseline import STANDINGS
 
 _BINS = 20
 # From the foot of a bar to its top.
@@ -59,6 +60,7 @@ def overview_html(results: ClassResults) -> str:
         chance=chance_of_any(results.false_alarm_rate, scored),
         with_hidden_words=sum(bool(hidden_words(entry.result.set_apart)) for entry in results.entries),
         copies=sum(entry.copied for entry in results.entries),
+        pairs=len(_pairs(results)),
         chart=distribution(results),
         **_baseline_summary(results),
     )
@@ -72,15 +74,16 @@ def repeated_html(results: ClassResults) -> str:
 
 
 def essay_html(entry: Entry, results: ClassResults, changes: StyleChanges | None = None) -> str:
-    result = replace(entry.result, id=entry.file, author=entry.name if entry.name != entry.file else None)
-    shown = verdict_html(result)
-    if entry.baseline and results.writer_calibration and not entry.document.reason:
-        shown += comparison_html(entry.baseline, results.writer_calibration)
-    if changes is None or changes.reason:
-        return shown + passages_html(result, results.calibration)
-    own = own_boundaries(result, changes)
-    note = render("class_changes.html", count=len(own), rate=changes.false_alarm_rate)
-    return shown + passages_html(result, results.calibration, own) + note
+    return examination_html(replace(entry_examination(entry, results), changes=changes))
+
+
+def class_pairs_html(results: ClassResults) -> str:
+    return pairs_html(_pairs(results), "Texts that share passages")
+
+
+def _pairs(results: ClassResults) -> list[SharingPair]:
+    entries = sorted(results.entries, key=lambda entry: entry.position)
+    return shared_pairs([entry.overlap for entry in entries if entry.overlap])
 
 
 def distribution(results: ClassResults) -> dict[str, Any] | None:
@@ -121,6 +124,8 @@ def _baseline_summary(results: ClassResults) -> dict[str, object]:
 
 def _note(entry: Entry) -> str:
     copied = ["mostly the same as another submission"] if entry.copied else []
+    if not copied and (words := shared_words(entry.overlap)):
+        copied = [f"shares {words:,} words with another text"]
     if entry.result.reason:
         return " ".join([entry.result.reason, *entry.result.warnings])
     return short_note(entry.result, *copied)

@@ -1,26 +1,31 @@
 """Results as HTML fragments."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import groupby, pairwise
+from operator import itemgetter
 
-from ..calibration.conformal import conformal_threshold
 from ..detect.calibration import Calibration
-from ..detect.results import Detection
+from ..detect.calibration_summary import CalibrationSummary
+from ..detect.results import Detection, TellingPhrase
 from ..match.results import Match
 from ..match.support import SupportSet
 from ..signals.interface import Passage
 from ..text.blocks import BlockKind
+from ..text.own_words import LeftOut
 from .templates import render
 from .wording import ADVICE, BORROWED, evidence, headline, marked_note, reading_notes
 
-# Shading starts above four in five human passages, so that ordinary writing stays white.
-_SHADED_HUMAN_SHARE = 0.2
+# The short lines at the top that are no sentences: a name, a course, a date and a title. They are never shaded.
+_HEADING = re.compile(r"(?:[^\n]{0,60}[^\n.!?\"]\n){1,6}")
 
 
-def verdict_html(result: Detection) -> str:
+def verdict_html(result: Detection, calibration: CalibrationSummary | None = None) -> str:
     return render(
         "verdict.html",
         result=result,
+        calibration=calibration,
         headline=headline(result),
         evidence=evidence(result),
         marked=marked_note(result),
@@ -29,18 +34,24 @@ def verdict_html(result: Detection) -> str:
     )
 
 
-def passages_html(result: Detection, calibration: Calibration, changes: Sequence[int] = ()) -> str:
-    """`changes` are the places in the text where its style changes."""
+def passages_html(
+    result: Detection,
+    calibration: Calibration | CalibrationSummary,
+    changes: Sequence[int] = (),
+    pages: Mapping[int, int] | None = None,
+) -> str:
+    """`changes` are the places in the text where its style changes, and `pages` those where its pages start."""
     if not result.passages and not result.left_out:
         return _set_apart_html(result)
-    floor = conformal_threshold(calibration.bands[0].human, _SHADED_HUMAN_SHARE)
-    stretches = _cut_at_marks(result)
+    floor = (CalibrationSummary.of(calibration) if isinstance(calibration, Calibration) else calibration).shaded_above
+    stretches, heading = _cut_at_marks(result), _HEADING.match(result.text)
+    spans = partial(_spans, result, changes=changes, pages=pages or {}, heading_end=heading.end() if heading else 0)
     ends = [0, *(end for _, _, end in stretches)]
     pieces = [
         {
-            "before": _spans(result, before, start),
+            "before": spans(before, start),
             "passage": passage,
-            "spans": _spans(result, start, end, changes),
+            "runs": [(is_plain, list(run)) for is_plain, run in groupby(spans(start, end), itemgetter("is_plain"))],
             "shade": max(0.0, passage.score - floor) / max(1 - floor, 1e-6),
             "is_marked": any(mark.start <= start < mark.end for mark in result.marked),
             "starts_mark": any(mark.start == start for mark in result.marked),
@@ -48,7 +59,7 @@ def passages_html(result: Detection, calibration: Calibration, changes: Sequence
         }
         for before, (passage, start, end) in zip(ends, stretches, strict=False)
     ]
-    rest = _spans(result, ends[-1], len(result.text))
+    rest = spans(ends[-1], len(result.text))
     return render("passages.html", result=result, pieces=pieces, rest=rest) + _set_apart_html(result)
 
 
@@ -71,31 +82,33 @@ def _cut_at_marks(result: Detection) -> list[tuple[Passage, int, int]]:
     ]
 
 
-def _spans(result: Detection, start: int, end: int, changes: Sequence[int] = ()) -> list[dict[str, object]]:
-    """A stretch of the text, cut around left-out words and telling phrases, and where its style changes."""
-    left_out = {each.start: each for each in result.left_out if start <= each.start < end}
-    phrases = [each for each in result.phrases if start <= each.start < end]
-    cuts = {
-        start,
-        end,
-        *left_out,
-        *(each.end for each in left_out.values()),
-        *(edge for each in phrases for edge in (each.start, each.end)),
-        *(at for at in changes if start < at < end),
-    }
-    return [
-        {
-            "text": result.text[first:stop],
-            "left_out": BORROWED[left_out[first].reason] if first in left_out else None,
-            "is_telling": any(each.start <= first < each.end for each in phrases),
-            "starts_change": first in changes,
-        }
-        for first, stop in pairwise(sorted(cuts))
-    ]
+def _spans(
+    result: Detection, start: int, end: int, *, changes: Sequence[int], pages: Mapping[int, int], heading_end: int
+) -> list[dict[str, object]]:
+    """A stretch of the text, cut around left-out words and telling phrases, and where its style or page changes."""
+    left_out = [each for each in result.left_out if start <= each.start < end]
+    phrases = [each for each in result.phrases if max(start, heading_end) <= each.start < end]
+    stretches: list[LeftOut | TellingPhrase] = [*left_out, *phrases]
+    edges = [edge for each in stretches for edge in (each.start, each.end)]
+    cuts = {start, end, *edges, *(at for at in (*changes, *pages, heading_end) if start < at < end)}
+    spans: list[dict[str, object]] = []
+    for first, stop in pairwise(sorted(cuts)):
+        reason = next((BORROWED[each.reason] for each in left_out if each.start <= first < each.end), None)
+        spans.append(
+            {
+                "text": result.text[first:stop],
+                "left_out": reason,
+                "is_plain": bool(reason) or first < heading_end,
+                "is_telling": any(each.start <= first < each.end for each in phrases),
+                "starts_change": first in changes,
+                "page": pages.get(first),
+            }
+        )
+    return spans
 
 
-def match_html(result: Match) -> str:
-    return render("match.html", result=result)
+def match_html(result: Match, is_a_part: bool = False) -> str:
+    return render("match.html", result=result, is_a_part=is_a_part)
 
 
 def closest_html(result: Match) -> str:

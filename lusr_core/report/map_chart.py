@@ -9,8 +9,11 @@ from itertools import cycle
 import plotly.graph_objects as go
 
 from ..detect.results import Verdict
-from ..explore.text_map import Point, TextMap
+from ..explore.text_map import Collection, Point, TextMap
+from ..groups.search import SMALLEST_GROUP
 from .charts import blank_figure
+from .groups import groups_html
+from .overlaps import pairs_html, shared_pairs
 from .tables import Row
 from .templates import render
 from .wording import HEADLINES
@@ -20,6 +23,7 @@ COLOURINGS: dict[str, Callable[[Point], str]] = {
     "Author": lambda point: point.author or point.set,
     "Set": lambda point: point.set,
     "Generator": lambda point: point.generator or point.set,
+    "Group": lambda point: f"Group {point.group}" if point.group else "No group" if point.text else point.set,
 }
 
 _FORMAT_VERSION = 1
@@ -33,6 +37,7 @@ _COLOURS = {
     HEADLINES[Verdict.INCONCLUSIVE]: "#64748b",
     HEADLINES[Verdict.NO_EVIDENCE]: "#3b82c4",
     _OTHERS: "#8b93a1",
+    "No group": "#8b93a1",
 }
 # Without orange or blue, which read as verdicts.
 _PALETTE = [
@@ -66,6 +71,8 @@ def map_chart(drawn: TextMap, colouring: str, chosen: int | None = None) -> go.F
         spokes = [index for other, _ in drawn.neighbours(chosen) for index in (chosen, other)]
         line = {"color": "#8b93a1", "width": 1.5 if is_flat else 5}
         add(spokes, mode="lines", name="To its nearest texts", line=line, hoverinfo="skip")
+        ring = {"symbol": "circle-open", "size": 28, "color": "#6366f1", "line": {"width": 3}}
+        add([chosen], mode="markers", name="The chosen text", marker=ring, hoverinfo="skip")
     bare = {"showticklabels": False, "title": {"text": ""}, "gridcolor": "rgba(139,147,161,0.2)", "zeroline": False}
     figure.update_layout(
         showlegend=True,
@@ -82,7 +89,7 @@ def map_chart(drawn: TextMap, colouring: str, chosen: int | None = None) -> go.F
 def map_rows(drawn: TextMap) -> list[Row]:
     return [
         {
-            "Document or source": point.name,
+            "Document or source": point.id or point.name,
             "Set": point.set,
             "Author": point.author,
             "Generator": point.generator,
@@ -91,6 +98,7 @@ def map_rows(drawn: TextMap) -> list[Row]:
             "Embedding": drawn.space,
             "Layout": drawn.method,
             "Format version": _FORMAT_VERSION,
+            "Group": point.group,
         }
         for point, place in zip(drawn.points, drawn.coordinates.round(5).tolist(), strict=True)
     ]
@@ -99,6 +107,13 @@ def map_rows(drawn: TextMap) -> list[Row]:
 def neighbours_html(drawn: TextMap, chosen: int) -> str:
     nearest = [(drawn.points[index], cosine) for index, cosine in drawn.neighbours(chosen)]
     return render("neighbours.html", chosen=drawn.points[chosen], nearest=nearest, space=drawn.space)
+
+
+def findings_html(collection: Collection) -> str:
+    """The groups among the visitor's texts, and the passages that they share."""
+    groups = groups_html(collection.memberships) if len(collection.memberships) >= SMALLEST_GROUP else ""
+    repeated = render("map_repeated.html", passages=collection.repeated) if collection.repeated else ""
+    return groups + repeated + pairs_html(shared_pairs(collection.overlaps))
 
 
 def _groups(points: list[Point], name_of: Callable[[Point], str]) -> dict[str, list[int]]:

@@ -24,7 +24,7 @@ from ..training.record import (
     WhiteningRecord,
 )
 from .figures import benchmark_tables, error_rate_tables, evaluation_rows, shuffle_row
-from .headlines import headlines
+from .headlines import headlines, plain_headlines
 from .results import recorded_sections
 from .tables import Row, threshold_rows
 from .templates import render
@@ -104,7 +104,9 @@ def _change_records(folder: Path, weights_hash: str) -> list[Benchmark]:
 
 def about_html(folder: Path, calibration: Calibration) -> str:
     evaluations = _evaluations(folder, calibration)
-    return render("about.html", calibration=calibration, evaluations=evaluations, headlines=headlines, tables=_tables)
+    return render(
+        "about.html", calibration=calibration, evaluations=evaluations, headlines=plain_headlines, tables=_tables
+    )
 
 
 def _evaluations(folder: Path, calibration: Calibration | None) -> dict[str, Evaluation]:

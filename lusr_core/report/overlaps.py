@@ -65,6 +65,12 @@ def pairs_html(pairs: Sequence[SharingPair], heading: str = "Shared passages") -
     return render("shared_pairs.html", heading=heading, pairs=shown, total=len(pairs), caution=CAUTION, same=_same)
 
 
+def own_passages_html(result: Overlap) -> str:
+    """The writer's side alone, which names no one else."""
+    passages = dict.fromkeys(result.text[start:end] for match in result.matches for start, end in match.spans)
+    return render("own_passages.html", passages=passages, caution=CAUTION) if passages else ""
+
+
 def _name(side: Overlap | SharedText) -> str:
     return f"{side.author}, {side.id}" if side.author else str(side.id)
 

@@ -1,13 +1,14 @@
 """Results as rows, for the app, the terminal and CSV."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..changes.results import StyleChanges
 from ..detect.results import Detection
 from ..match.results import Match
+from ..overlap.results import Overlap
 from ..results import Result
 from ..text.printable import printable
 from ..text.screening import MIN_WORDS
@@ -15,6 +16,8 @@ from .wording import evidence, headline, humans_as_similar, marked_note, reading
 
 if TYPE_CHECKING:
     from ..detect.calibration import Calibration
+    from ..detect.calibration_summary import CalibrationSummary
+    from ..examination import Examination
 
 Row = dict[str, str | float | None]
 
@@ -30,6 +33,41 @@ def detection_rows(results: Sequence[Detection]) -> list[Row]:
         | {"Detail": " ".join(filter(None, [evidence(result), marked_note(result), *reading_notes(result)]))}
         for identity, result in zip(_identities(results), results, strict=True)
     ]
+
+
+def examination_rows(examinations: Sequence["Examination"]) -> list[Row]:
+    """A column for each finding that any of them has."""
+    from ..examination import own_boundaries
+    from .writer_baseline import STANDINGS
+
+    rows = detection_rows([each.detection for each in examinations if each.detection])
+    for row, each in zip(rows, examinations, strict=True):
+        assert each.detection
+        detail = row.pop("Detail")
+        if each.changes:
+            row["Style changes"] = None if each.changes.reason else len(own_boundaries(each.detection, each.changes))
+        if each.baseline:
+            row["Earlier work"] = STANDINGS[each.baseline.standing]
+        if each.match:
+            row["Nearest set"] = each.match.nearest
+        if each.overlap:
+            row["Shares text with"] = "; ".join(printable(str(match.id)) for match in each.overlap.matches)
+        row["Detail"] = detail
+    return rows
+
+
+def judged_by_row(result: Detection | None, calibration: "CalibrationSummary | None") -> Row:
+    assert result and calibration
+    return {
+        "False-alarm rate": result.false_alarm_rate,
+        "Model": calibration.weights_hash,
+        "Calibration": calibration.hash,
+    }
+
+
+def shared_words(overlap: Overlap | None) -> int:
+    """With the one text that shares most."""
+    return overlap.matches[0].words if overlap and overlap.matches else 0
 
 
 def baseline_rows(results: Sequence[Detection]) -> list[Row]:
@@ -67,13 +105,16 @@ def change_rows(results: Sequence[StyleChanges]) -> list[Row]:
     ]
 
 
-def sentence_rows(result: StyleChanges) -> list[Row]:
+def sentence_rows(result: StyleChanges, verdicts: Mapping[range, Detection] | None = None) -> list[Row]:
     return [
         {
             "Sentence": index + 1,
             "Segment": number,
             "Probability of a change before it": _rounded(result.probabilities[index - 1]) if index else None,
             "Text": result.text_of(range(index, index + 1)),
+            "Document": printable(str(result.id)),
+            "False-boundary rate": result.false_alarm_rate,
+            **({"Segment's verdict": headline(verdicts[segment])} if verdicts else {}),
         }
         for number, segment in enumerate(result.segments, start=1)
         for index in segment

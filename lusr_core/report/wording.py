@@ -31,7 +31,7 @@ _FLAG_ADVICE = (
 ADVICE = {
     Verdict.LIKELY_MACHINE: _FLAG_ADVICE,
     Verdict.MIXED: _FLAG_ADVICE,
-    Verdict.INCONCLUSIVE: "This is not a flag. The score is above most people's, but honest writers reach it too.",
+    Verdict.INCONCLUSIVE: "This is not a flag. All or part of it scores high, but so does some honest writing.",
     Verdict.NO_EVIDENCE: "A low score does not prove that a person wrote it: edited machine text can pass.",
     Verdict.NOT_SCORED: "This says nothing about who wrote it.",
 }
@@ -68,11 +68,20 @@ def evidence(result: Detection) -> str:
         return result.reason
     by_run = rests_on_a_run(result)
     count = result.reference_runs_as_high if by_run else result.reference_humans_as_high
-    references = f"{result.reference_humans:,} human texts nearest to this length in the reference set"
+    if count == 0 and not result.verdict.is_flag:
+        return "The score is high, but below the threshold, which allows for the reference writers who score highest."
+    references = f"{result.reference_humans:,} human texts{_lengths(result)} in the reference set"
     one, many = ("has a passage that scores", "have a passage that scores") if by_run else ("scores", "score")
     if count == 0:
         return f"None of the {references} {one} this high."
     return f"{count:,} of the {references} {one if count == 1 else many} this high or higher."
+
+
+def _lengths(result: Detection) -> str:
+    fewest, most = result.reference_min_words, result.reference_max_words
+    if not fewest:
+        return ""
+    return f" of {fewest:,} to {most:,} words" if most else f" of {fewest:,} words or more"
 
 
 def rests_on_a_run(result: Detection) -> bool:

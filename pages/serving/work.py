@@ -2,9 +2,12 @@
 
 import html
 import inspect
+import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, wait
 from contextlib import closing, contextmanager, suppress
 from functools import wraps
+from itertools import count
 from typing import Any, TypeVar
 
 import gradio as gr
@@ -16,11 +19,15 @@ from .turns import Abandoned, Place, Turns, give_way
 from .visitors import connection, forget_api_caller
 
 Outcome = TypeVar("Outcome")
+Values = dict[Any, Any]
+"""What a handler gets when its inputs are a set: each component's value."""
 
 PRIVATE: dict[str, Any] = {"api_visibility": "private"}
 INSTANT: dict[str, Any] = {**PRIVATE, "show_progress": "hidden"}
 # Gradio starts these at once, and `TURNS` holds them back.
 IN_TURN: dict[str, Any] = {"concurrency_limit": None}
+
+_POLL_SECONDS = 0.2
 
 TURNS = Turns()
 """One for the process, as its cores are."""
@@ -42,7 +49,6 @@ class Job:
 
     def on_wait(self, progress: gr.Progress) -> Callable[[int], None]:
         """For a job in the queue: shows its place, and raises `Cancelled`."""
-        self.cancelled = False
 
         def report(ahead: int) -> None:
             if self.cancelled:
@@ -58,7 +64,6 @@ class Job:
 
     def on_share(self, progress: gr.Progress, description: str) -> Callable[[float], None]:
         """For one piece of work: reports its progress, and raises `Cancelled`."""
-        self.cancelled = False
 
         def report(share: float) -> None:
             self._pause()
@@ -66,9 +71,29 @@ class Job:
 
         return report
 
+    def reading(self, progress: gr.Progress) -> Callable[[], None]:
+        """Call the result before each file: it shows their count, and raises `Cancelled`."""
+        files = count(1)
+        return lambda: self.on_share(progress, f"Reading file {next(files)}")(0)
+
+    def wait_for(self, work: Callable[[], Outcome]) -> Outcome:
+        """For work that cannot pause. Cancelling leaves it to finish unseen."""
+        outcome: Future[Outcome] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(work())
+            except Exception as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=run, daemon=True).start()
+        while not wait([outcome], _POLL_SECONDS).done:
+            if self.cancelled:
+                raise Cancelled
+        return outcome.result()
+
     def watch(self, documents: Sequence[Document], progress: gr.Progress) -> dict[str, Any]:
         """The `texts` and `on_batch` arguments of a detector, which report progress and raise `Cancelled`."""
-        self.cancelled = False
 
         def on_batch(share: float) -> None:
             self._pause()
@@ -99,6 +124,10 @@ def shown_errors() -> Iterator[None]:
         raise gr.Error(html.escape(str(error), quote=False), print_exception=False) from error
 
 
+def showing_errors(handler: Callable[..., Any]) -> Callable[..., Any]:
+    return shown_errors()(handler)
+
+
 @contextmanager
 def api_turn() -> Iterator[None]:
     forget_api_caller()
@@ -110,7 +139,7 @@ def api_turn() -> Iterator[None]:
 
 
 def in_turn(work: Callable[..., Any]) -> Callable[..., Any]:
-    """`work` returns or yields its outputs, and has a `Job` and a `gr.Progress` among its arguments."""
+    """`work` returns or yields its outputs, and has a `Job` and a `gr.Progress` among its arguments or `Values`."""
 
     @wraps(work)
     def returning(*arguments: Any) -> Any:
@@ -135,10 +164,14 @@ def in_turn(work: Callable[..., Any]) -> Callable[..., Any]:
 @contextmanager
 def _queued(arguments: Sequence[Any]) -> Iterator[Place]:
     """Raises `Cancelled` if the visitor cancels while waiting."""
-    job: Job = next(argument for argument in arguments if isinstance(argument, Job))
+    given = [*arguments, *(value for each in arguments if isinstance(each, dict) for value in each.values())]
+    job: Job = next(argument for argument in given if isinstance(argument, Job))
     progress = next(argument for argument in arguments if isinstance(argument, gr.Progress))
-    with shown_errors(), TURNS.place(job.on_wait(progress), connection()) as place:
-        yield place
+    try:
+        with shown_errors(), TURNS.place(job.on_wait(progress), connection()) as place:
+            yield place
+    finally:
+        job.cancelled = False
 
 
 def wire_job(
@@ -151,12 +184,16 @@ def wire_job(
 ) -> Any:
     """Run `work` in its turn, on a click or on the other events, with Cancel offered meanwhile. Returns its event."""
 
-    def buttons(running: bool) -> Callable[[], tuple[Any, Any]]:
-        return lambda: (gr.update(interactive=not running), gr.update(visible=running))
+    def buttons(running: bool) -> Callable[[Job], tuple[Any, Any]]:
+        def switch(own: Job) -> tuple[Any, Any]:
+            own.cancelled = False  # only while no work runs, or a click on Cancel would be lost
+            return gr.update(interactive=not running), gr.update(visible=running)
 
-    started = gr.on([start.click, *also_on], buttons(True), outputs=[start, cancel], **INSTANT)
+        return switch
+
+    started = gr.on([start.click, *also_on], buttons(True), job, [start, cancel], **INSTANT)
     worked = started.then(in_turn(work), **event, **PRIVATE, **IN_TURN)
     for ending in (worked.success, worked.failure):  # `then` does not follow an error
-        ending(buttons(False), outputs=[start, cancel], **INSTANT)
+        ending(buttons(False), job, [start, cancel], **INSTANT)
     cancel.click(Job.cancel, job, queue=False, **INSTANT)
     return worked

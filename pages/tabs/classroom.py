@@ -3,239 +3,176 @@
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from functools import partial
+from pathlib import PurePosixPath
 from typing import Any
 
 import gradio as gr
-import pandas as pd
 
-from lusr_core.classroom.check import ClassResults
-from lusr_core.detect.calibration import Calibration
+from lusr_core.classroom.check import ClassCheck
+from lusr_core.classroom.shared_text import joined
 from lusr_core.documents import Document
+from lusr_core.errors import InputError
 from lusr_core.examine import Examiner
-from lusr_core.report import class_files
-from lusr_core.report.classroom import class_rows, essay_html, flags_first, overview_html, repeated_html
+from lusr_core.report.html import notice_html
 from lusr_core.report.templates import render
-from lusr_core.writers.baseline import Standing
 
-from ..serving.work import INSTANT, PRIVATE, Cancelled, Job, shown_errors, wire_job
-from ..widgets.calibration_panel import SettingsPanel
-from ..widgets.inputs import ColumnChooser, delete_uploads, read_uploads
-from ..widgets.results_table import cached_download
+from ..serving.work import INSTANT, PRIVATE, Cancelled, Job, Values, shown_errors, wire_job
+from ..widgets.course_panel import CoursePanel
+from ..widgets.freshness import Freshness
+from ..widgets.inputs import ColumnChooser, delete_uploads, read_uploads, within_one_job
+from ..widgets.scrolling import reveal
+from ..widgets.workspace import Workspace
+from .class_results import ClassResultsView
+from .class_visit import Visit
 
-_FILTERS = {
-    "All": lambda entry: True,
-    "Flagged": lambda entry: entry.result.verdict.is_flag,
-    "Not scored": lambda entry: entry.result.score is None,
-    "Unlike earlier work": lambda entry: entry.baseline and entry.baseline.standing is Standing.UNLIKE,
-}
 _REDRAW_SECONDS = 1.0
 
 
-@dataclass
-class Visit:
-    """One visitor's class. It is changed in place, so that a running check follows the filter and hidden names."""
-
-    documents: list[Document] = field(default_factory=list)
-    earlier: list[Document] = field(default_factory=list)
-    results: ClassResults | None = None
-    is_running: bool = False
-    hides_names: bool = False
-    filter: str = "All"
-
-    @property
-    def shown(self) -> ClassResults | None:
-        return self.results.without_names() if self.results and self.hides_names else self.results
-
-
 class ClassroomTab:
-    def __init__(self, examiner: Examiner) -> None:
-        self._examiner = examiner
-        job, visit = gr.State(Job()), gr.State(Visit())
+    def __init__(self, examiner: Examiner, workspace: Workspace | None = None) -> None:
+        workspace = workspace or Workspace(examiner)
+        self._examiner, self._settings = examiner, workspace.settings
+        self._job, self._visit = gr.State(Job()), gr.State(Visit())
         with gr.Row(elem_id="class"):
             with gr.Column(scale=1, min_width=280):
                 self._uploads = gr.File(label="The class's zip, files or table", file_count="multiple", height=170)
                 self._column = ColumnChooser()
+                with gr.Row():
+                    start = gr.Button("Check class", variant="primary")
+                    cancel = gr.Button("Cancel", variant="stop", visible=False)
+                self._anew = gr.Button("Start a new class", size="md", visible=False)
+                self._leave_out = gr.Checkbox(True, label="Leave out text that repeats across the class")
+                hide = gr.Checkbox(False, label="Hide names", info="In the essays too.", elem_id="hide-names")
+                self._course = CoursePanel(workspace)
+                with gr.Accordion("Compare with earlier work", open=False, elem_id="class-earlier"):
+                    self._earlier = gr.File(label="Earlier downloads or files", file_count="multiple", height=170)
+                    self._held = gr.HTML(render("class_earlier.html", earlier=[]))
+                    self._forget = gr.Button("Forget the earlier work", size="sm", visible=False)
                 with gr.Accordion("Choose a table's column of names", open=False):
-                    author_column = gr.Textbox(
+                    self._author_column = gr.Textbox(
                         label="Author column",
                         info="Its name, how that starts, or its number. Fill it in before you add the table.",
                         max_lines=1,
                     )
-                with gr.Accordion("Compare with earlier work", open=False, elem_id="class-earlier"):
-                    self._earlier = gr.File(label="Earlier downloads or files", file_count="multiple", height=170)
-                    self._held = gr.HTML(_held_html([]))
-                    self._forget = gr.Button("Forget the earlier work", size="sm", visible=False)
-                with gr.Row():
-                    start = gr.Button("Check class", variant="primary")
-                    cancel = gr.Button("Cancel", variant="stop", visible=False)
-                leave_out = gr.Checkbox(True, label="Leave out text that repeats across the class")
-                hide = gr.Checkbox(False, label="Hide names", info="A name inside an essay stays.")
-                self._settings = SettingsPanel(examiner, "class-calibration")
-            with gr.Column(scale=3, elem_id="class-results"):
-                self._overview = gr.HTML(render("class_welcome.html"))
-                with gr.Column(visible=False) as self._listing:
-                    choice = gr.Radio(list(_FILTERS), value="All", label="Show", container=False)
-                    self._table = gr.Dataframe(
-                        label="Choose a row to open it. Each heading has a menu to sort and filter.",
-                        interactive=False,
-                        latex_delimiters=[],
-                        max_height=420,
-                        buttons=[],
-                        show_search="filter",
-                        elem_classes="results-table",
-                    )
-                with gr.Row(visible=False) as self._downloads:
-                    self._reports = gr.DownloadButton("Download all reports", size="md")
-                    self._csv = gr.DownloadButton("Download CSV", size="md")
-                self._essay = gr.HTML()
-                self._report = gr.DownloadButton("Download this student's report", size="md", visible=False)
-                self._repeated = gr.HTML()
-        opened = [self._essay, self._report]
-        whole = [self._overview, self._listing, self._table, self._downloads, self._reports, self._csv, self._repeated]
+            with gr.Column(scale=3, elem_id="class-results", elem_classes="results"):
+                self._fresh = Freshness("Check class", self._signature)
+                self._notice = gr.HTML()
+                self._view = ClassResultsView(examiner, workspace, self._visit, hide)
+        self._wire(start, cancel)
+
+    def _wire(self, start: gr.Button, cancel: gr.Button) -> None:
+        course, fresh = self._course, self._fresh
+        watched = {*self._settings.inputs, *course.inputs, self._leave_out, self._earlier, self._visit}
+        inputs = {*watched, *self._view.inputs, self._uploads, self._column.chosen, self._author_column, fresh.stamp}
         earlier = [self._earlier, self._held, self._forget]
-        settings = [self._settings.rate, self._settings.prompt, self._settings.own, leave_out]
-        wire_job(
+        own = [self._uploads, self._column.chosen, self._anew, self._notice, course.status, fresh.banner]
+        shown = [*self._view.outputs, *earlier, *own]
+        checked = wire_job(
             start,
             cancel,
-            job,
+            self._job,
             self._check,
             also_on=[self._uploads.upload],
-            inputs=[self._uploads, self._earlier, self._column.chosen, author_column, *settings, visit, job],
-            outputs=[*whole, *opened, *earlier, self._uploads, self._column.chosen],
+            inputs={*inputs, self._job},
+            outputs=shown,
             show_progress_on=[self._uploads],
         )
-        self._forget.click(self._forget_earlier, visit, earlier, **INSTANT)
-        hide.input(self._hide_names, [hide, visit], [*whole, *opened], **INSTANT)
-        choice.input(self._filter, [choice, visit], [self._listing, self._table], **INSTANT)
-        self._table.select(self._open, visit, opened, trigger_mode="always_last", show_progress="minimal", **PRIVATE)
+        reveal(checked, "#class-results .lusr")
+        self._anew.click(self._start_anew, inputs, shown, **INSTANT)
+        forgot = self._forget.click(self._forget_earlier, self._visit, earlier, **INSTANT)
+        kept = [course.status, course.course, course.assignment]
+        course.keep.click(self._keep, inputs, kept, show_progress="minimal", **PRIVATE)
+        changes = [each.change for each in (self._leave_out, self._earlier, course.course, course.assignment)]
+        fresh.watch(watched, [checked.success, forgot.success, *changes, *self._settings.triggers])
 
-    def _check(
-        self,
-        uploads: list[str] | None,
-        earlier_uploads: list[str] | None,
-        column: str | None,
-        author_column: str | None,
-        rate: float,
-        prompt: str,
-        own: Calibration | None,
-        leave_out: bool,
-        visit: Visit,
-        work: Job,
-        progress: gr.Progress = gr.Progress(),
-    ) -> Iterator[dict[Any, Any]]:
-        with shown_errors(), suppress(Cancelled):
-            on_share = work.on_share(progress, "Reading the files")
-            # Both are read before either is deleted, so that Cancel loses neither.
-            new, earlier = [
-                read_uploads(paths, column, lambda: on_share(0), author_column) for paths in (uploads, earlier_uploads)
-            ]
-            shown = self._closed()
-            if uploads and visit.documents and not any(each.author for each in visit.earlier):
-                # Nameless earlier work was the last student's.
-                visit.earlier = []
-                shown |= self._show_earlier(visit)
-            if uploads:
-                visit.documents, visit.results = new, None
-                shown |= _release(self._uploads, uploads, new) | self._show(visit)
-            if earlier_uploads:
-                visit.earlier = earlier
-                shown |= _release(self._earlier, earlier_uploads, earlier) | self._show_earlier(visit)
-            yield shown | {self._column.chosen: self._column.offer([*visit.documents, *visit.earlier])}
+    def _signature(self, values: Values) -> object:
+        earlier = [document.sha256 for document in values[self._visit].earlier], values[self._earlier] or []
+        return self._settings.signature(values), values[self._leave_out], earlier, self._course.other_work(values)
+
+    def _check(self, values: Values, progress: gr.Progress = gr.Progress()) -> Iterator[dict[Any, Any]]:
+        visit, work, settings = values[self._visit], values[self._job], self._settings.read(values)
+        with suppress(Cancelled):
+            yield self._read(values, work, progress) | self._view.closed(values) | self._view.show(visit)
+            check = self._class_check(values, visit, leave_out_repeated=values[self._leave_out], **settings)
+            made = self._fresh.made(values | {self._earlier: None})
             on_share, on_compared = (work.on_share(progress, step) for step in ("Scoring", "Comparing"))
-            check = self._examiner.check_class(
-                visit.documents,
-                earlier=visit.earlier,
-                calibration=own,
-                false_alarm_rate=rate,
-                prompt=prompt,
-                leave_out_repeated=leave_out,
-            )
             visit.is_running, drawn = True, 0.0
             try:
                 for done, _ in enumerate(check.run(on_share, on_compared), start=1):
-                    is_comparison_next = visit.earlier and done == len(visit.documents)
-                    if is_comparison_next or time.monotonic() > drawn + _REDRAW_SECONDS:
+                    if done == check.results.submissions or time.monotonic() > drawn + _REDRAW_SECONDS:
                         visit.results, drawn = check.results, time.monotonic()
-                        yield self._show(visit)
+                        yield made | self._view.show(visit)
             finally:
                 visit.results, visit.is_running = check.results, False
-        yield self._show(visit)
+        yield self._view.show(visit) | {self._anew: gr.update(visible=bool(visit.results))}
+
+    def _read(self, values: Values, work: Job, progress: gr.Progress) -> dict[Any, Any]:
+        """Both boxes are read before either is emptied, so that Cancel loses neither."""
+        visit, uploads, earlier_uploads = values[self._visit], values[self._uploads], values[self._earlier]
+        read = partial(
+            read_uploads,
+            column=values[self._column.chosen],
+            on_file=work.reading(progress),
+            author_column=values[self._author_column],
+        )
+        paths = uploads or visit.waiting
+        new, earlier = read(paths), read(earlier_uploads, beside=visit.earlier)
+        shown: dict[Any, Any] = {self._notice: "", self._course.status: ""}
+        if paths:
+            notice = visit.take(new)
+            waiting = paths if any(document.columns for document in visit.documents) else []
+            delete_uploads([path for path in (*visit.waiting, *paths) if path not in waiting])
+            visit.waiting = waiting
+            shown |= {self._uploads: None, self._notice: notice_html(notice) if notice else ""}
+        if earlier_uploads and not any(document.columns for document in earlier):
+            visit.earlier = within_one_job(joined(visit.earlier, earlier))
+            delete_uploads(earlier_uploads)
+            shown |= {self._earlier: None}
+        return (
+            shown | self._show_earlier(visit) | {self._column.chosen: self._column.offer([*visit.documents, *earlier])}
+        )
+
+    def _class_check(self, values: Values, visit: Visit, **options: Any) -> ClassCheck:
+        name = self._course.name(values)
+        if course := self._course.chosen(values):
+            return course.check(self._examiner, name, visit.documents, earlier=visit.earlier, **options)
+        name = name or _download_name(visit.documents)
+        return self._examiner.check_class(visit.documents, earlier=visit.earlier, assignment=name or None, **options)
+
+    def _keep(self, values: Values) -> dict[Any, Any]:
+        visit = values[self._visit]
+        with shown_errors():
+            if not visit.results or visit.is_running:
+                raise InputError("Check the class first, and then keep it.")
+            return self._course.save(values, visit.results)
+
+    def _start_anew(self, values: Values) -> dict[Any, Any]:
+        visit = values[self._visit]
+        delete_uploads(visit.waiting)
+        visit.clear()
+        if not any(document.author for document in visit.earlier):
+            visit.earlier = []
+        own = {self._anew: gr.update(visible=False), self._notice: "", self._column.chosen: self._column.offer([])}
+        return (
+            own
+            | self._view.closed(values)
+            | self._view.show(visit)
+            | self._show_earlier(visit)
+            | self._fresh.cleared(values)
+        )
 
     def _show_earlier(self, visit: Visit) -> dict[Any, Any]:
-        forget = gr.update(visible=bool(visit.earlier))
-        return {self._held: _held_html(visit.earlier), self._forget: forget}
+        held = render("class_earlier.html", earlier=visit.earlier)
+        return {self._held: held, self._forget: gr.update(visible=bool(visit.earlier))}
 
     def _forget_earlier(self, visit: Visit) -> dict[Any, Any]:
         visit.earlier = []
         return self._show_earlier(visit) | {self._earlier: None}
 
-    def _hide_names(self, hidden: bool, visit: Visit) -> dict[Any, Any]:
-        visit.hides_names = hidden
-        return self._show(visit) | self._closed()
 
-    def _filter(self, name: str, visit: Visit) -> dict[Any, Any]:
-        visit.filter = name
-        return self._rows(visit)
-
-    def _show(self, visit: Visit) -> dict[Any, Any]:
-        results = visit.shown
-        shown = self._rows(visit) | {
-            self._overview: overview_html(results) if results else render("class_welcome.html"),
-            self._repeated: repeated_html(results) if results else "",
-        }
-        if not results or not results.entries or visit.is_running:
-            return shown | {self._downloads: gr.update(visible=False)}
-        return shown | {
-            self._downloads: gr.update(visible=True),
-            self._reports: cached_download(
-                self._reports, "lusr-reports.zip", lambda path: class_files.write_report_zip(results, path)
-            ),
-            self._csv: cached_download(
-                self._csv, "lusr-class.csv", lambda path: class_files.write_class_table(results, path)
-            ),
-        }
-
-    def _rows(self, visit: Visit) -> dict[Any, Any]:
-        results = visit.shown
-        if not results or not results.entries:
-            return {self._listing: gr.update(visible=False)}
-        entries = results.entries
-        rows = [{"#": entry.number, **row} for entry, row in zip(entries, class_rows(entries), strict=True)]
-        chosen = [rows[index] for index in flags_first(entries) if _FILTERS[visit.filter](entries[index])]
-        frame = pd.DataFrame(chosen, columns=list(rows[0]))
-        kinds = ["number" if name in ("#", "Score", "Words") else "str" for name in frame.columns]
-        return {self._listing: gr.update(visible=True), self._table: gr.update(value=frame, datatype=kinds)}
-
-    def _closed(self) -> dict[Any, Any]:
-        return {self._essay: "", self._report: gr.update(visible=False)}
-
-    def _open(self, visit: Visit, event: gr.SelectData) -> Iterator[dict[Any, Any]]:
-        """Style changes need a second model, so they are found only for an essay that is opened."""
-        results, hid_names = visit.shown, visit.hides_names
-        entries = {entry.number: entry for entry in results.entries} if results else {}
-        entry = entries.get(event.row_value[0])
-        if not results or not entry:
-            yield self._closed()
-            return
-        name = class_files.student_file_name(entry)
-        file = cached_download(
-            self._report, name, lambda to: class_files.write_student_page(results, entry.student, to)
-        )
-        yield {self._essay: essay_html(entry, results), self._report: gr.update(value=file, visible=True)}
-        if not entry.result.reason:
-            changes = self._examiner.examine(entry.document, detect=False).changes
-            if visit.hides_names == hid_names:
-                yield {self._essay: essay_html(entry, results, changes)}
-
-
-def _release(box: gr.File, paths: list[str], documents: list[Document]) -> dict[Any, Any]:
-    """Uploads are deleted once read. A table whose column is yet to be chosen must be read again."""
-    if any(each.columns for each in documents):
-        return {}
-    delete_uploads(paths)
-    return {box: None}
-
-
-def _held_html(earlier: list[Document]) -> str:
-    return render("class_earlier.html", earlier=earlier)
+def _download_name(documents: list[Document]) -> str:
+    """Of the zip or the table that the class came in. A loose file's name would be a student's."""
+    first = documents[0] if len(documents) > 1 else Document("")
+    upload = (first.file or "").partition("/")[0]
+    return PurePosixPath(upload).stem if upload != first.id else ""

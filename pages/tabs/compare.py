@@ -7,30 +7,39 @@ import gradio as gr
 from lusr_core.examine import Examiner
 from lusr_core.match.detector import ENCODER_NOTICE
 from lusr_core.match.results import Match
-from lusr_core.match.support import SupportSet
 from lusr_core.report.charts import similarity_chart
 from lusr_core.report.html import closest_html, match_html, notice_html
 from lusr_core.report.tables import highest_first, match_rows
 from lusr_core.report.templates import render
 from lusr_core.report.wording import cancelled_notice
 
-from ..serving.work import Job, shown_errors, until_cancelled, wire_job
-from ..widgets.inputs import TextInputs
+from ..serving.work import Job, Values, until_cancelled, wire_job
+from ..widgets.freshness import Freshness
+from ..widgets.inputs import PASTED, TextInputs
 from ..widgets.results_table import ResultsTable
+from ..widgets.scrolling import reveal
 from ..widgets.support_panel import KnownTextsPanel
+from ..widgets.workspace import Workspace
 
 
-def build_tab(examiner: Examiner) -> gr.State:
+def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> gr.State:
     """Returns the visitor's own support sets, which Explore shows too."""
-    job, results = gr.State(Job()), gr.State([])
+    workspace = workspace or Workspace(examiner)
+    settings, job, results = workspace.settings, gr.State(Job()), gr.State([])
+
+    def signature(values: Values) -> object:
+        sets = [(name, len(each.texts)) for name, each in values[support.own_sets].items()]
+        return inputs.signature(values), sets, values[settings.prompt]
+
     with gr.Row():
         with gr.Column(scale=2):
-            support = KnownTextsPanel(examiner)
-            inputs = TextInputs.build("Text to compare", "query.txt", lines=6)
+            support = KnownTextsPanel(examiner, workspace.own_sets)
+            inputs = TextInputs.build("Text to compare", "query.txt", lines=6, desk=workspace.desk)
             with gr.Row():
                 start = gr.Button("Compare texts", variant="primary")
                 cancel = gr.Button("Cancel", variant="stop", visible=False)
-        with gr.Column(scale=3, elem_id="compare-results"):
+        with gr.Column(scale=3, elem_id="compare-results", elem_classes="results"):
+            fresh = Freshness("Compare texts", signature)
             notice = gr.HTML(render("compare_welcome.html"), elem_classes="status")
             table = ResultsTable("lusr-matches.csv")
             nearest = gr.HTML()
@@ -46,35 +55,32 @@ def build_tab(examiner: Examiner) -> gr.State:
             closest: closest_html(result) + note if result else "",
         }
 
-    def compare(
-        pasted: str,
-        uploads: list[str] | None,
-        column: str | None,
-        own_sets: dict[str, SupportSet],
-        work: Job,
-        progress: gr.Progress = gr.Progress(),
-    ) -> Any:
-        documents = inputs.documents(pasted, uploads, column)
-        with shown_errors():
-            sets, watched = support.in_use(own_sets), work.watch(documents, progress)
-            examined = examiner.examine_many(detect=False, changes=False, support=sets, **watched)
-            found = [examination.match for examination in until_cancelled(examined) if examination.match]
+    def compare(values: Values, progress: gr.Progress = gr.Progress()) -> Any:
+        documents = inputs.read(values, values[job].reading(progress))
+        sets, watched = support.in_use(values[support.own_sets]), values[job].watch(documents, progress)
+        prompt = values[settings.prompt] or None
+        examined = examiner.examine_many(detect=False, changes=False, support=sets, prompt=prompt, **watched)
+        found = [examination.match for examination in until_cancelled(examined) if examination.match]
         order = highest_first(found)
+        first = 0 if documents[0].id == PASTED else next(iter(order), 0)
         return (
             {results: found, notice: notice_html(*cancelled_notice(len(found), len(documents)))}
             | table.show(match_rows(found), order)
-            | show(found[order[0]] if found else None)
+            | show(found[first] if found else None)
+            | fresh.made(values)
         )
 
-    details = [nearest, chart, closest]
-    wire_job(
+    details, watched = [nearest, chart, closest], {*inputs.components, support.own_sets, settings.prompt}
+    compared = wire_job(
         start,
         cancel,
         job,
         compare,
-        inputs=[inputs.pasted, inputs.uploads, inputs.column, support.own_sets, job],
-        outputs=[results, notice, *table.outputs, *details],
+        inputs={*watched, fresh.stamp, job},
+        outputs=[results, notice, fresh.banner, *table.outputs, *details],
         show_progress_on=[inputs.pasted],
     )
+    reveal(compared, "#compare-results .lusr")
     table.on_choice(show, results, details)
+    fresh.watch(watched, [compared.success, support.listing.change, settings.prompt.change, *inputs.triggers])
     return support.own_sets

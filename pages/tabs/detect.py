@@ -1,87 +1,89 @@
 """The Detect tab: does this text read as machine-written?"""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import gradio as gr
 
-from lusr_core.detect.calibration import Calibration
-from lusr_core.detect.results import Detection
+from lusr_core.examination import Examination, with_overlaps
 from lusr_core.examine import Examiner
-from lusr_core.report.charts import reference_chart
-from lusr_core.report.html import notice_html, passages_html, verdict_html
-from lusr_core.report.tables import detection_rows, highest_first
+from lusr_core.report.html import notice_html
+from lusr_core.report.tables import Row, examination_rows, highest_first, judged_by_row
 from lusr_core.report.templates import render
-from lusr_core.report.wording import batch_summary, cancelled_notice
+from lusr_core.report.wording import batch_summary, cancelled_notice, short_note
 
-from ..serving.work import INSTANT, Job, shown_errors, until_cancelled, wire_job
-from ..widgets.calibration_panel import SettingsPanel
-from ..widgets.inputs import TextInputs
+from ..serving.work import INSTANT, Cancelled, Job, Values, until_cancelled, wire_job
+from ..widgets.case_view import CaseView
+from ..widgets.freshness import Freshness
+from ..widgets.inputs import PASTED, TextInputs
 from ..widgets.results_table import ResultsTable
+from ..widgets.scrolling import reveal
+from ..widgets.workspace import Workspace
+
+_ONLY_IN_THE_CSV = ("Detail", "False-alarm rate", "Model", "Calibration")
 
 
-def build_tab(examiner: Examiner) -> None:
-    calibration = examiner.stored_calibration()
-    job, results = gr.State(Job()), gr.State([])
+def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> None:
+    workspace = workspace or Workspace(examiner)
+    settings, job, results = workspace.settings, gr.State(Job()), gr.State([])
     with gr.Row():
         with gr.Column(scale=2):
             inputs = TextInputs.build("Text to check", "essay.txt", lines=13)
             with gr.Row():
                 start = gr.Button("Check text", variant="primary")
                 cancel = gr.Button("Cancel", variant="stop", visible=False)
-            settings = SettingsPanel(examiner)
-        with gr.Column(scale=3, elem_id="detect-results"):
-            notice = gr.HTML(render("detect_welcome.html", calibration=calibration), elem_classes="status")
+        with gr.Column(scale=3, elem_id="detect-results", elem_classes="results"):
+            fresh = Freshness("Check text", lambda values: (inputs.signature(values), settings.signature(values)))
+            welcome = render("detect_welcome.html", calibration=examiner.stored_calibration())
+            notice = gr.HTML(welcome, elem_classes="status")
             table = ResultsTable("lusr-scores.csv")
-            verdict = gr.HTML()
-            chart = gr.Plot(show_label=False, visible=False)
-            passages = gr.HTML()
+            case = CaseView(examiner, workspace)
 
-    def show(judged: tuple[Detection | None, Calibration]) -> dict[Any, Any]:
-        """A result is drawn with the calibration that judged it, which the visitor may have changed since."""
-        result, used = judged
-        figure = reference_chart(result, used) if result else None
-        return {
-            verdict: verdict_html(result) if result else "",
-            chart: gr.update(value=figure, visible=figure is not None),
-            passages: passages_html(result, used) if result else "",
-        }
-
-    def check(
-        pasted: str,
-        uploads: list[str] | None,
-        column: str | None,
-        rate: float,
-        prompt: str,
-        own: Calibration | None,
-        work: Job,
-        progress: gr.Progress = gr.Progress(),
-    ) -> Any:
-        documents = inputs.documents(pasted, uploads, column)
-        with shown_errors():
-            examined = examiner.examine_many(
-                changes=False, false_alarm_rate=rate, prompt=prompt, calibration=own, **work.watch(documents, progress)
-            )
-            found = [examination.detection for examination in until_cancelled(examined) if examination.detection]
-        used = own or examiner.detector.checked_calibration()
-        order = highest_first(found)
-        lines = cancelled_notice(len(found), len(documents)) + ([batch_summary(found)] if len(found) > 1 else [])
+    def check(values: Values, progress: gr.Progress = gr.Progress()) -> Any:
+        work, chosen = values[job], settings.read(values)
+        documents = inputs.read(values, work.reading(progress))
+        found = until_cancelled(examiner.examine_many(changes=False, **chosen, **work.watch(documents, progress)))
+        with suppress(Cancelled):
+            found = with_overlaps(found, work.on_share(progress, "Looking for shared passages"))
+        used = chosen["calibration"] or examiner.detector.checked_calibration()
+        verdicts = [examination.detection for examination in found if examination.detection]
+        order = highest_first(verdicts)
+        first = 0 if documents[0].id == PASTED else next(iter(order), 0)
+        lines = cancelled_notice(len(found), len(documents)) + ([batch_summary(verdicts)] if len(found) > 1 else [])
         return (
-            {results: [(result, used) for result in found], notice: notice_html(*lines)}
-            | table.show(detection_rows(found), order, hidden_columns=["Detail"])
-            | show((found[order[0]] if found else None, used))
+            {results: [(examination, used) for examination in found], notice: notice_html(*lines)}
+            | table.show(_rows(found), order, _ONLY_IN_THE_CSV)
+            | case.show(values, found[first] if found else None, used)
+            | fresh.made(values)
         )
 
-    details = [verdict, chart, passages]
-    checked = wire_job(
-        start,
-        cancel,
-        job,
-        check,
-        inputs=[inputs.pasted, inputs.uploads, inputs.column, settings.rate, settings.prompt, settings.own, job],
-        outputs=[results, notice, *table.outputs, *details],
-        show_progress_on=[inputs.pasted],
-    )
-    # An earlier verdict must not stand beside a text that was refused.
-    cleared = [notice, *table.outputs, *details]
-    checked.failure(lambda: {notice: ""} | table.show([], []) | show((None, calibration)), outputs=cleared, **INSTANT)
-    table.on_choice(show, results, details)
+    def choose(values: Values, event: gr.SelectData) -> dict[Any, Any]:
+        return case.show(values, *table.chosen_of(values[results], event))
+
+    def clear(values: Values) -> dict[Any, Any]:
+        """An earlier verdict must not stand beside a text that was refused."""
+        return {results: [], notice: ""} | table.show([], []) | case.show(values, None) | fresh.cleared(values)
+
+    watched = {*inputs.components, *settings.inputs}
+    shown = [results, notice, fresh.banner, *table.outputs, *case.outputs]
+    everything = {*watched, *case.inputs, fresh.stamp, job}
+    checked = wire_job(start, cancel, job, check, inputs=everything, outputs=shown, show_progress_on=[inputs.pasted])
+    checked.failure(clear, {*case.inputs, fresh.stamp}, shown, **INSTANT)
+    chose = table.select(choose, {results, *case.inputs}, case.outputs, **INSTANT)
+    case.complete_after(reveal(checked, "#detect-results .lusr"), reveal(chose, ".verdict"))
+    fresh.watch(watched, [checked.success, *inputs.triggers, *settings.triggers])
+
+
+def _rows(examinations: Sequence[Examination]) -> list[Row]:
+    rows = []
+    for row, examination in zip(examination_rows(examinations), examinations, strict=True):
+        result, detail = examination.detection, row.pop("Detail")
+        assert result
+        note = {"Note": result.reason or short_note(result), "Detail": detail}
+        rows.append(
+            {name: cell for name, cell in row.items() if name != "Note"}
+            | note
+            | judged_by_row(result, examination.calibration)
+        )
+    return rows

@@ -3,22 +3,27 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import gradio as gr
 
+from lusr_core.errors import InputError
 from lusr_core.examine import Examiner
 from lusr_core.explore.map_reference import SEMANTIC, STYLE
 from lusr_core.explore.text_map import Collection, TextMap
 from lusr_core.match.support import SupportSet, is_support_file
 from lusr_core.report.html import notice_html
-from lusr_core.report.map_chart import COLOURINGS, map_chart, map_rows, neighbours_html
+from lusr_core.report.map_chart import COLOURINGS, findings_html, map_chart, map_rows, neighbours_html
 from lusr_core.report.tables import write_csv
 from lusr_core.report.templates import render
 
-from ..serving.work import INSTANT, Cancelled, Job, shown_errors, wire_job
-from ..widgets.inputs import ColumnChooser, read_uploads
-from ..widgets.results_table import cached_download
+from ..serving.work import INSTANT, Cancelled, Job, Values, wire_job
+from ..widgets.download import NOTHING_HELD, File, download_button
+from ..widgets.freshness import Freshness
+from ..widgets.inputs import ColumnChooser, OpenDocumentBox, read_uploads
+from ..widgets.scrolling import reveal
+from ..widgets.workspace import Workspace
 
 _SKIPPED_NAMED = 5
 
@@ -35,26 +40,39 @@ class View:
     chosen: int | None = None
 
 
-def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State) -> None:
-    job, state = gr.State(Job()), gr.State(View())
+def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State, workspace: Workspace | None = None) -> None:
+    workspace = workspace or Workspace(examiner)
+    settings, job, state = workspace.settings, gr.State(Job()), gr.State(View())
+
+    def sources(values: Values) -> object:
+        sets = [(name, len(each.texts)) for name, each in values[own_sets].items()]
+        return values[uploads] or [], values[column], sets, values[open_document.box], settings.signature(values)
+
+    def coordinates_file(values: Values) -> File:
+        if not values[state].drawn:
+            raise InputError(NOTHING_HELD)
+        return "lusr-map.csv", partial(write_csv, map_rows(values[state].drawn))
+
     with gr.Row(elem_id="explore"):
         with gr.Column(scale=1, min_width=280):
             uploads = gr.File(label="Documents or saved sets to map", file_count="multiple", height=150)
             column = ColumnChooser(uploads).chosen
-            space = gr.Radio([("Style", STYLE), ("Meaning", SEMANTIC)], value=STYLE, label="Group by")
+            open_document = OpenDocumentBox(workspace.desk, "Add the open document")
+            space = gr.Radio([("Style", STYLE), ("Meaning", SEMANTIC)], value=STYLE, label="Map by")
             method = gr.Radio(["UMAP", "PCA"], value="UMAP", label="Layout")
             dimensions = gr.Radio([("2D", 2), ("3D", 3)], value=2, label="Dimensions")
             with gr.Row():
                 start = gr.Button("Draw map", variant="primary")
                 cancel = gr.Button("Cancel", variant="stop", visible=False)
-        with gr.Column(scale=3, elem_id="explore-results"):
+        with gr.Column(scale=3, elem_id="explore-results", elem_classes="results"):
+            fresh = Freshness("Draw map", lambda values: (sources(values), [values[each] for each in layout]))
             notice = gr.HTML()
             with gr.Row():
                 colour = gr.Dropdown(list(COLOURINGS), label="Colour by", filterable=False, interactive=True)
                 choice = gr.Dropdown([], label="Nearest texts to", interactive=True, visible=False, scale=2)
             chart = gr.Plot(show_label=False)
-            neighbours = gr.HTML()
-            download = gr.DownloadButton("Download the coordinates", size="md", visible=False)
+            neighbours, findings = gr.HTML(), gr.HTML()
+            download = download_button("Download the coordinates", coordinates_file, [state], visible=False)
 
     def plot(view: View) -> dict[Any, Any]:
         if not view.drawn:
@@ -70,11 +88,11 @@ def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State) -> None:
         summary = render("map_summary.html", drawn=drawn, own=len(own), is_waiting=is_waiting)
         notes = [f"Left out {document.id}. {document.reason}" for document in skipped[:_SKIPPED_NAMED]]
         notes += [f"Left out {len(skipped) - _SKIPPED_NAMED} more."] * (len(skipped) > _SKIPPED_NAMED)
-        file = cached_download(download, "lusr-map.csv", lambda path: write_csv(map_rows(drawn), path))
         return plot(view) | {
             notice: summary + notice_html(*notes),
             choice: gr.update(choices=names, value=view.chosen, visible=bool(own)),
-            download: gr.update(value=file, visible=True),
+            findings: findings_html(view.collection),
+            download: gr.update(visible=True),
         }
 
     def open_tab(view: View) -> Any:
@@ -84,45 +102,43 @@ def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State) -> None:
         first = STYLE if examiner.mapper.has_reference(STYLE) else SEMANTIC
         return show(view, examiner.mapper.draw(Collection(), first, 2, lambda _: None))
 
-    def draw(
-        paths: list[str] | None,
-        text_column: str | None,
-        sets: dict[str, SupportSet],
-        embedding: str,
-        layout: str,
-        axes: int,
-        view: View,
-        work: Job,
-        progress: gr.Progress = gr.Progress(),
-    ) -> Iterator[dict[Any, Any]]:
-        with shown_errors(), suppress(Cancelled):
-            on_share, paths = work.on_share(progress, "Reading the texts"), paths or []
-            collection, source = view.collection, (paths, text_column, sets)
-            if source != view.source:
-                saved = [SupportSet.load(path) for path in paths if is_support_file(path)]
-                others = [path for path in paths if not is_support_file(path)]
-                documents = read_uploads(others, text_column, on_file=lambda: on_share(0))
-                collection = examiner.mapper.collect(documents, [*sets.values(), *saved], on_share)
-            drawn = examiner.mapper.draw(collection, embedding, axes, on_share)
-            if collection is not view.collection:
-                view.collection, view.source, view.chosen = collection, source, None
-            yield show(view, drawn, is_waiting=layout == "UMAP")
-            if layout == "UMAP":
-                yield show(view, drawn.with_umap())
+    def draw(values: Values, progress: gr.Progress = gr.Progress()) -> Iterator[dict[Any, Any]]:
+        view, work = values[state], values[job]
+        on_share, opened = work.on_share(progress, "Reading the texts"), open_document.documents(values)
+        collection, source = view.collection, (sources(values), opened)
+        if source != view.source:
+            paths, chosen = values[uploads] or [], settings.read(values)
+            saved = [SupportSet.load(path) for path in paths if is_support_file(path)]
+            others = [path for path in paths if not is_support_file(path)]
+            documents = opened + read_uploads(others, values[column], work.reading(progress))
+            collection = examiner.mapper.collect(documents, [*values[own_sets].values(), *saved], on_share, **chosen)
+            collection.find_groups(examiner.writer_baseline.habits)
+        drawn = examiner.mapper.draw(collection, values[space], values[dimensions], on_share)
+        if collection is not view.collection:
+            view.collection, view.source, view.chosen = collection, source, None
+        yield show(view, drawn, is_waiting=values[method] == "UMAP") | fresh.made(values)
+        if values[method] == "UMAP":
+            with suppress(Cancelled):
+                drawn = work.wait_for(drawn.with_umap)
+            yield show(view, drawn)
 
     def restyle(colouring: str, chosen: int | None, view: View) -> dict[Any, Any]:
         view.colouring, view.chosen = colouring, chosen if chosen in range(len(view.collection.points)) else None
         return plot(view)
 
-    shown = [notice, choice, chart, neighbours, download]
+    shown, layout = [notice, choice, chart, neighbours, findings, download], [space, method, dimensions]
     tab.select(open_tab, state, shown, **INSTANT)
-    wire_job(
+    watched = {uploads, column, own_sets, *layout, *open_document.components, *settings.inputs}
+    drew = wire_job(
         start,
         cancel,
         job,
         draw,
-        inputs=[uploads, column, own_sets, space, method, dimensions, state, job],
-        outputs=shown,
+        inputs={*watched, state, fresh.stamp, job},
+        outputs=[*shown, fresh.banner],
         show_progress_on=[uploads],
     )
+    reveal(drew, "#explore-results .lusr")
     gr.on([colour.input, choice.input], restyle, [colour, choice, state], [chart, neighbours], **INSTANT)
+    changes = [each.change for each in (uploads, column, open_document.box, *layout)]
+    fresh.watch(watched, [drew.success, tab.select, *changes, *settings.triggers])

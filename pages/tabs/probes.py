@@ -20,7 +20,7 @@ from lusr_core.research.association import Association
 from lusr_core.research.probes import DEFAULT_SENTENCES, FEWEST_EXAMPLES, Probes
 
 from ..serving.work import INSTANT, PRIVATE, Cancelled, Job, wire_job
-from ..widgets.inputs import read_uploads
+from ..widgets.inputs import EXAMPLES, ColumnChooser, read_uploads
 
 _ASSOCIATION = "Chi-squared tests"
 
@@ -74,8 +74,10 @@ def _own(examiner: Examiner) -> None:
                 max_lines=8,
             )
             uploads = gr.File(label="Or upload files: Word, PDF, text, tables, zip", file_count="multiple", height=150)
+            column = ColumnChooser(uploads).chosen
             with gr.Row():
                 start = gr.Button("Run probes", variant="primary")
+                example = gr.Button("Use an example")
                 cancel = gr.Button("Cancel", variant="stop", visible=False)
         with gr.Column(scale=3):
             notice = gr.HTML()
@@ -88,8 +90,10 @@ def _own(examiner: Examiner) -> None:
             table: render("tables.html", tables=[benchmark_tables(measured)[name]]),
         }
 
-    def run(text: str, files: list[str] | None, work: Job, progress: gr.Progress = gr.Progress()) -> Any:
-        documents = read_uploads(files)
+    def run(
+        text: str, files: list[str] | None, chosen: str | None, work: Job, progress: gr.Progress = gr.Progress()
+    ) -> Any:
+        documents = read_uploads(files, chosen, work.reading(progress))
         lines = [f"Left out {document.id}: {document.reason}" for document in documents if document.reason]
         nothing = {marker: gr.update(visible=False), chart: gr.update(visible=False), table: ""}
         try:
@@ -110,5 +114,6 @@ def _own(examiner: Examiner) -> None:
         return nothing | {notice: notice_html("Cancelled.")}
 
     outputs = [record, notice, marker, chart, table]
-    wire_job(start, cancel, job, run, inputs=[pasted, uploads, job], outputs=outputs, show_progress_on=[pasted])
+    wire_job(start, cancel, job, run, inputs=[pasted, uploads, column, job], outputs=outputs, show_progress_on=[pasted])
+    example.click(lambda: (EXAMPLES / "probe.txt").read_text(encoding="utf-8"), outputs=pasted, **INSTANT)
     marker.input(show, [record, marker], [chart, table], **INSTANT)

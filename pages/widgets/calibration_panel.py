@@ -1,4 +1,4 @@
-"""The settings of Detect and Class: the rate, the prompt, and a calibration of the visitor's own."""
+"""A visitor's settings, for every tab: the rate, the prompt, and a calibration of the visitor's own."""
 
 from pathlib import Path
 from typing import Any
@@ -13,12 +13,16 @@ from lusr_core.report.html import notice_html
 from lusr_core.report.templates import render
 from lusr_core.report.wording import calibration_notes, essays_wanted, percent, refit_notes
 
-from ..serving.work import INSTANT, Cancelled, Job, shown_errors, wire_job
+from ..serving.work import INSTANT, Job, Values, shown_errors, wire_job
+from .download import File, download_button
 from .inputs import ColumnChooser, read_uploads
-from .results_table import cached_download
 
 _RATES = (0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001)
 _POPULATION = "own essays"
+_LOST = (
+    "Your own calibration was lost when the server restarted, so nothing was checked. "
+    "In Settings, load it again or choose the built-in one."
+)
 
 
 class SettingsPanel:
@@ -29,29 +33,48 @@ class SettingsPanel:
         self._built_in = examiner.stored_calibration()
         self.own = gr.State(None)
         job = gr.State(Job())
-        self.rate = gr.Dropdown(
-            label="False-alarm rate",
-            info="The share of honest texts that may be flagged. A lower rate also catches less.",
-            interactive=True,
-            filterable=False,
-            **_rate_choices(self._built_in),
-        )
-        with gr.Accordion("Leave out the assignment's prompt", open=False):
-            self.prompt = gr.Textbox(label="Prompt", info="Words copied from it are not scored.", lines=3, max_lines=8)
-        with gr.Accordion("Calibrate on your own students' essays", open=False):
-            wanted = gr.HTML(_wanted_html(self._built_in.false_alarm_rate))
-            self._essays = gr.File(label="Essays known to be human", file_count="multiple", height=150)
-            column = ColumnChooser(self._essays).chosen
-            with gr.Row():
-                make = gr.Button("Make calibration", size="md")
-                cancel = gr.Button("Cancel", variant="stop", size="md", visible=False)
+        # The browser holds this, so it outlives a restart of the server, which `own` does not.
+        self._own_name = gr.Textbox("", visible=False)
+        with (
+            gr.Accordion(_title(self._built_in.false_alarm_rate, "", ""), open=False, elem_id="settings") as fold,
+            gr.Row(),
+        ):
+            with gr.Column(min_width=280):
+                self.rate = gr.Dropdown(
+                    label="False-alarm rate",
+                    info="The share of honest texts that may be flagged. A lower rate also catches less.",
+                    interactive=True,
+                    filterable=False,
+                    **_rate_choices(self._built_in),
+                )
+                self.prompt = gr.Textbox(
+                    label="The assignment's prompt", info="Words copied from it are left out.", lines=3, max_lines=8
+                )
+            with gr.Column(min_width=280):
+                with gr.Accordion("Calibrate on your own writers' texts", open=False):
+                    wanted = gr.HTML(_wanted_html(self._built_in.false_alarm_rate))
+                    self._essays = gr.File(label="Essays known to be human", file_count="multiple", height=150)
+                    column = ColumnChooser(self._essays).chosen
+                    with gr.Row():
+                        make = gr.Button("Make calibration", size="md")
+                        cancel = gr.Button("Cancel", variant="stop", size="md", visible=False)
                 load = gr.UploadButton("Load calibration", size="md")
-        with gr.Column(visible=False, elem_id=status_id) as self._section:
-            self._status = gr.HTML()
-            with gr.Row():
-                self._save = gr.DownloadButton("Download calibration", size="md")
-                drop = gr.Button("Use the built-in one", size="md")
-        shown = [self.own, self.rate, self._section, self._status, self._save]
+                with gr.Column(visible=False, elem_id=status_id) as self._section:
+                    self._status = gr.HTML()
+                    with gr.Row():
+                        download_button("Download calibration", self._file, [self.own, self._own_name])
+                        drop = gr.Button("Use the built-in one", size="md")
+        self.inputs = {self.rate, self.prompt, self.own, self._own_name}
+        self.triggers = [self.rate.change, self.prompt.change, self._own_name.change]
+        gr.on(
+            self.triggers,
+            _title_update,
+            [self.rate, self.prompt, self._own_name],
+            fold,
+            trigger_mode="always_last",
+            **INSTANT,
+        )
+        shown = [self.own, self._own_name, self.rate, self._section, self._status]
         wire_job(
             make,
             cancel,
@@ -65,6 +88,25 @@ class SettingsPanel:
         drop.click(lambda: self._show(None, []), outputs=shown, **INSTANT)
         self.rate.change(_wanted_html, self.rate, wanted, **INSTANT)
 
+    def read(self, values: Values) -> dict[str, Any]:
+        """As options of `Examiner.examine_many` and `check_class`."""
+        return {
+            "false_alarm_rate": values[self.rate],
+            "prompt": values[self.prompt] or None,
+            "calibration": self._own(values),
+        }
+
+    def signature(self, values: Values) -> object:
+        return values[self.rate], (values[self.prompt] or "").strip(), values[self._own_name]
+
+    def _own(self, values: Values) -> Calibration | None:
+        if values[self._own_name] and not values[self.own]:
+            raise CalibrationError(_LOST)
+        return values[self.own]
+
+    def _file(self, values: Values) -> File:
+        return "lusr-calibration.json", (self._own(values) or self._built_in).save
+
     def _make(
         self,
         uploads: list[str] | None,
@@ -74,17 +116,13 @@ class SettingsPanel:
         work: Job,
         progress: gr.Progress = gr.Progress(),
     ) -> Any:
-        documents = read_uploads(uploads, column)
+        documents = work.watch(read_uploads(uploads, column, work.reading(progress)), progress)["texts"]
         essays, skipped = usable_references(((_POPULATION, document) for document in documents), "human", prompt)
-        with shown_errors():
-            check_enough(essays, rate)
-            watched = work.watch([essay.document for essay in essays], progress)
-            try:
-                refit = self._examiner.detector.refit(
-                    {_POPULATION: watched["texts"]}, false_alarm_rate=rate, prompt=prompt, on_batch=watched["on_batch"]
-                )
-            except Cancelled:
-                return gr.skip()
+        check_enough(essays, rate)
+        watched = work.watch([essay.document for essay in essays], progress)
+        refit = self._examiner.detector.refit(
+            {_POPULATION: watched["texts"]}, false_alarm_rate=rate, prompt=prompt, on_batch=watched["on_batch"]
+        )
         notes = [*refit_notes(refit), *skipped_notice(skipped, "human")]
         return self._show(refit.calibration, notes) | {self._essays: None}
 
@@ -101,9 +139,20 @@ class SettingsPanel:
             self.own: own,
             self.rate: gr.update(**_rate_choices(own or self._built_in)),
             self._section: gr.update(visible=own is not None),
-            self._status: notice_html("Your own calibration is in use, until you close this page.", *notes),
-            self._save: cached_download(self._save, "lusr-calibration.json", own.save) if own else None,
+            self._status: notice_html(
+                "Your own calibration is in use in every tab, until you close this page.", *notes
+            ),
+            self._own_name: own.hash if own else "",
         }
+
+
+def _title(rate: float, prompt: str, own: str) -> str:
+    parts = [f"{percent(rate)} false alarms", "your own calibration" if own else "built-in calibration"]
+    return "Settings: " + ", ".join(parts + ["a prompt is left out"] * bool(prompt and prompt.strip()))
+
+
+def _title_update(rate: float, prompt: str, own: str) -> Any:
+    return gr.update(label=_title(rate, prompt, own))
 
 
 def _rate_choices(calibration: Calibration) -> dict[str, Any]:

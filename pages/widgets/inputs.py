@@ -1,8 +1,9 @@
 """Pasted and uploaded text."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,13 @@ from gradio.utils import get_upload_folder
 
 from lusr_core.documents import Document, limits
 from lusr_core.documents.reader import read_file
+from lusr_core.errors import InputError
 from lusr_core.locations import ASSETS
 
-from ..serving.work import INSTANT
+from ..serving.work import INSTANT, Values
 
 EXAMPLES = ASSETS / "examples"
+PASTED = "Pasted text"
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
@@ -25,16 +28,29 @@ def read_uploads(
     column: str | None = None,
     on_file: Callable[[], None] | None = None,
     author_column: str | None = None,
+    beside: Sequence[Document] = (),
 ) -> list[Document]:
-    """`column` applies only to the files that offer it, so that other tables can be uploaded with them."""
+    """`column` applies only to the files that offer it, so that other tables can be uploaded with them.
+
+    A file gets a number if another upload has its name, or one that the documents `beside` came from.
+    """
     documents: list[Document] = []
+    taken = {(document.file or "").partition("/")[0] for document in beside}
     for path in paths or []:
-        read = partial(read_file, path, Path(path).name, author_column=author_column, on_file=on_file)
+        taken.add(name := _free_name(Path(path), taken))
+        if on_file and not name.lower().endswith(".zip"):  # a zip counts its own files
+            on_file()
+        read = partial(read_file, path, name, author_column=author_column, on_file=on_file)
         found = read()
         if any(column in document.columns for document in found):
             found = read(text_column=column)
         documents = within_one_job([*documents, *found])
     return documents
+
+
+def _free_name(path: Path, taken: set[str]) -> str:
+    names = (path.name if number == 1 else f"{path.stem} ({number}){path.suffix}" for number in count(1))
+    return next(name for name in names if name not in taken)
 
 
 def within_one_job(documents: Iterable[Document]) -> list[Document]:
@@ -83,6 +99,20 @@ class ColumnChooser:
         return self.offer(read_uploads(tables), chosen)
 
 
+class OpenDocumentBox:
+    """Takes the document that is open in another tab, without a second upload."""
+
+    def __init__(self, desk: gr.State, label: str = "Use the open document instead") -> None:
+        self._desk = desk
+        self.box = gr.Checkbox(False, label=label, info="The one that you last opened in Detect, Class or Course.")
+        self.components = {self.box, desk}
+
+    def documents(self, values: Values) -> list[Document]:
+        if values[self.box] and not values[self._desk].document:
+            raise InputError("No document is open. Check one in Detect, or choose a row in Class or Course.")
+        return [values[self._desk].document] if values[self.box] else []
+
+
 @dataclass(frozen=True)
 class TextInputs:
     """A text box that opens with an example, and an upload area."""
@@ -91,9 +121,10 @@ class TextInputs:
     pasted: gr.Textbox
     uploads: gr.File
     column: gr.Dropdown
+    opened: OpenDocumentBox | None = None
 
     @classmethod
-    def build(cls, label: str, example_file: str, lines: int) -> "TextInputs":
+    def build(cls, label: str, example_file: str, lines: int, desk: gr.State | None = None) -> "TextInputs":
         example = (EXAMPLES / example_file).read_text(encoding="utf-8").strip()
         pasted = gr.Textbox(
             example,
@@ -107,12 +138,34 @@ class TextInputs:
         # No `file_types`: one refused file would fail the whole upload.
         uploads = gr.File(label="Or upload files: Word, PDF, text, tables, zip", file_count="multiple", height=150)
         uploads.upload(lambda text: "" if text == example else gr.skip(), pasted, pasted, **INSTANT)
-        return cls(example, pasted, uploads, ColumnChooser(uploads).chosen)
+        return cls(example, pasted, uploads, ColumnChooser(uploads).chosen, OpenDocumentBox(desk) if desk else None)
 
-    def documents(self, pasted: str | None, uploads: list[str] | None, column: str | None = None) -> list[Document]:
-        documents = read_uploads(uploads, column)
+    @property
+    def components(self) -> set[Any]:
+        return {self.pasted, self.uploads, self.column, *(self.opened.components if self.opened else ())}
+
+    @property
+    def triggers(self) -> list[Any]:
+        return [each.change for each in self.components if not isinstance(each, gr.State)]
+
+    def signature(self, values: Values) -> object:
+        is_opened = self.opened and values[self.opened.box]
+        return is_opened or (hash(values[self.pasted]), values[self.uploads] or [], values[self.column])
+
+    def read(self, values: Values, on_file: Callable[[], None]) -> list[Document]:
+        opened = self.opened.documents(values) if self.opened else []
+        return opened or self.documents(values[self.pasted], values[self.uploads], values[self.column], on_file)
+
+    def documents(
+        self,
+        pasted: str | None,
+        uploads: list[str] | None,
+        column: str | None = None,
+        on_file: Callable[[], None] | None = None,
+    ) -> list[Document]:
+        documents = read_uploads(uploads, column, on_file)
         if pasted == self.example:
             return documents or [Document("Example", self.example)]
         if pasted and pasted.strip():
-            return within_one_job([Document("Pasted text", pasted), *documents])
-        return documents or [Document("Pasted text")]
+            return within_one_job([Document(PASTED, pasted), *documents])
+        return documents or [Document(PASTED)]

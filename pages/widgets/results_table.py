@@ -1,60 +1,82 @@
-"""A sortable table of many results, with its CSV."""
+"""The one table of results: it sorts, fits any screen, and opens a row."""
 
-import tempfile
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import gradio as gr
-import pandas as pd
 
+from lusr_core.detect.results import Verdict
+from lusr_core.errors import InputError
+from lusr_core.locations import ASSETS
 from lusr_core.report.tables import Row, write_csv
+from lusr_core.report.templates import render
+from lusr_core.report.wording import HEADLINES
 
-from ..serving.work import INSTANT
+from ..serving.work import INSTANT, Values, shown_errors
+from .download import NOTHING_HELD, File, cached_download, download_button
+from .scrolling import reveal
+
+__all__ = ["ResultsTable", "cached_download", "table_block", "table_html"]
+
+_MOST_ROWS = 5000
+_FLAGS = tuple(HEADLINES[verdict] for verdict in Verdict if verdict.is_flag)
 
 
-def cached_download(button: gr.DownloadButton, name: str, write: Callable[[Path], None]) -> str:
-    """Write a file straight into Gradio's cache, which is emptied on a timer, and leave no other copy."""
-    with tempfile.TemporaryDirectory() as folder:
-        write(Path(folder) / name)
-        return str(button.move_resource_to_block_cache(Path(folder) / name))
+def table_block() -> gr.HTML:
+    """Its `select` event has the chosen row's key as its `index`."""
+    return gr.HTML(js_on_load=(ASSETS / "table.js").read_text(encoding="utf-8"))
+
+
+def table_html(rows: Sequence[tuple[int, Row]], hidden_columns: Sequence[str] = (), empty: str = "") -> str:
+    """Each row comes with its key. A column that is empty throughout takes no room."""
+    shown = rows[:_MOST_ROWS]
+    cells = {name: [row.get(name) for _, row in shown] for name in (shown[0][1] if shown else ())}
+    headings = [name for name, own in cells.items() if name not in hidden_columns and set(own) - {None, ""}]
+    numbers = [name for name in headings if not any(isinstance(cell, str) for cell in cells[name])]
+    more = len(rows) - len(shown)
+    return render(
+        "results_table.html", rows=shown, headings=headings, numbers=numbers, more=more, empty=empty, flags=_FLAGS
+    )
 
 
 class ResultsTable:
+    """A table with its CSV file."""
+
     def __init__(self, file_name: str) -> None:
         self._file_name = file_name
+        self._rows = gr.State([])
         with gr.Column(visible=False) as self._section:
-            self._table = gr.Dataframe(
-                label="Choose a row to open it. Each heading has a menu for sorting.",
-                interactive=False,
-                latex_delimiters=[],
-                max_height=340,
-                buttons=[],
-                elem_classes="results-table",
-            )
-            self._download = gr.DownloadButton("Download CSV", size="md")
-        self.outputs = [self._section, self._table, self._download]
-        self.select = self._table.select
+            self._table = table_block()
+            download_button("Download CSV", self._file, [self._rows])
+        self.outputs = [self._section, self._table, self._rows]
+        self.select = partial(self._table.select, trigger_mode="always_last")
 
     def show(self, rows: Sequence[Row], order: Sequence[int], hidden_columns: Sequence[str] = ()) -> dict[Any, Any]:
         """`order` gives the rows' indices as they should first stand. A single result needs no table."""
         if len(rows) < 2:
-            return {self._section: gr.update(visible=False)}
-        frame = pd.DataFrame([{"#": index + 1, **rows[index]} for index in order]).drop(columns=list(hidden_columns))
-        kinds = ["number" if pd.api.types.is_numeric_dtype(kind) else "str" for kind in frame.dtypes]
-        return {
-            self._section: gr.update(visible=True),
-            self._table: gr.update(value=frame, datatype=kinds),
-            self._download: cached_download(self._download, self._file_name, lambda path: write_csv(rows, path)),
-        }
+            return {self._section: gr.update(visible=False), self._table: "", self._rows: []}
+        table = table_html([(index, rows[index]) for index in order], hidden_columns)
+        return {self._section: gr.update(visible=True), self._table: table, self._rows: list(rows)}
 
     def on_choice(self, show: Callable[[Any], dict[Any, Any]], results: gr.State, outputs: list[Any]) -> None:
         def choose(current: list[Any], event: gr.SelectData) -> dict[Any, Any]:
-            return show(current[self.chosen(event)])
+            return show(self.chosen_of(current, event))
 
-        self.select(choose, results, outputs, **INSTANT)
+        reveal(self.select(choose, results, outputs, **INSTANT), ".verdict")
 
     @staticmethod
     def chosen(event: gr.SelectData) -> int:
-        """From the "#" cell, since sorting in the browser changes the rows' positions."""
-        return int(event.row_value[0]) - 1
+        return int(event.index)
+
+    @classmethod
+    def chosen_of(cls, results: Sequence[Any], event: gr.SelectData) -> Any:
+        with shown_errors():
+            if cls.chosen(event) not in range(len(results)):
+                raise InputError(NOTHING_HELD)
+        return results[cls.chosen(event)]
+
+    def _file(self, values: Values) -> File:
+        if not values[self._rows]:
+            raise InputError(NOTHING_HELD)
+        return self._file_name, partial(write_csv, values[self._rows])

@@ -12,29 +12,30 @@ from lusr_core.match.support import SupportSet, is_support_file
 from lusr_core.report.html import notice_html, support_html
 from lusr_core.report.templates import render
 
-from ..serving.work import INSTANT, Cancelled, Job, shown_errors, wire_job
+from ..serving.work import INSTANT, Job, Values, wire_job
+from .download import NOTHING_HELD, File, download_button
 from .inputs import EXAMPLES, ColumnChooser, read_uploads
-from .results_table import cached_download
 
 _EXAMPLE_SETS = {"Formal assistant": "formal", "Chatty assistant": "chatty"}
+_REASONS_IN_AN_ERROR = 5
 
 
 class KnownTextsPanel:
     """Until a visitor adds a set of their own, the example sets stand in."""
 
-    def __init__(self, examiner: Examiner) -> None:
+    def __init__(self, examiner: Examiner, own_sets: gr.State | None = None) -> None:
         self._examiner = examiner
         self._example_texts = {
             name: read_uploads([str(path) for path in sorted((EXAMPLES / folder).iterdir())])
             for name, folder in _EXAMPLE_SETS.items()
         }
         listed = [{"name": name, "texts": texts} for name, texts in self._example_texts.items()]
-        self.own_sets = gr.State({})
+        self.own_sets = own_sets or gr.State({})
         job = gr.State(Job())
-        self._listing = gr.HTML(render("support.html", sets=listed, are_examples=True), elem_id="support-sets")
+        self.listing = gr.HTML(render("support.html", sets=listed, are_examples=True), elem_id="support-sets")
         with gr.Row(visible=False, equal_height=True) as self._actions:
             self._chosen = gr.Dropdown(label="Set", show_label=False, container=False, interactive=True, scale=2)
-            self._save = gr.DownloadButton("Save set", size="md", min_width=90)
+            download_button("Save set", self._saved_file, [self._chosen, self.own_sets], min_width=90)
             remove = gr.Button("Remove set", size="md", min_width=90)
         with gr.Accordion("Add your own known texts", open=False):
             self._name = gr.Textbox(label="Name of the set", placeholder="A model or a writer", max_length=80)
@@ -43,7 +44,7 @@ class KnownTextsPanel:
             with gr.Row():
                 add = gr.Button("Add set")
                 cancel = gr.Button("Cancel", variant="stop", visible=False)
-        shown = [self.own_sets, self._listing, self._actions, self._chosen, self._save]
+        shown = [self.own_sets, self.listing, self._actions, self._chosen]
         wire_job(
             add,
             cancel,
@@ -54,7 +55,6 @@ class KnownTextsPanel:
             show_progress_on=[self._uploads],
         )
         remove.click(self._remove, [self._chosen, self.own_sets], shown, **INSTANT)
-        self._chosen.input(self._saved_file, [self._chosen, self.own_sets], self._save, **INSTANT)
 
     @cached_property
     def _examples(self) -> list[SupportSet]:
@@ -73,35 +73,48 @@ class KnownTextsPanel:
         work: Job,
         progress: gr.Progress = gr.Progress(),
     ) -> Any:
+        if not uploads:
+            raise InputError("Upload at least one known text, or a saved set.")
+        saved = [SupportSet.load(path) for path in uploads if is_support_file(path)]
+        documents = read_uploads(
+            [path for path in uploads if not is_support_file(path)], column, work.reading(progress)
+        )
+        # Several saved sets stay apart. One can be renamed, or given more texts.
+        wanted: list[tuple[str, list[SupportSet], list[Document]]] = [(each.name, [each], []) for each in saved]
+        if len(saved) == 1:
+            wanted = [((name or "").strip() or saved[0].name, saved, documents)]
+        elif documents:
+            wanted.append(((name or "").strip(), [], documents))
         skipped: list[Document] = []
-        with shown_errors():
-            if not uploads:
-                raise InputError("Upload at least one known text, or a saved set.")
-            saved = [SupportSet.load(path) for path in uploads if is_support_file(path)]
-            documents = read_uploads([path for path in uploads if not is_support_file(path)], column)
-            name = (name or "").strip() or (saved[0].name if len(saved) == 1 else "")
-            if name in own:
-                raise InputError(f"There is already a set named '{name}'. Remove it, or choose another name.")
+        for title, earlier, texts in wanted:
+            if title in own:
+                raise InputError(f"There is already a set named '{title}'. Remove it, or choose another name.")
             try:
-                watched = work.watch(documents, progress)
-                added = self._examiner.matcher.build_support(name, saved=saved, on_skip=skipped.append, **watched)
-            except Cancelled:
-                return gr.skip()
-        notes = [f"Left out {document.id}. {document.reason}" for document in skipped]
-        return self._show(own | {name: added}, notes) | {self._name: "", self._uploads: None}
+                watched = work.watch(texts, progress)
+                own = own | {
+                    title: self._examiner.matcher.build_support(title, saved=earlier, on_skip=skipped.append, **watched)
+                }
+            except InputError as error:
+                raise InputError(" ".join([str(error), *_left_out(skipped[:_REASONS_IN_AN_ERROR])])) from error
+        return self._show(own, _left_out(skipped)) | {self._name: "", self._uploads: None}
 
     def _remove(self, name: str, own: dict[str, SupportSet]) -> dict[Any, Any]:
         return self._show({key: each for key, each in own.items() if key != name}, [])
 
-    def _saved_file(self, name: str | None, own: dict[str, SupportSet]) -> str | None:
-        return cached_download(self._save, own[name].file_name, own[name].save) if name in own else None
+    def _saved_file(self, values: Values) -> File:
+        if chosen := values[self.own_sets].get(values[self._chosen]):
+            return chosen.file_name, chosen.save
+        raise InputError(NOTHING_HELD)
 
     def _show(self, own: dict[str, SupportSet], notes: list[str]) -> dict[Any, Any]:
         newest = next(reversed(own), None)
         return {
             self.own_sets: own,
-            self._listing: support_html(self.in_use(own), are_examples=not own) + notice_html(*notes),
+            self.listing: support_html(self.in_use(own), are_examples=not own) + notice_html(*notes),
             self._actions: gr.update(visible=bool(own)),
             self._chosen: gr.update(choices=list(own), value=newest),
-            self._save: self._saved_file(newest, own),
         }
+
+
+def _left_out(skipped: list[Document]) -> list[str]:
+    return [f"Left out {document.id}. {document.reason}" for document in skipped]

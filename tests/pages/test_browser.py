@@ -1,4 +1,3 @@
-import csv
 import random
 import re
 
@@ -7,42 +6,26 @@ from playwright.sync_api import expect
 from lusr_core import SupportSet
 from lusr_core.locations import ASSETS
 from tests.documents.builders import pdf_of
+from tests.pages.driving import (
+    MARKUP,
+    cells,
+    choose,
+    choose_file,
+    download,
+    download_rows,
+    open_settings,
+    open_tab,
+    press,
+    upload,
+)
 from tests.synthetic import ESSAY, prose
-
-MARKUP = "<img src=x id=injected> ${7*7} {{x}}"
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def upload(page, label, files):
-    area = page.locator(".block:visible", has=page.get_by_text(label)).last
-    payload = [{"name": name, "mimeType": "text/plain", "buffer": content} for name, content in files.items()]
-    area.locator("input[type=file]").first.set_input_files(payload)
-    expect(area.locator(".file-preview tr")).to_have_count(len(files))
-
-
-def download(page, name, folder):
-    with page.expect_download() as started:
-        press(page, name)
-    path = folder / started.value.suggested_filename
-    started.value.save_as(path)
-    return path
-
-
-def choose_rate(page, rate):
-    page.get_by_label("False-alarm rate").click()
-    page.get_by_role("option", name=rate, exact=True).click()
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
 
 
 def test_the_detect_example_works_in_one_click(page):
     press(page, "Check text")
     expect(page.locator(".verdict")).to_contain_text("Likely machine-written")
+    expect(page.locator(".style-note")).to_be_visible()
+    page.get_by_text("Where it falls among the reference texts").locator("visible=true").click()
     expect(page.locator(".js-plotly-plot")).to_contain_text("This text")
     assert " ".join(page.locator(".passage").all_inner_texts()).split() == ESSAY.split()
 
@@ -63,21 +46,20 @@ def test_many_texts_give_a_sortable_table_and_a_csv(page, tmp_path):
     upload(page, "Or upload files", {"z.txt": ESSAY.encode(), "scan.pdf": pdf_of([[]]), "class.csv": table.encode()})
     press(page, "Check text")
     results = page.locator("#detect-results")
-    expect(results.locator(".notice")).to_contain_text(re.compile(r"4 texts: \d flagged, 2 not scored"))
+    expect(results.locator(".status")).to_contain_text(re.compile(r"4 texts: \d flagged, 2 not scored"))
     expect(results.locator(".results-table")).to_contain_text(MARKUP)
     expect(page.locator("#injected")).to_have_count(0)
 
-    heading = results.locator("th:visible", has_text="Document").last
-    heading.hover()
-    heading.locator(".cell-menu-button").click()
-    page.get_by_role("menuitem", name="Sort descending").click()
-    second = results.locator("[data-col='1']").nth(1)
+    for heading in ("Words", "Document", "Document"):
+        results.locator("th", has_text=heading).click()
+    second = cells(page, "Document").nth(1)
     expect(second).to_contain_text("scan.pdf")
     second.click()
     expect(page.locator(".verdict")).to_contain_text("The PDF is a scan")
 
-    saved = list(csv.DictReader(download(page, "Download CSV", tmp_path).read_text(encoding="utf-8-sig").splitlines()))
+    saved = download_rows(page, "Download CSV", tmp_path)
     assert [row["Document"] for row in saved] == ["z.txt", "scan.pdf", MARKUP, "'=A1"]
+    assert (saved[0]["False-alarm rate"], len(saved[0]["Calibration"])) == ("0.01", 16)
 
 
 def test_cancelling_stops_inside_a_long_text_and_keeps_what_was_ready(page):
@@ -86,7 +68,7 @@ def test_cancelling_stops_inside_a_long_text_and_keeps_what_was_ready(page):
     press(page, "Check text")
     expect(page.get_by_text("Reading text 2 of 2")).to_be_visible()
     press(page, "Cancel")
-    expect(page.locator(".notice")).to_contain_text("Cancelled after 1 of 2 texts.")
+    expect(page.locator("#detect-results .status")).to_contain_text("Cancelled after 1 of 2 texts.")
     expect(page.locator(".verdict")).to_contain_text("a.txt")
     expect(page.get_by_role("button", name="Check text")).to_be_enabled()
 
@@ -94,9 +76,9 @@ def test_cancelling_stops_inside_a_long_text_and_keeps_what_was_ready(page):
 def test_the_prompt_the_rate_and_disguises_show_in_the_result(page):
     opening = " ".join(ESSAY.split()[:70])
     page.get_by_label("Text to check").fill(f"Discuss {MARKUP} today.\n" + opening.replace("i", "\u200bi", 2))
-    page.get_by_text("Leave out the assignment's prompt").click()
-    page.get_by_label("Prompt").fill(f"Discuss {MARKUP} today.")
-    choose_rate(page, "5%")
+    open_settings(page)
+    page.get_by_label("The assignment's prompt").fill(f"Discuss {MARKUP} today.")
+    choose(page, "False-alarm rate", "5%")
     press(page, "Check text")
     expect(page.locator(".verdict")).to_contain_text("Found 2 hidden characters")
     expect(page.locator(".verdict")).to_contain_text("set for 5% false alarms")
@@ -110,18 +92,14 @@ def test_a_visitor_s_calibration_is_made_saved_loaded_and_private(page, app_url,
         press(visitor, "Check text")
         expect(visitor.locator(".verdict")).to_contain_text(re.compile(f"of the {references} human texts"))
 
-    def load(name, content):
-        with page.expect_file_chooser() as chooser:
-            press(page, "Load calibration")
-        chooser.value.set_files({"name": name, "mimeType": "application/json", "buffer": content})
-
     status = page.locator("#own-calibration")
+    open_settings(page)
     page.get_by_text("Calibrate on your own").click()
     essays = {f"{seed}.txt": prose("human", seed, 5).encode() for seed in range(8)}
     upload(page, "Essays known to be human", essays | {"bought.txt": ESSAY.encode(), "bad.txt": bytes(9)})
     press(page, "Make calibration")
     expect(page.locator(".toast-body")).to_contain_text("at least 99 usable human texts; got 9")
-    choose_rate(page, "10%")
+    choose(page, "False-alarm rate", "10%")
     press(page, "Make calibration")
     expect(status).to_contain_text(re.compile("look generated.*bought.txt.*bad.txt", re.DOTALL))
     check(page, "9")
@@ -134,9 +112,9 @@ def test_a_visitor_s_calibration_is_made_saved_loaded_and_private(page, app_url,
     saved = download(page, "Download calibration", tmp_path).read_bytes()
     press(page, "Use the built-in one")
     expect(status).to_be_hidden()
-    load("other.json", saved.replace(b'"weights_hash":"', b'"weights_hash":"0'))
+    choose_file(page, "Load calibration", "other.json", saved.replace(b'"weights_hash":"', b'"weights_hash":"0'))
     expect(page.locator(".toast-body", has_text="must be refitted")).to_be_visible()
-    load("mine.json", saved)
+    choose_file(page, "Load calibration", "mine.json", saved)
     expect(status).to_contain_text("Calibrated on 9 human texts, for 10% false alarms")
 
 
@@ -151,7 +129,7 @@ def test_the_compare_example_works_in_one_click(page):
 
 
 def test_benchmarks_show_each_experiment_beside_the_paper(page):
-    open_tab(page, "Benchmarks")
+    open_tab(page, "Research", "Benchmarks")
     shown = page.locator("#benchmark")
     expect(shown.locator(".js-plotly-plot")).to_have_count(2)
     expect(shown.locator(".js-plotly-plot").first).to_contain_text("Plain inversion")
@@ -183,9 +161,22 @@ def test_own_sets_are_added_saved_reloaded_and_private(page, app_url, tmp_path):
     upload(page, "Or upload files", {"same.txt": ESSAY.encode(), "sleep.txt": chatty["sleep.txt"]})
     press(page, "Compare texts")
     expect(page.locator(".verdict")).to_contain_text("Similarity 1.000")
-    page.locator("#compare-results [data-row='1'][data-col='1']").click()
+    cells(page, "Document").nth(1).click()
     expect(page.locator(".verdict")).to_contain_text(f"Nearest set: {MARKUP}")
     expect(page.locator("#injected")).to_have_count(0)
+
+    press(page, "Remove set")
+    expect(page.locator(".out-of-date")).to_be_visible()
+    second = download(page, "Save set", tmp_path)
+    press(page, "Remove set")
+    expect(sets).to_contain_text("These are examples")
+    upload(page, "Known texts, or a saved set", {path.name: path.read_bytes() for path in (saved, second)})
+    press(page, "Add set")
+    expect(sets.locator("li")).to_have_text([f"{MARKUP}: 3 texts", "Essay: 1 text"])
+    page.get_by_label("Name of the set").fill("Scans")
+    upload(page, "Known texts, or a saved set", {"scan.pdf": pdf_of([[]])})
+    press(page, "Add set")
+    expect(page.locator(".toast-body")).to_contain_text("The PDF is a scan")
 
     other = page.context.new_page()
     other.goto(app_url)

@@ -1,13 +1,8 @@
-import csv
 import re
 
 from playwright.sync_api import expect
 
-from lusr_core.locations import ASSETS
-from tests.pages.test_browser import MARKUP, download, open_tab, press, upload
-from tests.synthetic import pan_documents
-
-TWO_VOICES = (ASSETS / "examples/two-voices.txt").read_text(encoding="utf-8")
+from tests.pages.driving import MARKUP, TWO_VOICES, cells, download_rows, open_tab, press, upload
 
 
 def test_the_example_shows_its_boundary_and_the_slider_moves_the_threshold(page, tmp_path):
@@ -19,10 +14,11 @@ def test_the_example_shows_its_boundary_and_the_slider_moves_the_threshold(page,
     expect(results.locator(".segment").last).to_contain_text("machine-written")
     expect(results.locator(".js-plotly-plot")).to_contain_text("Threshold")
     assert " ".join(results.locator(".segment-text").all_inner_texts()).split() == TWO_VOICES.split()
-    saved = download(page, "Download the sentences", tmp_path).read_text(encoding="utf-8-sig")
-    assert [row["Segment"] for row in csv.DictReader(saved.splitlines())] == ["1"] * 7 + ["2"] * 5
+    saved = download_rows(page, "Download the sentences", tmp_path)
+    assert [row["Segment"] for row in saved] == ["1"] * 7 + ["2"] * 5
+    assert saved[-1]["Document"] == "Example" and "machine" in saved[-1]["Segment's verdict"]
 
-    page.get_by_label("Document", exact=False).first.fill("The slider must not read this.")
+    page.get_by_role("textbox", name="Document").fill("The slider must not read this.")
     page.get_by_label("number input for Sensitivity").fill("15")
     expect(results.locator(".verdict")).to_contain_text(re.compile(r"12 sentences.*about 15%", re.DOTALL))
 
@@ -34,13 +30,13 @@ def test_a_batch_keeps_text_as_text_and_says_why_one_was_not_read(page):
     results = page.locator("#changes-results")
     expect(results.locator(".segment-text").first).to_contain_text(MARKUP)
     expect(page.locator("#injected")).to_have_count(0)
-    results.locator("[data-row='1'][data-col='1']").click()
+    cells(page, "Document").nth(1).click()
     expect(results.locator(".verdict")).to_contain_text("only one sentence")
     expect(results.locator(".segment, .js-plotly-plot:visible")).to_have_count(0)
 
 
 def test_probes_are_shown_from_the_record_and_run_on_own_text(page):
-    open_tab(page, "Probes")
+    open_tab(page, "Research")
     recorded, own = page.locator("#recorded-probes"), page.locator("#own-probes")
     expect(recorded.locator(".js-plotly-plot")).to_contain_text("shuffled labels")
     page.get_by_label("Chi-squared tests").check()
@@ -49,6 +45,7 @@ def test_probes_are_shown_from_the_record_and_run_on_own_text(page):
     page.get_by_text("Probe your own texts").click()
     press(page, "Run probes")
     expect(own.locator(".notice")).to_contain_text("Add more text")
-    page.get_by_label("Texts to probe").fill(" ".join(each["text"] for each in pan_documents(24)))
+    press(page, "Use an example")
+    expect(page.get_by_label("Texts to probe")).not_to_be_empty()
     press(page, "Run probes")
-    expect(own.locator(".js-plotly-plot")).to_contain_text("Layer 5")
+    expect(own.locator(".js-plotly-plot")).to_contain_text(re.compile("Layer 5.*F1 for"))

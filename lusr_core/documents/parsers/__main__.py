@@ -21,7 +21,8 @@ def _reply(kind: str, data: bytes) -> dict[str, object]:
         check_file_size(sum(len(block.text) for block in reading.blocks))
     except InputError as error:
         return {"reason": str(error)}
-    return vars(reading) | {"blocks": [(block.kind, block.text, block.page) for block in reading.blocks]}
+    blocks = [(block.kind, block.text, block.page) for block in reading.blocks]
+    return vars(reading) | {"blocks": blocks, "facts": reading.facts and vars(reading.facts)}
 
 
 # What a library prints must not get into a reply.

@@ -14,6 +14,7 @@ from .flow import Flow, flowed
 from .formulas import linear
 from .look import OFF_PAGE_POINTS, WHITE, Look, hex_colour
 from .package import UNITS_A_POINT, Package, attributes, local_name, number
+from .properties import word_facts
 from .word_styles import Properties, WordStyles, filled, indent_of, placed
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -36,7 +37,7 @@ class _WordFile:
         root = self._package.tree(self._main)
         page = hex_colour(attributes(root.find("{*}background")).get("color")) or WHITE
         self._walk_children(root, Look(background=None if _has_a_backdrop(root) else page), {})
-        return self._flow.reading()
+        return replace(self._flow.reading(), facts=word_facts(self._package, root))
 
     @cached_property
     def _notes(self) -> dict[tuple[str, str | None], Any]:

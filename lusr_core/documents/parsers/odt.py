@@ -9,6 +9,7 @@ from ..reading import Reading
 from .flow import Flow, flowed
 from .look import OFF_PAGE_POINTS, WHITE, Look, hex_colour, is_typewriter, length_in_points
 from .package import Package, attributes, local_name, number
+from .properties import open_document_facts
 from .styles import kind_of_style
 
 _CHARACTERS = {"tab": "\t", "line-break": "\n"}
@@ -28,7 +29,7 @@ def read(data: bytes) -> Reading:
     document = _OpenDocument([*shared.iterfind("{*}styles/{*}style"), *content.iterfind("*/{*}style")])
     page = [attributes(each) for each in shared.iter("{*}page-layout-properties", "{*}drawing-page-properties")]
     document.walk(body, _filled(Look(), {name: value for each in page for name, value in each.items()}), None)
-    return document.flow.reading()
+    return replace(document.flow.reading(), facts=open_document_facts(package, body))
 
 
 class _OpenDocument:

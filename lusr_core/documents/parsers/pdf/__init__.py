@@ -7,8 +7,10 @@ import pypdfium2
 from ....errors import InputError
 from ....text.blocks import Block, BlockKind
 from ....text.warnings import mended_letters, named_pages
+from ...facts import FileFacts
 from ...limits import MAX_PAGES
 from ...reading import Reading
+from ..properties import pdf_facts
 from .footnotes import mark_footnotes
 from .furniture import drop_furniture
 from .pages import Page, read_page
@@ -22,7 +24,7 @@ _FEWEST_WORDS_BESIDE_PICTURES = 50
 
 
 def read(data: bytes) -> Reading:
-    pages = _pages(data)
+    pages, facts = _pages_and_facts(data)
     drop_furniture(pages)
     mark_footnotes(pages)
     paragraphs = paragraphs_of(pages)
@@ -30,10 +32,10 @@ def read(data: bytes) -> Reading:
     blocks = [Block(each.kind, mender.mend(each.text), each.page) for each in paragraphs]
     _check_text(Reading(blocks).text.split(), pages)
     hidden = [Block(BlockKind.HIDDEN, page.hidden, page.number) for page in pages if page.hidden]
-    return Reading([*blocks, *hidden], [*_about_pictures(pages), *mended_letters(mender.ligatures)])
+    return Reading([*blocks, *hidden], [*_about_pictures(pages), *mended_letters(mender.ligatures)], facts=facts)
 
 
-def _pages(data: bytes) -> list[Page]:
+def _pages_and_facts(data: bytes) -> tuple[list[Page], FileFacts]:
     try:
         document = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
@@ -44,7 +46,7 @@ def _pages(data: bytes) -> list[Page]:
         if len(document) > MAX_PAGES:
             raise InputError(f"The PDF has more than {MAX_PAGES} pages. Split it.")
         document.init_forms()
-        return [read_page(document, index) for index in range(len(document))]
+        return [read_page(document, index) for index in range(len(document))], pdf_facts(document)
 
 
 def _check_text(tokens: list[str], pages: list[Page]) -> None:

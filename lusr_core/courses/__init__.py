@@ -1,0 +1,1 @@
+"""What a teacher keeps between assignments."""

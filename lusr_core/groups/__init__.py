@@ -1,0 +1,1 @@
+"""Documents that belong together, by style and by shared phrases."""

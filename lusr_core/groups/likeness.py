@@ -1,0 +1,61 @@
+"""How alike each pair of texts is, in standard deviations of the collection's pairs."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.preprocessing import normalize
+
+from ..writers.letter_habits import LetterHabits
+
+LINKED = 2.1
+"""The mean likeness at which texts form a group."""
+
+# The widest spreads of texts of one genre. A collection made up of groups has wider ones, which would hide them.
+_STYLE_SPREAD, _HABITS_SPREAD, _JOINT_SPREAD = 0.27, 0.07, 1.7
+_PHRASE_WORDS = 5
+# Sharing this much of their phrases links texts whatever their style. Essays on one prompt share far less.
+_LINKING_SHARE = 0.15
+
+
+def likeness(texts: Sequence[str], styles: np.ndarray, habits: LetterHabits) -> np.ndarray:
+    """Texts x texts, for three or more. `styles` are their style vectors."""
+    both = _scaled(_cosines(styles), _STYLE_SPREAD) + _scaled(_cosines(habits.encode(texts)), _HABITS_SPREAD)
+    by_style = _scaled(_without_subject(both, texts), _JOINT_SPREAD)
+    by_phrases = LINKED * _shared_phrases(texts) / _LINKING_SHARE
+    return np.where(by_phrases >= LINKED, np.maximum(by_style, by_phrases), by_style)
+
+
+def _pairs(square: np.ndarray) -> np.ndarray:
+    return square[np.triu_indices(len(square), 1)]
+
+
+def _cosines(vectors: np.ndarray) -> np.ndarray:
+    """Without what the whole collection has in common, such as its genre."""
+    centred = normalize(vectors - vectors.mean(axis=0))
+    return np.asarray(centred @ centred.T)
+
+
+def _scaled(square: np.ndarray, widest: float) -> np.ndarray:
+    """A handful of pairs can be nearly equal by chance, so the spread has a floor too."""
+    pairs = _pairs(square)
+    return np.asarray((square - pairs.mean()) / np.clip(pairs.std(), widest / 2, widest))
+
+
+def _without_subject(square: np.ndarray, texts: Sequence[str]) -> np.ndarray:
+    """Less what shared vocabulary explains. Otherwise a class would be grouped by the question that each chose."""
+    words = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform(texts)
+    subject = (words @ words.T).toarray()
+    (variance, covariance), _ = np.cov(_pairs(subject), _pairs(square))
+    return np.asarray(square - max(0, covariance / (variance + 1e-9)) * subject)
+
+
+def _shared_phrases(texts: Sequence[str]) -> np.ndarray:
+    """The share of the shorter text's phrases that the other has. Those that most texts have are a template's."""
+    counter = CountVectorizer(ngram_range=(_PHRASE_WORDS, _PHRASE_WORDS), binary=True, max_df=max(4, len(texts) // 2))
+    with suppress(ValueError):  # no phrase is left
+        phrases = counter.fit_transform(texts)
+        shared = (phrases @ phrases.T).toarray()
+        return np.asarray(shared / np.maximum(1, np.minimum.outer(shared.diagonal(), shared.diagonal())))
+    return np.zeros((len(texts), len(texts)))

@@ -1,0 +1,53 @@
+"""What the members of a group share, and the other texts lack."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import mean
+
+_WORD = re.compile(r"[^\W_]+(?:'\w+)?")
+_LENGTHS = (2, 3, 4, 5, 6)
+_MOST_PHRASES = 8
+_FEWEST_MEMBERS, _TIMES_AS_COMMON = 0.4, 4
+_HABITS = {
+    "semicolons": r";",
+    "dashes": r"\u2014|\u2013| - |--",
+    "exclamation marks": r"!",
+    "questions": r"\?",
+    "brackets": r"\(",
+    "contractions": r"\w'(?:t|re|ve|ll|m|d)\b",
+    "the first person": r"\bI\b",
+    "ellipses": r"\.\.\.|\u2026",
+}
+_HABIT_GAP = 0.5
+
+
+def phrases_in(text: str) -> set[tuple[str, ...]]:
+    words = _WORD.findall(text.lower())
+    return {tuple(words[start : start + size]) for size in _LENGTHS for start in range(len(words) - size + 1)}
+
+
+def shared_phrases(members: Sequence[str], others: Sequence[str]) -> tuple[str, ...]:
+    """The most telling first. No two overlap."""
+    inside = Counter(phrase for text in members for phrase in phrases_in(text))
+    common = {phrase for phrase, count in inside.items() if count >= max(2, _FEWEST_MEMBERS * len(members))}
+    outside = Counter(phrase for text in others for phrase in phrases_in(text) & common)
+    shares = {phrase: (inside[phrase] / len(members), outside[phrase] / max(1, len(others))) for phrase in common}
+    telling = [phrase for phrase, (own, other) in shares.items() if own >= _TIMES_AS_COMMON * other]
+    chosen: list[str] = []
+    used: set[tuple[str, str]] = set()
+    for phrase in sorted(telling, key=lambda each: ((shares[each][1] - shares[each][0]) * len(each) ** 0.5, each)):
+        if len(chosen) < _MOST_PHRASES and used.isdisjoint(pairs := set(pairwise(phrase))):
+            chosen.append(" ".join(phrase))
+            used |= pairs
+    return tuple(chosen)
+
+
+def shared_habits(members: Sequence[str], others: Sequence[str]) -> tuple[str, ...]:
+    found = []
+    for name, pattern in _HABITS.items() if others else ():
+        own, other = (mean(bool(re.search(pattern, text)) for text in texts) for texts in (members, others))
+        if abs(own - other) >= _HABIT_GAP:
+            found.append(f"{own:.0%} of them use {name}, against {other:.0%} of the other texts.")
+    return tuple(found)

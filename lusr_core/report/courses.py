@@ -1,0 +1,76 @@
+"""A course's submissions as rows, and a student's term."""
+
+from collections.abc import Sequence
+
+from ..courses.records import Findings, Status, Submission
+from ..text.printable import printable
+from ..text.warnings import counted
+from .tables import Row, judged_by_row, shared_words
+from .templates import render
+from .wording import headline
+from .writer_baseline import STANDINGS
+
+STATUSES = {
+    Status.NOT_REVIEWED: "Not reviewed",
+    Status.NO_CONCERN: "No concern",
+    Status.IN_CONVERSATION: "Talking with the student",
+    Status.REFERRED: "Referred",
+    Status.CLOSED: "Closed",
+}
+FORMAT_VERSION = 1
+
+
+def submission_rows(submissions: Sequence[Submission]) -> list[Row]:
+    any_older = any(len(submission.checks) > 1 for submission in submissions)
+    return [
+        {
+            "Student": printable(submission.student.name),
+            "Assignment": submission.assignment,
+            "Verdict": headline(submission.checks[0].detection),
+            **({"Before": "; ".join(headline(old.detection) for old in submission.checks[1:])} if any_older else {}),
+            "Note": _remarks(submission),
+            "Status": STATUSES[submission.status],
+        }
+        for submission in submissions
+    ]
+
+
+def gradebook_rows(submissions: Sequence[Submission]) -> list[Row]:
+    return [
+        {"Student id": submission.student.school_id, **row, "Score": submission.checks[0].detection.score}
+        | {"Teacher's note": submission.note, "Student's response": submission.response}
+        | judged_by_row(submission.checks[0].detection, submission.checks[0].calibration)
+        | {"Date": submission.checks[0].date.isoformat(), "Format version": FORMAT_VERSION}
+        for submission, row in zip(submissions, submission_rows(submissions), strict=True)
+    ]
+
+
+def course_overview_html(name: str, submissions: Sequence[Submission]) -> str:
+    counts = [
+        counted(len({each.assignment for each in submissions}), "assignment"),
+        counted(len({each.student.id for each in submissions}), "student"),
+        counted(len(submissions), "submission"),
+    ]
+    waiting = sum(
+        each.checks[0].detection.verdict.is_flag and each.status is Status.NOT_REVIEWED for each in submissions
+    )
+    return render("course_overview.html", name=name, counts=counts, waiting=waiting)
+
+
+def term_html(submissions: Sequence[Submission], opened: int) -> str:
+    """One student's submissions, each with every check of it and the teacher's decision."""
+    return render(
+        "term.html", submissions=submissions, opened=opened, statuses=STATUSES, headline=headline, remarks=_remarks
+    )
+
+
+def _remarks(submission: Submission) -> str:
+    latest: Findings = submission.checks[0]
+    standing = latest.baseline and not latest.baseline.reason and STANDINGS[latest.baseline.standing].lower()
+    remarks = {
+        "late": submission.is_late,
+        f"submission {submission.attempt}": submission.attempt > 1,
+        str(standing): standing,
+        f"shares {shared_words(latest.overlap)} words": shared_words(latest.overlap),
+    }
+    return ", ".join(remark for remark, applies in remarks.items() if applies)

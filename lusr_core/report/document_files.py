@@ -1,0 +1,79 @@
+"""Reports outside a class, in neutral words: a page for each document, an index, and a CSV."""
+
+import datetime
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..errors import InputError
+from ..examination import Examination
+from ..text.printable import printable
+from .examination import examination_html
+from .folders import FORMAT_VERSION, check_folder, page_name, replace_reports, report_page, write_page
+from .overlaps import pairs_html, shared_pairs
+from .tables import Row, examination_rows, judged_by_row, write_csv
+from .wording import batch_summary
+
+INDEX_PAGE, INDEX_TABLE, DOCUMENTS_FOLDER = "index.html", "documents.csv", "documents"
+
+
+def write_document_reports(
+    examinations: Sequence[Examination], folder: Path, title: str | None = None, notes: str = ""
+) -> None:
+    """Write a report of the `examinations` into `folder`, in place of any earlier one.
+
+    Every page gets the `title` and the examiner's `notes`.
+    """
+    check_folder(folder, INDEX_PAGE)
+    if all(examination.document.document.reason for examination in examinations):
+        raise InputError("No document could be read, so no report was written.")
+
+    def write(staging: Path) -> list[Path]:
+        (staging / DOCUMENTS_FOLDER).mkdir()
+        names = [document_file_name(examination, number) for number, examination in enumerate(examinations, start=1)]
+        for examination, name in zip(examinations, names, strict=True):
+            write_page(staging / DOCUMENTS_FOLDER / name, document_page(examination, title, notes))
+        write_page(staging / INDEX_PAGE, _index_page(examinations, names, title, notes))
+        write_csv(_table(examinations, names), staging / INDEX_TABLE)
+        return [Path(INDEX_PAGE), Path(INDEX_TABLE), *(Path(DOCUMENTS_FOLDER, name) for name in names)]
+
+    replace_reports(folder, DOCUMENTS_FOLDER, write)
+
+
+def document_file_name(examination: Examination, number: int = 1) -> str:
+    return page_name(Path(printable(str(examination.document.id))).stem, number, "document")
+
+
+def document_page(examination: Examination, title: str | None = None, notes: str = "") -> str:
+    part = {"sha256": examination.document.document.sha256, "essay": examination_html(examination)}
+    heading = (title or "").strip() or str(examination.document.id)
+    return _page("document_report.html", [examination], heading, notes=notes, parts=[part])
+
+
+def _index_page(examinations: Sequence[Examination], names: list[str], title: str | None, notes: str) -> str:
+    return _page(
+        "documents_report.html",
+        examinations,
+        (title or "").strip() or "Examined documents",
+        notes=notes,
+        summary=batch_summary([each.detection for each in examinations if each.detection]),
+        rows=examination_rows(examinations),
+        pages=[f"{DOCUMENTS_FOLDER}/{name}" for name in names],
+        pairs=pairs_html(shared_pairs([each.overlap for each in examinations if each.overlap])),
+    )
+
+
+def _table(examinations: Sequence[Examination], names: list[str]) -> list[Row]:
+    today = datetime.date.today().isoformat()
+    return [
+        {"Format version": FORMAT_VERSION, **row, **judged_by_row(examination.detection, examination.calibration)}
+        | {"Report": name, "SHA-256": examination.document.document.sha256, "Date": today}
+        for examination, row, name in zip(examinations, examination_rows(examinations), names, strict=True)
+    ]
+
+
+def _page(template: str, examinations: Sequence[Examination], title: str, **values: object) -> str:
+    rates = (each.detection.false_alarm_rate for each in examinations if each.detection)
+    about = {"date": datetime.date.today(), "rate": next(filter(None, rates), None)}
+    return report_page(
+        template, title, calibration=examinations[0].calibration, in_a_class=False, assignment=None, **about, **values
+    )

@@ -1,0 +1,32 @@
+"""The one view of a document, for every tab and report."""
+
+from dataclasses import replace
+
+from ..examination import Examination, own_boundaries
+from .file_facts import facts_html
+from .html import match_html, passages_html, verdict_html
+from .overlaps import SharingPair, own_passages_html, pairs_html
+from .templates import render
+from .writer_baseline import comparison_html
+
+
+def examination_html(examination: Examination, for_the_writer: bool = False) -> str:
+    """`for_the_writer` leaves out whatever could name another person."""
+    result, calibration, document = examination.detection, examination.calibration, examination.document
+    assert result and calibration
+    parts = [verdict_html(result, calibration)]
+    if examination.baseline and examination.baseline_calibration and not document.document.reason:
+        parts.append(comparison_html(examination.baseline, examination.baseline_calibration))
+    changes = examination.changes if examination.changes and not examination.changes.reason else None
+    boundaries = own_boundaries(result, changes) if changes else []
+    # A kept result may have been normalised by an earlier release.
+    pages = document.pages if len(document.text) == len(result.text) else {}
+    parts.append(passages_html(result, calibration, boundaries, pages))
+    if changes and result.passages:
+        parts.append(render("style_note.html", count=len(boundaries), rate=changes.false_alarm_rate))
+    if examination.match and not examination.match.reason:
+        parts.append(match_html(replace(examination.match, warnings=()), is_a_part=True))
+    if overlap := examination.overlap:
+        pairs = [SharingPair(overlap, match) for match in overlap.matches]
+        parts.append(own_passages_html(overlap) if for_the_writer else pairs_html(pairs))
+    return "".join([*parts, facts_html(document.document, for_the_writer)])

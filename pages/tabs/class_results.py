@@ -1,0 +1,128 @@
+"""The Class tab's results: the overview, the table, the open essay and the downloads."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import gradio as gr
+
+from lusr_core.classroom.check import ClassResults, Entry
+from lusr_core.errors import InputError
+from lusr_core.examination import entry_examination
+from lusr_core.examine import Examiner
+from lusr_core.report import class_files
+from lusr_core.report.classroom import class_pairs_html, class_rows, flags_first, overview_html, repeated_html
+from lusr_core.report.templates import render
+from lusr_core.writers.baseline import Standing
+
+from ..serving.work import INSTANT, Values
+from ..widgets.case_view import CaseView
+from ..widgets.download import NOTHING_HELD, File, download_button
+from ..widgets.results_table import table_block, table_html
+from ..widgets.scrolling import reveal
+from ..widgets.workspace import Workspace
+from .class_visit import Visit
+
+_FILTERS: dict[str, Callable[[Entry], object]] = {
+    "All": lambda entry: True,
+    "Flagged": lambda entry: entry.result.verdict.is_flag,
+    "Not scored": lambda entry: entry.result.score is None,
+    "Unlike earlier work": lambda entry: entry.baseline and entry.baseline.standing is Standing.UNLIKE,
+    "Shares text": lambda entry: entry.overlap and entry.overlap.matches,
+}
+# While "Hide names" is ticked, the style sheet hides this, so that no reply that comes late can show a name.
+_NAMED = '<div class="named">{}</div>'
+
+
+class ClassResultsView:
+    def __init__(self, examiner: Examiner, workspace: Workspace, visit: gr.State, hide: gr.Checkbox) -> None:
+        self._visit, self._hide = visit, hide
+        self._overview = gr.HTML(render("class_welcome.html"))
+        with gr.Column(visible=False) as self._listing:
+            self._choice = gr.Radio(list(_FILTERS), value="All", label="Show", container=False)
+            self._table = table_block()
+        with gr.Row(visible=False) as self._downloads:
+            download_button("Download all reports", self._all_reports, [visit, hide])
+            download_button("Download CSV", self._csv, [visit, hide])
+        self._case = CaseView(examiner, workspace, with_report=False)
+        with self._case.actions:
+            download_button("Download this student's report", self._student_report, [visit, hide])
+        self._shared = gr.HTML()
+        self.inputs = {visit, *self._case.inputs}
+        whole = [self._overview, self._listing, self._table, self._downloads, self._shared]
+        self.outputs = [*whole, self._choice, *self._case.outputs]
+        last: dict[str, Any] = {"trigger_mode": "always_last", **INSTANT}
+        hid = hide.input(self._hide_names, {hide, *self.inputs}, self.outputs, **last)
+        self._choice.input(self._filter, [self._choice, visit], [self._listing, self._table], **last)
+        chose = self._table.select(self._open, self.inputs, self._case.outputs, **last)
+        self._case.complete_after(hid, reveal(chose, ".verdict"))
+
+    def show(self, visit: Visit) -> dict[Any, Any]:
+        results, wrapper = visit.shown, _wrapper(visit)
+        return self._rows(visit) | {
+            self._overview: overview_html(results) if results else render("class_welcome.html"),
+            self._shared: wrapper.format(class_pairs_html(results) + repeated_html(results)) if results else "",
+            self._downloads: gr.update(visible=bool(results and results.entries and not visit.is_running)),
+        }
+
+    def closed(self, values: Values) -> dict[Any, Any]:
+        visit = values[self._visit]
+        visit.opened = None
+        return self._case.show(values, None) | {self._choice: visit.filter}
+
+    def _hide_names(self, values: Values) -> dict[Any, Any]:
+        visit = values[self._visit]
+        visit.hides_names = values[self._hide]
+        return self.show(visit) | self._opened(values)
+
+    def _filter(self, name: str, visit: Visit) -> dict[Any, Any]:
+        visit.filter = name
+        return self._rows(visit)
+
+    def _rows(self, visit: Visit) -> dict[Any, Any]:
+        results, wrapper = visit.shown, _wrapper(visit)
+        if not results or not results.entries:
+            return {self._listing: gr.update(visible=False), self._table: ""}
+        entries, rows = results.entries, class_rows(results.entries)
+        chosen = [(entries[n].number, rows[n]) for n in flags_first(entries) if _FILTERS[visit.filter](entries[n])]
+        hidden = ["File"] if all(entry.name == entry.file for entry in entries) else []
+        table = table_html(chosen, hidden, f"No submission fits the filter \u201c{visit.filter}\u201d.")
+        return {self._listing: gr.update(visible=True), self._table: wrapper.format(table)}
+
+    def _open(self, values: Values, event: gr.SelectData) -> dict[Any, Any]:
+        if not values[self._visit].results:
+            raise gr.Error(NOTHING_HELD, print_exception=False)
+        values[self._visit].opened = event.index
+        return self._opened(values)
+
+    def _opened(self, values: Values) -> dict[Any, Any]:
+        visit = values[self._visit]
+        wrapper, results = _wrapper(visit), visit.shown
+        if not results or not (entry := _entry(results, visit.opened)):
+            return self._case.show(values, None)
+        return self._case.show(values, entry_examination(entry, results), results.calibration, wrapper)
+
+    def _results(self, values: Values) -> ClassResults:
+        if results := values[self._visit].results_as(values[self._hide]):
+            return results
+        raise InputError(NOTHING_HELD)
+
+    def _all_reports(self, values: Values) -> File:
+        return "lusr-reports.zip", partial(class_files.write_report_zip, self._results(values))
+
+    def _csv(self, values: Values) -> File:
+        return "lusr-class.csv", partial(class_files.write_class_table, self._results(values))
+
+    def _student_report(self, values: Values) -> File:
+        results = self._results(values)
+        if not (entry := _entry(results, values[self._visit].opened)):
+            raise InputError("Choose a row first.")
+        return class_files.student_file_name(entry), partial(class_files.write_student_page, results, entry.student)
+
+
+def _wrapper(visit: Visit) -> str:
+    return "{}" if visit.hides_names else _NAMED
+
+
+def _entry(results: ClassResults, number: int | None) -> Entry | None:
+    return next((entry for entry in results.entries if entry.number == number), None)

@@ -1,0 +1,35 @@
+"""What one visitor's tabs share."""
+
+from dataclasses import dataclass
+
+import gradio as gr
+from gradio.context import Context
+
+from lusr_core.courses.shelf import Shelf
+from lusr_core.documents import Document
+from lusr_core.examine import Examiner
+
+from ..serving.shelves import BROWSER_KEY_SCRIPT, shelf_for
+from ..serving.work import INSTANT, Values
+from .calibration_panel import SettingsPanel
+
+
+@dataclass
+class Desk:
+    document: Document | None = None
+    """The one that was last opened in Detect, Class or Course."""
+
+
+class Workspace:
+    """The settings, the support sets, the open document and the key to the courses. It draws the settings."""
+
+    def __init__(self, examiner: Examiner) -> None:
+        self.settings = SettingsPanel(examiner)
+        self.own_sets = gr.State({})
+        self.desk = gr.State(Desk())
+        self.browser_key = gr.Textbox(visible=False)
+        if Context.root_block:
+            Context.root_block.load(None, None, self.browser_key, js=BROWSER_KEY_SCRIPT, **INSTANT)
+
+    def shelf(self, values: Values) -> Shelf:
+        return shelf_for(values[self.browser_key])

@@ -1,0 +1,64 @@
+import json
+import random
+
+import numpy as np
+import pytest
+
+from lusr_core.groups.search import group_numbers, memberships
+from lusr_core.groups.traits import shared_habits, shared_phrases
+from lusr_core.writers.baseline import HABITS_FILE, WRITER_BASELINE
+from lusr_core.writers.letter_habits import LetterHabits
+from tests.overlap.test_overlap import words
+from tests.synthetic import prose, write_json_lines
+
+
+@pytest.fixture(scope="module")
+def habits():
+    return LetterHabits.load(WRITER_BASELINE / HABITS_FILE)
+
+
+def test_the_largest_group_is_first_and_a_pair_is_none():
+    alike = np.zeros((10, 10))
+    for members in (slice(0, 3), slice(3, 7), slice(7, 9)):
+        alike[members, members] = 3
+    assert group_numbers(alike) == [2, 2, 2, 1, 1, 1, 1, None, None, None]
+
+
+def test_texts_with_shared_phrases_are_grouped_whatever_their_style(habits):
+    texts = [f"{words(n, 80)} {words('letter', 40) if n < 4 else words(-n, 40)}" for n in range(20)]
+    styles = np.random.default_rng(0).normal(size=(20, 64))
+    found = memberships(texts, styles, habits)
+    assert [each.cluster for each in found] == [1] * 4 + [None] * 16
+    assert found[0].phrases and all(phrase in words("letter", 40) for phrase in found[0].phrases)
+
+
+def test_texts_of_one_style_are_grouped_without_any_shared_phrase(habits):
+    styles = np.random.default_rng(0).normal(size=(30, 64))
+    styles[:6] += 3 * np.random.default_rng(1).normal(size=64)
+    found = memberships([words(n, 120) for n in range(30)], styles, habits)
+    assert [each.cluster for each in found] == [1] * 6 + [None] * 24
+
+
+def test_a_group_s_traits_are_those_that_the_others_lack():
+    members = [f"Of course {name}; we delve deeper." for name in ("Al", "Bo", "Cy")]
+    others = ["Of course not.", "Of course it is."]
+    assert shared_phrases(members, others) == ("we delve deeper",)
+    assert shared_habits(members, others) == ("100% of them use semicolons, against 0% of the other texts.",)
+
+
+def test_the_command_gives_a_row_for_every_text_in_order(lusr, tmp_path):
+    labels = random.Random(0).sample(["human", "machine"] * 4, 8)
+    rows = [{"id": n, "text": prose(label, n)} for n, label in enumerate(labels)] + [{"id": 8, "text": "Too short."}]
+    write_json_lines(tmp_path / "texts.jsonl", rows)
+    *found, short = map(json.loads, lusr("cluster", tmp_path / "texts.jsonl", "--json").out.splitlines())
+    assert [row["id"] for row in found] == list(range(8))
+    assert sorted({(label, row["cluster"] is not None) for label, row in zip(labels, found, strict=True)}) == [
+        ("human", True),
+        ("machine", True),
+    ]
+    assert (
+        len({(label, row["cluster"]) for label, row in zip(labels, found, strict=True)})
+        == len({row["cluster"] for row in found})
+        == 2
+    )
+    assert short["cluster"] is None and "50 words" in short["reason"]
