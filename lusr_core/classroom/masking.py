@@ -42,7 +42,8 @@ class NameMask:
                     break
                 run = keys[first:stop]
                 orders = {"".join(run[cut:] + run[:cut]) for cut in range(len(run))}
-                orders |= {run[0] + run[-1], run[-1] + run[0]}  # around a middle name
+                if not any(word[0].islower() for word in words[first:stop]):  # around a middle name
+                    orders |= {run[0] + run[-1], run[-1] + run[0]}
                 if (first == 0 or not words[stop - 1][0].islower()) and (orders & self._everyone or orders & own):
                     found.append((words[first].start(), words[stop - 1].end()))
                     parts.update(run if orders & own else ())

@@ -37,6 +37,7 @@ class Roster:
             self._has_students = self._has_students or student_of(f"{file}/") is not None or bool(student_of(path))
             if found := _classroom_match(file):
                 self._bearers[*folder, found["title"]].add(found["name"])
+                self._bearers[(found["title"],)].add(found["name"])  # for a late upload, which has no folder
             with suppress(InputError, OSError):  # the file's own row says what is wrong with it
                 if found := BLACKBOARD.match(file):
                     stems.add(found["stem"])

@@ -65,17 +65,8 @@ class SettingsPanel:
                         download_button("Download calibration", self._file, [self.own, self._own_name])
                         drop = gr.Button("Use the built-in one", size="md")
         self.inputs = {self.rate, self.prompt, self.own, self._own_name}
-        self.triggers = [self.rate.change, self.prompt.change, self._own_name.change]
-        gr.on(
-            self.triggers,
-            _title_update,
-            [self.rate, self.prompt, self._own_name],
-            fold,
-            trigger_mode="always_last",
-            **INSTANT,
-        )
         shown = [self.own, self._own_name, self.rate, self._section, self._status]
-        wire_job(
+        made = wire_job(
             make,
             cancel,
             job,
@@ -84,8 +75,13 @@ class SettingsPanel:
             outputs=[*shown, self._essays],
             show_progress_on=[self._essays],
         )
-        load.upload(self._load, load, shown, **INSTANT)
-        drop.click(lambda: self._show(None, []), outputs=shown, **INSTANT)
+        loaded = load.upload(self._load, load, shown, **INSTANT)
+        dropped = drop.click(lambda: self._show(None, []), outputs=shown, **INSTANT)
+        self.triggers = [self.rate.change, self.prompt.change, made.success, loaded.success, dropped.success]
+        for trigger in self.triggers:
+            trigger(
+                _title_update, [self.rate, self.prompt, self._own_name], fold, trigger_mode="always_last", **INSTANT
+            )
         self.rate.change(_wanted_html, self.rate, wanted, **INSTANT)
 
     def read(self, values: Values) -> dict[str, Any]:

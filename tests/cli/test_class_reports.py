@@ -74,7 +74,7 @@ def test_a_student_s_report_can_be_checked_and_names_no_classmate(score, tiny_de
     alone = tiny_detector.score(essay)
     for fact in (
         essay,
-        f"Score {alone.score:.3f}",
+        f"The text scores {alone.score:.3f}",
         f"flagged above {alone.threshold:.3f}",
         tiny_detector.weights_hash,
         datetime.date.today().isoformat(),

@@ -49,7 +49,7 @@ def test_a_term_is_matched_by_id_and_earlier_assignments_are_earlier_work(course
     ]
     second = {each.student.school_id: each.checks[0] for each in reopened.submissions("Two")}
     assert (second["1"].baseline.known_words, second["3"].baseline.known_words) == (330, 0)
-    assert [(match.id.partition("/")[0], match.words) for match in second["3"].overlap.matches] == [("One", 132)]
+    assert [(match.id.partition("/")[0], match.author) for match in second["3"].overlap.matches] == [("One", "libo")]
 
 
 def test_moodle_s_students_are_matched_by_name_unless_two_have_it(course, examiner):

@@ -61,7 +61,11 @@ def test_an_open_document_s_facts(tmp_path):
 def test_a_pdf_s_facts_and_pages(tmp_path):
     info = b"99 0 obj << /Author (Ann) /Creator (Writer) /Producer (Quartz) "
     info += b"/CreationDate (D:20260301093000-05'00') >> endobj "
-    pages = [["The first page ends here."], [], ["A third page opens here."]]
+    pages = [
+        ["The first page has one line that is far longer than its last one is, and it", "ends here."],
+        [],
+        ["A third page opens here."],
+    ]
     document = read(
         tmp_path, pdf_of(pages).replace(b"xref\n0", info + b"\nxref\n0").replace(b"/Root", b"/Info 99 0 R /Root")
     )

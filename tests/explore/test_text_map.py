@@ -76,11 +76,14 @@ def test_documents_and_sets_join_the_reference_in_either_space(tiny_detector, ti
         mapper.draw(Collection(), "style", 2, ignore)
 
 
-def test_a_generated_template_colours_no_student_as_a_flag(tiny_detector):
+def test_a_shared_generated_passage_keeps_its_flags_unless_it_is_the_prompt(tiny_detector):
     mapper = Mapper(FewShotDetector(tiny_detector.encoder), tiny_detector, MapReference.load())
     documents = [Document(seed, f"{prose('machine', 1, 24)} {prose('human', seed)}") for seed in range(3)]
     assert mapper.collect(documents[:1], [], ignore).points[0].verdict.is_flag
-    points = mapper.collect(documents, [], ignore).points
+    together = mapper.collect(documents, [], ignore)
+    assert [point.verdict.is_flag for point in together.points] == [True] * 3
+    assert [count for text, count in together.repeated if prose("machine", 1, 24) in text] == [3]
+    points = mapper.collect(documents, [], ignore, prompt=prose("machine", 1, 24)).points
     assert [(point.verdict.is_flag, point.text) for point in points] == [(False, prose("human", n)) for n in range(3)]
 
 

@@ -1,5 +1,6 @@
 import json
-import random
+import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,7 +10,8 @@ from lusr_core.groups.traits import shared_habits, shared_phrases
 from lusr_core.writers.baseline import HABITS_FILE, WRITER_BASELINE
 from lusr_core.writers.letter_habits import LetterHabits
 from tests.overlap.test_overlap import words
-from tests.synthetic import prose, write_json_lines
+from tests.synthetic import ESSAY, write_json_lines
+from tests.writers.corpus import essay
 
 
 @pytest.fixture(scope="module")
@@ -25,16 +27,17 @@ def test_the_largest_group_is_first_and_a_pair_is_none():
 
 
 def test_texts_with_shared_phrases_are_grouped_whatever_their_style(habits):
-    texts = [f"{words(n, 80)} {words('letter', 40) if n < 4 else words(-n, 40)}" for n in range(20)]
+    texts = [f"{words(n, 80)} {words('letter', 40) if n < 4 else words(n + 100, 40)}" for n in range(20)]
     styles = np.random.default_rng(0).normal(size=(20, 64))
     found = memberships(texts, styles, habits)
     assert [each.cluster for each in found] == [1] * 4 + [None] * 16
     assert found[0].phrases and all(phrase in words("letter", 40) for phrase in found[0].phrases)
 
 
-def test_texts_of_one_style_are_grouped_without_any_shared_phrase(habits):
+def test_texts_of_one_style_are_grouped_without_any_shared_phrase():
     styles = np.random.default_rng(0).normal(size=(30, 64))
     styles[:6] += 3 * np.random.default_rng(1).normal(size=64)
+    habits = SimpleNamespace(encode=lambda texts: styles)
     found = memberships([words(n, 120) for n in range(30)], styles, habits)
     assert [each.cluster for each in found] == [1] * 6 + [None] * 24
 
@@ -47,18 +50,11 @@ def test_a_group_s_traits_are_those_that_the_others_lack():
 
 
 def test_the_command_gives_a_row_for_every_text_in_order(lusr, tmp_path):
-    labels = random.Random(0).sample(["human", "machine"] * 4, 8)
-    rows = [{"id": n, "text": prose(label, n)} for n, label in enumerate(labels)] + [{"id": 8, "text": "Too short."}]
-    write_json_lines(tmp_path / "texts.jsonl", rows)
-    *found, short = map(json.loads, lusr("cluster", tmp_path / "texts.jsonl", "--json").out.splitlines())
-    assert [row["id"] for row in found] == list(range(8))
-    assert sorted({(label, row["cluster"] is not None) for label, row in zip(labels, found, strict=True)}) == [
-        ("human", True),
-        ("machine", True),
-    ]
-    assert (
-        len({(label, row["cluster"]) for label, row in zip(labels, found, strict=True)})
-        == len({row["cluster"] for row in found})
-        == 2
-    )
-    assert short["cluster"] is None and "50 words" in short["reason"]
+    opening = " ".join(ESSAY.split()[:60])
+    texts = [f"{essay(n, 0, 8)} {opening if n in (1, 4, 5) else ''}" for n in range(7)] + ["Too short."]
+    write_json_lines(tmp_path / "texts.jsonl", [{"id": n, "text": text} for n, text in enumerate(texts)])
+    rows = list(map(json.loads, lusr("cluster", tmp_path / "texts.jsonl", "--json").out.splitlines()))
+    assert [row["id"] for row in rows] == list(range(8))
+    assert [row["id"] for row in rows if row["cluster"] and row["cluster"] == rows[1]["cluster"]] == [1, 4, 5]
+    assert rows[1]["phrases"][0] in re.sub(r"[^\w' ]+", "", opening.lower())
+    assert rows[7]["cluster"] is None and "50 words" in rows[7]["reason"]

@@ -21,7 +21,7 @@ def pairs(texts, **options):
 
 
 def class_with(passage, holders, size=12):
-    return [f"{words(n, 60)} {passage if n in holders else ''} {words(-n - 1, 60)}" for n in range(size)]
+    return [f"{words(n, 60)} {passage if n in holders else ''} {words(n + 100, 60)}" for n in range(size)]
 
 
 def test_a_copy_is_placed_exactly_on_both_sides():

@@ -46,7 +46,7 @@ def test_many_texts_give_a_sortable_table_and_a_csv(page, tmp_path):
     upload(page, "Or upload files", {"z.txt": ESSAY.encode(), "scan.pdf": pdf_of([[]]), "class.csv": table.encode()})
     press(page, "Check text")
     results = page.locator("#detect-results")
-    expect(results.locator(".status")).to_contain_text(re.compile(r"4 texts: \d flagged, 2 not scored"))
+    expect(results.locator(".block.status")).to_contain_text(re.compile(r"4 texts: \d flagged, 2 not scored"))
     expect(results.locator(".results-table")).to_contain_text(MARKUP)
     expect(page.locator("#injected")).to_have_count(0)
 
@@ -68,7 +68,7 @@ def test_cancelling_stops_inside_a_long_text_and_keeps_what_was_ready(page):
     press(page, "Check text")
     expect(page.get_by_text("Reading text 2 of 2")).to_be_visible()
     press(page, "Cancel")
-    expect(page.locator("#detect-results .status")).to_contain_text("Cancelled after 1 of 2 texts.")
+    expect(page.locator("#detect-results .block.status")).to_contain_text("Cancelled after 1 of 2 texts.")
     expect(page.locator(".verdict")).to_contain_text("a.txt")
     expect(page.get_by_role("button", name="Check text")).to_be_enabled()
 

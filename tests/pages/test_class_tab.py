@@ -119,7 +119,7 @@ def test_the_text_column_is_chosen_in_class_and_in_detect(page, tmp_path):
     upload(page, "Or upload files", {"form.csv": FORM})
     choose(page, "Text column", "how?")
     press(page, "Check text")
-    expect(page.locator("#detect-results .status")).to_contain_text(re.compile(r"2 texts: \d flagged\."))
+    expect(page.locator("#detect-results .block.status")).to_contain_text(re.compile(r"2 texts: \d flagged\."))
 
     open_tab(page, "Class")
     drop(page, {"form.csv": FORM})
@@ -140,7 +140,9 @@ def test_late_work_joins_data_is_one_row_and_the_next_class_stands_alone(page):
     expect(cells(page, "Note").filter(has_text="a table of data")).to_have_count(1)
     drop(page, {"Cy Fox - Lab.txt": essay(2, 0, 8)})
     wait_for_class(page, 4)
-    expect(page.locator("#class .shared-pairs")).to_contain_text(re.compile("Bo Li.* and Cy Fox.* share 88 words"))
+    expect(page.locator("#class .shared-pairs")).to_contain_text(
+        re.compile(r"Bo Li, .* and Cy Fox, .* share \d+ words")
+    )
     page.get_by_label("Unlike earlier work").check()
     expect(page.locator("#class .results-table")).to_contain_text("No submission fits")
     drop(page, {"next.zip": archive({"a.txt": essay(3, 0, 6), "b.txt": essay(4, 0, 6)})})

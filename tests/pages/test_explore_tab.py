@@ -43,6 +43,6 @@ def test_a_shared_passage_is_scored_pointed_out_and_makes_a_group(page, shipped_
     open_tab(page, "Explore")
     draw(page, texts)
     expect(page.locator("#explore-results .repeated")).to_contain_text("In 4 texts")
-    expect(page.locator("#explore-results .groups")).to_contain_text("0.txt; 1.txt; 2.txt; 3.txt")
+    expect(page.locator("#explore-results .card.groups")).to_contain_text("0.txt; 1.txt; 2.txt; 3.txt")
     saved = download_rows(page, "Download the coordinates", tmp_path)[:8]
     assert [row["Verdict"] for row in saved] == list(map(headline, shipped_detector.score_many(texts.values())))

@@ -83,7 +83,7 @@ def test_a_strict_rate_names_the_lengths_that_it_falls_back_on(page, shipped_det
     expect(page.locator("#own-calibration")).to_contain_text("19 human texts")
     press(page, "Check text")
     expect(page.locator(".verdict")).to_contain_text(
-        re.compile("Likely machine.*9 human texts of 80 words or more", re.DOTALL)
+        re.compile("machine-written.*9 human texts of 80 words or more", re.DOTALL)
     )
     choose(page, "False-alarm rate", "5%")
     press(page, "Check text")
