@@ -38,7 +38,7 @@ class CourseTab:
         if courses_folder() is None:
             gr.HTML(render("course_welcome.html", is_on=False))
             return
-        menu: dict[str, Any] = {"interactive": True, "filterable": False, "allow_custom_value": True}
+        menu: dict[str, Any] = {"interactive": True, "allow_custom_value": True}
         self._job = gr.State(Job())
         with gr.Row(elem_id="course"):
             with gr.Column(scale=1, min_width=280):

@@ -25,7 +25,8 @@ _FLAGS = tuple(HEADLINES[verdict] for verdict in Verdict if verdict.is_flag)
 
 def table_block() -> gr.HTML:
     """Its `select` event has the chosen row's key as its `index`."""
-    return gr.HTML(js_on_load=(ASSETS / "table.js").read_text(encoding="utf-8"))
+    style, script = ((ASSETS / name).read_text(encoding="utf-8") for name in ("table.css", "table.js"))
+    return gr.HTML(html_template=f"<style>{style}</style>${{value}}", js_on_load=script, apply_default_css=False)
 
 
 def table_html(rows: Sequence[tuple[int, Row]], hidden_columns: Sequence[str] = (), empty: str = "") -> str:

@@ -36,8 +36,10 @@ def test_texts_with_shared_phrases_are_grouped_whatever_their_style(habits):
 
 def test_texts_of_one_style_are_grouped_without_any_shared_phrase():
     styles = np.random.default_rng(0).normal(size=(30, 64))
-    styles[:6] += 3 * np.random.default_rng(1).normal(size=64)
-    habits = SimpleNamespace(encode=lambda texts: styles)
+    styles[:6] += 2 * np.random.default_rng(1).normal(size=64)
+    letters = np.random.default_rng(2).normal(size=(30, 4000))
+    letters[:6] += 0.5 * np.random.default_rng(3).normal(size=4000)
+    habits = SimpleNamespace(encode=lambda texts: letters)
     found = memberships([words(n, 120) for n in range(30)], styles, habits)
     assert [each.cluster for each in found] == [1] * 6 + [None] * 24
 

@@ -5,7 +5,10 @@ import re
 
 import pytest
 from playwright.sync_api import expect
+from pypdfium2 import PdfDocument
 
+from lusr_core import Examiner
+from lusr_core.report.document_files import document_page
 from lusr_core.report.wording import headline
 from tests.documents.builders import archive, pdf
 from tests.pages.driving import (
@@ -115,6 +118,19 @@ def test_cancel_stops_the_reading_of_files(page, box, button):
     press(page, "Cancel")
     expect(page.get_by_role("button", name=button)).to_be_enabled()
     expect(page.locator(".verdict, .toast-body.error, #own-calibration:visible")).to_have_count(0)
+
+
+def test_every_printed_sheet_has_the_title_and_its_number(browser, shipped_detector):
+    title = 'Case "12" </style>'
+    with browser.new_page() as page:
+        page.set_content(
+            document_page(
+                Examiner(shipped_detector).examine(f"Ann Ash\n\n{prose('machine', 0, 80)}", changes=False), title
+            )
+        )
+        sheets = [sheet.get_textpage().get_text_range() for sheet in PdfDocument(page.pdf())]
+        assert "Ann Ash" not in " ".join(page.locator(".passage").all_inner_texts())
+    assert title in sheets[1] and f"Page 2 of {len(sheets)}" in sheets[1]
 
 
 @pytest.mark.parametrize("width", [1280, 390])
