@@ -33,14 +33,14 @@ def test_a_mistyped_input_fails_and_keeps_the_old_reports(report, tmp_path):
 
 def test_a_full_disk_keeps_the_old_reports(report, tmp_path, monkeypatch):
     report("first.jsonl")
-    before, write = contents(tmp_path / "out"), class_files._write
+    before, write = contents(tmp_path / "out"), class_files.write_page
 
     def fill_up(path, page):
         if path.name.startswith("Di"):
             raise OSError(errno.ENOSPC, "No space left on device")
         write(path, page)
 
-    monkeypatch.setattr(class_files, "_write", fill_up)
+    monkeypatch.setattr(class_files, "write_page", fill_up)
     run = report("second.jsonl")
     assert run.code == 1 and "No space left" in run.err
     assert contents(tmp_path / "out") == before

@@ -87,7 +87,7 @@ def test_a_text_sent_to_the_api_obeys_the_size_limit(app, monkeypatch):
     app.may_load.set()
     monkeypatch.setattr(limits, "MAX_CHARACTERS", 100)
     row = connect(app, auth=("anyone", PASSWORD)).predict(prose("human", 0), api_name="/score")
-    assert row["verdict"] == "not_scored" and "more than 5,000,000 characters" in row["reason"]
+    assert row["verdict"] == "not_scored" and "more than 100 characters" in row["reason"]
 
 
 def test_a_client_that_disconnects_gives_up_its_place(app, monkeypatch):
