@@ -52,8 +52,8 @@ def examine(
     from ..examine import Examiner
     from ..jobs.source import Corpus
     from ..report.document_files import INDEX_PAGE, write_document_reports
+    from ..report.examination import examination_rows
     from ..report.folders import check_folder
-    from ..report.tables import examination_rows
     from ..report.wording import ADVICE, batch_summary
 
     if report:

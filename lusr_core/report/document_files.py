@@ -7,10 +7,10 @@ from pathlib import Path
 from ..errors import InputError
 from ..examination import Examination
 from ..text.printable import printable
-from .examination import examination_html
+from .examination import examination_html, examination_rows
 from .folders import FORMAT_VERSION, check_folder, page_name, replace_reports, report_page, write_page
 from .overlaps import pairs_html, shared_pairs
-from .tables import Row, examination_rows, judged_by_row, write_csv
+from .tables import Row, judged_by_row, write_csv
 from .wording import batch_summary
 
 INDEX_PAGE, INDEX_TABLE, DOCUMENTS_FOLDER = "index.html", "documents.csv", "documents"

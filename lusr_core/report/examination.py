@@ -1,13 +1,16 @@
-"""The one view of a document, for every tab and report."""
+"""The one view of a document, for every tab and report, and its row in a table."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ..examination import Examination, own_boundaries
+from ..text.printable import printable
 from .file_facts import facts_html
 from .html import match_html, passages_html, verdict_html
 from .overlaps import SharingPair, own_passages_html, pairs_html
+from .tables import Row, detection_rows
 from .templates import render
-from .writer_baseline import comparison_html
+from .writer_baseline import STANDINGS, comparison_html
 
 
 def examination_html(examination: Examination, for_the_writer: bool = False) -> str:
@@ -30,3 +33,21 @@ def examination_html(examination: Examination, for_the_writer: bool = False) -> 
         pairs = [SharingPair(overlap, match) for match in overlap.matches]
         parts.append(own_passages_html(overlap) if for_the_writer else pairs_html(pairs))
     return "".join([*parts, facts_html(document.document, for_the_writer)])
+
+
+def examination_rows(examinations: Sequence[Examination]) -> list[Row]:
+    """A column for each finding that any of them has."""
+    rows = detection_rows([each.detection for each in examinations if each.detection])
+    for row, each in zip(rows, examinations, strict=True):
+        assert each.detection
+        detail = row.pop("Detail")
+        if each.changes:
+            row["Style changes"] = None if each.changes.reason else len(own_boundaries(each.detection, each.changes))
+        if each.baseline:
+            row["Earlier work"] = STANDINGS[each.baseline.standing]
+        if each.match:
+            row["Nearest set"] = each.match.nearest
+        if each.overlap:
+            row["Shares text with"] = "; ".join(printable(str(match.id)) for match in each.overlap.matches)
+        row["Detail"] = detail
+    return rows

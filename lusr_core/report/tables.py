@@ -17,7 +17,6 @@ from .wording import evidence, headline, humans_as_similar, marked_note, reading
 if TYPE_CHECKING:
     from ..detect.calibration import Calibration
     from ..detect.calibration_summary import CalibrationSummary
-    from ..examination import Examination
 
 Row = dict[str, str | float | None]
 
@@ -33,27 +32,6 @@ def detection_rows(results: Sequence[Detection]) -> list[Row]:
         | {"Detail": " ".join(filter(None, [evidence(result), marked_note(result), *reading_notes(result)]))}
         for identity, result in zip(_identities(results), results, strict=True)
     ]
-
-
-def examination_rows(examinations: Sequence["Examination"]) -> list[Row]:
-    """A column for each finding that any of them has."""
-    from ..examination import own_boundaries
-    from .writer_baseline import STANDINGS
-
-    rows = detection_rows([each.detection for each in examinations if each.detection])
-    for row, each in zip(rows, examinations, strict=True):
-        assert each.detection
-        detail = row.pop("Detail")
-        if each.changes:
-            row["Style changes"] = None if each.changes.reason else len(own_boundaries(each.detection, each.changes))
-        if each.baseline:
-            row["Earlier work"] = STANDINGS[each.baseline.standing]
-        if each.match:
-            row["Nearest set"] = each.match.nearest
-        if each.overlap:
-            row["Shares text with"] = "; ".join(printable(str(match.id)) for match in each.overlap.matches)
-        row["Detail"] = detail
-    return rows
 
 
 def judged_by_row(result: Detection | None, calibration: "CalibrationSummary | None") -> Row:

@@ -8,8 +8,9 @@ import gradio as gr
 
 from lusr_core.examination import Examination, with_overlaps
 from lusr_core.examine import Examiner
+from lusr_core.report.examination import examination_rows
 from lusr_core.report.html import notice_html
-from lusr_core.report.tables import Row, examination_rows, highest_first, judged_by_row
+from lusr_core.report.tables import Row, highest_first, judged_by_row
 from lusr_core.report.templates import render
 from lusr_core.report.wording import batch_summary, cancelled_notice, short_note
 
