@@ -2,7 +2,8 @@
 
 Usage: python benchmarks/copying.py CORPUS [--essays 300] [--copies 60] [--changed 0.1] [--seed 0] [--show]
 
-Exits 1 if under 95% are found among up to 300 essays, or if the command takes two minutes or 2 GB. --show prints the other pairs.
+Exits 1 if under 95% are found among up to 300 essays, or if the command takes two minutes or 2 GB.
+--show prints the other pairs.
 """
 
 import argparse

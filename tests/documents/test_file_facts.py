@@ -44,7 +44,8 @@ def test_a_word_file_s_facts(tmp_path):
 
 
 def test_an_open_document_s_facts(tmp_path):
-    meta = """<meta><initial-creator>Ann</initial-creator><creator>Bo</creator><date>2026-03-02T10:00:05.123456789</date>
+    meta = """<meta><initial-creator>Ann</initial-creator><creator>Bo</creator>
+    <date>2026-03-02T10:00:05.123456789</date>
     <editing-duration>PT1H30M10S</editing-duration><editing-cycles>3</editing-cycles>
     <generator>LibreOffice/24.2$Linux_X86_64</generator></meta>"""
     body = "<text:tracked-changes><text:changed-region><text:insertion/></text:changed-region></text:tracked-changes>"
