@@ -67,7 +67,7 @@ def visit(url: str, together: threading.Barrier, expected: list[dict[str, Any]],
 def essay_beside_long_jobs(url: str) -> tuple[float, bool]:
     """Its seconds, and whether all four long jobs were still at work when it was done."""
     with closing(connect(url)) as client:
-        long_jobs = [client.submit(made_up_text(seed, 60_000), api_name="/score") for seed in range(4)]
+        long_jobs = [client.submit(made_up_text(seed, 300_000), api_name="/score") for seed in range(4)]
         time.sleep(5)
         start = time.perf_counter()
         client.predict(*request_of(0), api_name="/score")
@@ -77,7 +77,7 @@ def essay_beside_long_jobs(url: str) -> tuple[float, bool]:
 def main(rounds: int, queue_size: int | None) -> int:
     detector = ZeroShotDetector.from_pretrained()
     results = (detector.score(text, false_alarm_rate=rate) for text, rate in map(request_of, range(USERS)))
-    expected = [json.loads(json.dumps(result.to_dict())) for result in results]
+    expected = [json.loads(json.dumps(result.to_dict() | {"text": result.text})) for result in results]
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     url, options = f"http://127.0.0.1:{port}", ["--queue-size", str(queue_size)] if queue_size else []
@@ -106,7 +106,7 @@ def main(rounds: int, queue_size: int | None) -> int:
     third = max(1, rounds // 3)
     growth = statistics.median(memory[-third:]) / statistics.median(memory[-2 * third : -third] or memory) - 1
     print(f"{dict(outcomes)}; memory grew {growth:.1%} from the middle third of the rounds to the last")
-    print(f"One essay beside four texts of 60,000 words: {seconds:.1f} s, {'before' if passed else 'after'} them")
+    print(f"One essay beside four texts of 300,000 words: {seconds:.1f} s, {'before' if passed else 'after'} them")
     is_right = outcomes["right"] > 0 and set(outcomes) <= {"right", "refused"}
     return int(not (is_right and passed and growth < MAX_LATE_GROWTH))
 

@@ -57,7 +57,12 @@ def error_rate_tables(rates: "ErrorRates") -> dict[str, list[Row]]:
         "Essays with one 120-word generated passage flagged": _rate_rows("source", rates.with_insert),
         "Partly generated documents flagged": _rate_rows("source", rates.partly_generated),
         "Marked words against generated words": [
-            {"Documents": each.name, "Precision %": each.precision, "Recall %": each.recall} for each in rates.marking
+            {
+                "Documents": each.name,
+                "Precision %": "" if each.precision is None else each.precision,
+                "Recall %": each.recall,
+            }
+            for each in rates.marking
         ],
         "Texts over 50 words left unscored": [
             {"Label": label.name, "Texts": label.texts, "Not scored %": str(label.share)} for label in rates.unscored

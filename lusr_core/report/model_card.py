@@ -116,7 +116,7 @@ def _evaluations(folder: Path, calibration: Calibration | None) -> dict[str, Eva
     They go when the last of the others does.
     """
     paths = sorted((folder / EVALUATIONS_FOLDER).glob("*.json"), reverse=True)
-    paths.sort(key=lambda path: not path.stem.startswith("current"))
+    paths.sort(key=lambda path: (path.stem != "current-models", not path.stem.startswith("current")))
     records = {path.stem: Evaluation.load(path) for path in paths}
     current = calibration.hash if calibration else None
     own = {name: each for name, each in records.items() if each.calibration_hash == current and not each.twin}

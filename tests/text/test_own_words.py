@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lusr_core import PreparedDocument
 from lusr_core.text.normalise import normalise
 from lusr_core.text.own_words import own_words
 from tests.synthetic import prose
@@ -109,3 +110,8 @@ def test_wrapping_changes_neither_the_words_nor_what_is_left_out(pieces, width):
 def test_every_kept_word_has_its_place(raw):
     own = own_words(normalise(raw), "a a a a")
     assert len(own.text.split()) == len(own.spans)
+
+
+def test_stray_tabs_make_no_table_of_sentences():
+    text = "We met\tat the\tpier.\nThe ferry\twas very\tlate.\nNobody\tminded it\tmuch."
+    assert PreparedDocument(text).own.text.split() == text.split()

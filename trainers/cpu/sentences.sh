@@ -16,7 +16,7 @@ humanizerbench holds texts of June to August 2026 by four models, before and aft
 Other models' school work may pass more often."
     lusr evaluate "$data/detect/unseen" "$data/mixed" --limit 180 --record older-models "$@" --note \
 "Most of these texts are by models of 2019 to 2024, such as GPT-2, GPT-3.5, GPT-4 and Llama 2."
-    lusr evaluate "$data/hybrid/test" --limit 100 --record mixed-authorship "$@" --note \
+    lusr evaluate "$data/hybrid/test" --limit 200 --record mixed-authorship "$@" --note \
 "People and models wrote these documents together, and some hold only a few generated words. \
 The tagger was trained on other documents from the same corpora."
 }

@@ -36,9 +36,15 @@ def _cells(line: str) -> int:
     if "\t" in line or "   " in line:
         cells = _GAP.split(_LIST_MARKER.sub("", line).strip())
         longest = _LONGEST_CELL if "\t" in line else _LONGEST_SPACED_CELL
-        if len(cells) > 1 and all(len(cell.split()) <= longest for cell in cells):
+        if len(cells) > 1 and all(len(cell.split()) <= longest for cell in cells) and not _is_a_sentence(cells):
             return len(cells)
     return _numeric_cells(line) if _DIGIT.search(line) else 0
+
+
+def _is_a_sentence(cells: Sequence[str]) -> bool:
+    """With stray tabs in it. Its pieces run on in lower case, and it ends as a sentence does."""
+    runs_on = any(cell[:1].islower() for cell in cells[1:])
+    return runs_on and cells[-1].rstrip("\"')").endswith((".", "!", "?", ":", ",", ";"))
 
 
 def _numeric_cells(line: str) -> int:
