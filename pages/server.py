@@ -4,7 +4,6 @@ import os
 import secrets
 import sys
 import threading
-from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +24,7 @@ from .serving.request_limits import RequestLimits
 from .serving.shelves import LOOPBACK
 from .serving.turns import DEFAULT_PLACES
 from .serving.warming import AppExaminer
-from .serving.work import TURNS
+from .serving.work import TURNS, in_background
 from .serving.zero_gpu import Lent, is_zero_gpu, lent_scorer
 from .tabs import about, benchmarks, changes, classroom, compare, course, detect, explore, probes
 from .widgets.workspace import Workspace
@@ -158,17 +157,8 @@ def launch(
 
 def _warm(models: AppExaminer, app: gr.Blocks) -> None:
     """A model that cannot be loaded stops the server."""
-    warmed: Future[None] = Future()
-
-    def warm() -> None:
-        try:
-            models.warm((ASSETS / "examples" / "essay.txt").read_text(encoding="utf-8"))
-            warmed.set_result(None)
-        except Exception as error:
-            warmed.set_exception(error)
-
-    # Not the main thread, where a ZeroGPU Space intercepts torch; and not a pool's, which Ctrl-C would wait for.
-    threading.Thread(target=warm, daemon=True).start()
+    # Not the main thread, where a ZeroGPU Space intercepts torch.
+    warmed = in_background(lambda: models.warm((ASSETS / "examples" / "essay.txt").read_text(encoding="utf-8")))
     try:
         warmed.result()
     except BaseException:

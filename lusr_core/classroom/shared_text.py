@@ -83,8 +83,12 @@ def submission_keys(documents: Sequence[Document]) -> list[str]:
 
 def joined(held: Sequence[Document], new: Sequence[Document]) -> list[Document]:
     """`held`, and those of `new` that are not among them."""
+    return [*held, *not_among(held, new)]
+
+
+def not_among(held: Sequence[Document], new: Sequence[Document]) -> list[Document]:
     keys = set(submission_keys(held))
-    return [*held, *(document for document, key in zip(new, submission_keys(new), strict=True) if key not in keys)]
+    return [document for document, key in zip(new, submission_keys(new), strict=True) if key not in keys]
 
 
 def name_key(name: str | None) -> str:

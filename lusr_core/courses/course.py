@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Self
 
 from ..classroom.check import ClassCheck, ClassResults
-from ..classroom.shared_text import joined, submission_keys
+from ..classroom.shared_text import joined, not_among
 from ..documents.document import Document
 from ..errors import InputError
 from ..examine import Examiner
@@ -99,17 +100,15 @@ class Course:
             options: As for `Examiner.check_class`.
         """
         assignment, assignments = " ".join(printable(assignment).split()), self.assignments()
-        place = next((place for place, each in enumerate(assignments) if each.name == assignment), len(assignments))
         current = joined(self._documents(assignment), documents)
         # Moodle's downloads all have one name, and number the students afresh.
         before = [
             replace(document, id=f"{each.name}/{document.id}")
-            for each in assignments[:place]
+            for each in assignments_before(assignments, assignment)
             for document in self._documents(each.name)
         ]
-        keys, before = set(submission_keys(current)), joined(before, earlier)
-        before = [document for document, key in zip(before, submission_keys(before), strict=True) if key not in keys]
-        prompt = prompt or next((each.prompt for each in assignments[place:]), None)
+        before = not_among(current, joined(before, earlier))
+        prompt = prompt or next((each.prompt for each in assignments if each.name == assignment), None)
         return examiner.check_class(current, earlier=before, prompt=prompt, assignment=assignment or None, **options)
 
     def keep(self, assignment: str, results: ClassResults) -> int:
@@ -171,6 +170,11 @@ class Course:
     def _read(self, query: str, *values: object) -> list[sqlite3.Row]:
         with database.transaction(self.path) as stored:
             return stored.execute(query, values).fetchall()
+
+
+def assignments_before(assignments: Sequence[Assignment], name: str) -> list[Assignment]:
+    """All of them, for a name that none has."""
+    return list(takewhile(lambda each: each.name != name, assignments))
 
 
 def checked_name(name: str | None, kind: str) -> str:

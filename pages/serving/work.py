@@ -78,15 +78,7 @@ class Job:
 
     def wait_for(self, work: Callable[[], Outcome]) -> Outcome:
         """For work that cannot pause. Cancelling leaves it to finish unseen."""
-        outcome: Future[Outcome] = Future()
-
-        def run() -> None:
-            try:
-                outcome.set_result(work())
-            except Exception as error:
-                outcome.set_exception(error)
-
-        threading.Thread(target=run, daemon=True).start()
+        outcome = in_background(work)
         while not wait([outcome], _POLL_SECONDS).done:
             if self.cancelled:
                 raise Cancelled
@@ -105,6 +97,20 @@ class Job:
                 yield document
 
         return {"texts": texts(), "on_batch": on_batch}
+
+
+def in_background(work: Callable[[], Outcome]) -> Future[Outcome]:
+    """In a thread of its own, and not a pool's, which Ctrl-C would wait for."""
+    outcome: Future[Outcome] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return outcome
 
 
 def until_cancelled(results: Iterator[Outcome]) -> list[Outcome]:

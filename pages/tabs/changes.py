@@ -19,7 +19,7 @@ from lusr_core.report.wording import cancelled_notice, changes_summary
 from ..serving.work import INSTANT, Job, Values, until_cancelled, wire_job
 from ..widgets.download import NOTHING_HELD, File, download_button
 from ..widgets.freshness import Freshness
-from ..widgets.inputs import PASTED, TextInputs
+from ..widgets.inputs import TextInputs, first_shown
 from ..widgets.results_table import ResultsTable
 from ..widgets.scrolling import reveal
 from ..widgets.workspace import Workspace
@@ -94,9 +94,9 @@ def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> None:
         watched = values[job].watch(documents, progress)
         found = until_cancelled(examiner.examine_many(detect=False, boundary_rates=rates, **chosen, **watched))
         order = highest_first([marked(examination, default) for examination in found])
-        first = 0 if documents[0].id == PASTED else next(iter(order), 0)
+        first = first_shown(documents, order)
         held = {examinations: found, opened: first, lines: cancelled_notice(len(found), len(documents))}
-        return held | fresh.made(values) | draw(values | held)
+        return held | fresh.made(values)
 
     def draw(values: Values) -> Any:
         found, percent = values[examinations], values[sensitivity]
@@ -125,10 +125,10 @@ def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> None:
         job,
         find,
         inputs={*watched, sensitivity, fresh.stamp, job},
-        outputs=[examinations, lines, fresh.banner, *everything],
+        outputs=[examinations, opened, lines, fresh.banner],
         show_progress_on=[inputs.pasted],
     )
-    # After the job too, since the slider may have moved while it ran.
+    # Drawn after the job and not by it, since the slider may have moved while it ran.
     for trigger in (sensitivity.change, reveal(found, "#changes-results .lusr").success):
         trigger(draw, drawn_from, everything, trigger_mode="always_last", **INSTANT)
     reveal(table.select(choose, [examinations, sensitivity], details, **INSTANT), ".verdict")

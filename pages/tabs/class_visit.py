@@ -56,8 +56,8 @@ class Visit:
         students = {document.author_id or document.author or document.id for document in packed}
         is_a_table = any(document.columns and not document.author for document in new) and len(new) == 1
         joins = bool(held) and len(students) <= 1 and not is_a_table
-        if not joins and held and not any(document.author for document in self.earlier):
-            self.earlier = []  # nameless earlier work was the last student's
+        if held and not joins:
+            self._forget_nameless_earlier()
         self.documents = within_one_job(with_one_row_for_data(joined(held, new) if joins else new))
         self.results, self.opened, self.filter = None, None, "All"
         if not joins:
@@ -67,6 +67,12 @@ class Visit:
 
     def clear(self) -> None:
         self.documents, self.waiting, self.results, self.opened, self.filter = [], [], None, None, "All"
+        self._forget_nameless_earlier()
+
+    def _forget_nameless_earlier(self) -> None:
+        """It was the last student's."""
+        if not any(document.author for document in self.earlier):
+            self.earlier = []
 
 
 def _is_packed(document: Document) -> bool:

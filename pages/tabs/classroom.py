@@ -151,8 +151,6 @@ class ClassroomTab:
         visit = values[self._visit]
         delete_uploads(visit.waiting)
         visit.clear()
-        if not any(document.author for document in visit.earlier):
-            visit.earlier = []
         own = {self._anew: gr.update(visible=False), self._notice: "", self._column.chosen: self._column.offer([])}
         return (
             own

@@ -15,11 +15,11 @@ from lusr_core.report.wording import cancelled_notice
 
 from ..serving.work import Job, Values, until_cancelled, wire_job
 from ..widgets.freshness import Freshness
-from ..widgets.inputs import PASTED, TextInputs
+from ..widgets.inputs import TextInputs, first_shown
 from ..widgets.results_table import ResultsTable
 from ..widgets.scrolling import reveal
 from ..widgets.support_panel import KnownTextsPanel
-from ..widgets.workspace import Workspace
+from ..widgets.workspace import Workspace, signature_of_sets
 
 
 def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> gr.State:
@@ -28,8 +28,7 @@ def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> gr.Stat
     settings, job, results = workspace.settings, gr.State(Job()), gr.State([])
 
     def signature(values: Values) -> object:
-        sets = [(name, len(each.texts)) for name, each in values[support.own_sets].items()]
-        return inputs.signature(values), sets, values[settings.prompt]
+        return inputs.signature(values), signature_of_sets(values[support.own_sets]), values[settings.prompt]
 
     with gr.Row():
         with gr.Column(scale=2):
@@ -62,7 +61,7 @@ def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> gr.Stat
         examined = examiner.examine_many(detect=False, changes=False, support=sets, prompt=prompt, **watched)
         found = [examination.match for examination in until_cancelled(examined) if examination.match]
         order = highest_first(found)
-        first = 0 if documents[0].id == PASTED else next(iter(order), 0)
+        first = first_shown(documents, order)
         return (
             {results: found, notice: notice_html(*cancelled_notice(len(found), len(documents)))}
             | table.show(match_rows(found), order)

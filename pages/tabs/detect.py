@@ -17,7 +17,7 @@ from lusr_core.report.wording import batch_summary, cancelled_notice, short_note
 from ..serving.work import INSTANT, Cancelled, Job, Values, until_cancelled, wire_job
 from ..widgets.case_view import CaseView
 from ..widgets.freshness import Freshness
-from ..widgets.inputs import PASTED, TextInputs
+from ..widgets.inputs import TextInputs, first_shown
 from ..widgets.results_table import ResultsTable
 from ..widgets.scrolling import reveal
 from ..widgets.workspace import Workspace
@@ -50,7 +50,7 @@ def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> None:
         used = chosen["calibration"] or examiner.detector.checked_calibration()
         verdicts = [examination.detection for examination in found if examination.detection]
         order = highest_first(verdicts)
-        first = 0 if documents[0].id == PASTED else next(iter(order), 0)
+        first = first_shown(documents, order)
         lines = cancelled_notice(len(found), len(documents)) + ([batch_summary(verdicts)] if len(found) > 1 else [])
         return (
             {results: [(examination, used) for examination in found], notice: notice_html(*lines)}

@@ -6,7 +6,7 @@ from typing import Any
 import gradio as gr
 
 from lusr_core.classroom.check import ClassResults
-from lusr_core.courses.course import Course, checked_name
+from lusr_core.courses.course import Course, assignments_before, checked_name
 from lusr_core.courses.shelf import courses_folder
 from lusr_core.errors import InputError
 from lusr_core.report.html import notice_html
@@ -43,8 +43,7 @@ class CoursePanel:
         """Sums up the course's assignments before the chosen one, which a check depends on."""
         with suppress(InputError):
             assignments = course.assignments() if (course := self.chosen(values)) else []
-            place = next((n for n, each in enumerate(assignments) if each.name == self.name(values)), len(assignments))
-            return [(each.id, each.submissions) for each in assignments[:place]]
+            return [(each.id, each.submissions) for each in assignments_before(assignments, self.name(values))]
         return []
 
     def name(self, values: Values) -> str:

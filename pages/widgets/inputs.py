@@ -18,7 +18,7 @@ from lusr_core.locations import ASSETS
 from ..serving.work import INSTANT, Values
 
 EXAMPLES = ASSETS / "examples"
-PASTED = "Pasted text"
+_PASTED = "Pasted text"
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
@@ -65,6 +65,11 @@ def within_one_job(documents: Iterable[Document]) -> list[Document]:
         kept.append(document if fits else replace(document, text="", reason=reason))
         room -= len(document.text) * fits
     return kept
+
+
+def first_shown(documents: Sequence[Document], order: Sequence[int]) -> int:
+    """The index of the result to open: a pasted text's, or else the table's first."""
+    return 0 if documents[0].id == _PASTED else next(iter(order), 0)
 
 
 def delete_uploads(paths: list[str]) -> None:
@@ -167,5 +172,5 @@ class TextInputs:
         if pasted == self.example:
             return documents or [Document("Example", self.example)]
         if pasted and pasted.strip():
-            return within_one_job([Document(PASTED, pasted), *documents])
-        return documents or [Document(PASTED)]
+            return within_one_job([Document(_PASTED, pasted), *documents])
+        return documents or [Document(_PASTED)]

@@ -8,6 +8,7 @@ from gradio.context import Context
 from lusr_core.courses.shelf import Shelf
 from lusr_core.documents import Document
 from lusr_core.examine import Examiner
+from lusr_core.match.support import SupportSet
 
 from ..serving.shelves import BROWSER_KEY_SCRIPT, shelf_for
 from ..serving.work import INSTANT, Values
@@ -33,3 +34,7 @@ class Workspace:
 
     def shelf(self, values: Values) -> Shelf:
         return shelf_for(values[self.browser_key])
+
+
+def signature_of_sets(sets: dict[str, SupportSet]) -> object:
+    return [(name, len(each.texts)) for name, each in sets.items()]
