@@ -36,6 +36,23 @@ def _folded_forward(layer: Any, inputs: torch.Tensor) -> torch.Tensor:
     return torch.nn.functional.linear(inputs, weight, base.bias)
 
 
+def halve_frozen_weights(model: Any) -> None:
+    """For training in bf16 on a CPU, where autocast would convert every frozen weight again in every pass."""
+    for layer in model.modules():
+        if isinstance(layer, LoraLayer) and isinstance(base := layer.get_base_layer(), torch.nn.Linear):
+            layer.halved = [part if part is None else part.detach().bfloat16() for part in (base.weight, base.bias)]
+            layer.forward = MethodType(_halved_forward, layer)
+
+
+def _halved_forward(layer: Any, inputs: torch.Tensor) -> torch.Tensor:
+    if not torch.is_autocast_enabled("cpu"):
+        return type(layer).forward(layer, inputs)
+    (name,), rows = layer.scaling, inputs.flatten(0, -2).bfloat16()
+    narrow, wide = layer.lora_A[name](rows), layer.lora_B[name].weight.bfloat16()
+    outputs = torch.nn.functional.linear(rows, *layer.halved).addmm_(narrow, wide.T, alpha=layer.scaling[name])
+    return outputs.unflatten(0, inputs.shape[:-1])
+
+
 def merged_copy(model: Any) -> Any:
     """The original keeps its adapter apart, for hashing, saving and training. The embedding table is shared."""
     table = model.get_input_embeddings()

@@ -9,9 +9,11 @@ from accelerate import Accelerator
 from ..datasets.authors import Split, read_authors
 from ..datasets.corpus import LabelledText, read_corpus
 from ..datasets.pairs import read_pairs
+from ..encoder.adapters import halve_frozen_weights
 from ..encoder.style_encoder import StyleEncoder
 from ..signals.sphere_head import SphereHead
 from .decoder import Decoder
+from .loop import batch_number, trains_in_bf16_on_a_cpu
 from .losses import info_nce_loss, paraphrase_contrast_loss, supervised_contrastive_loss
 from .pair_sampler import PairBatch, PairSampler
 from .recipe import InversionLoss, InversionRecipe, VoiceSettings
@@ -71,6 +73,8 @@ class Inversion:
             encoder.requires_grad_(True)  # here the paper trains the embedding layer too
         with accelerator.local_main_process_first():
             decoder = Decoder(recipe.model, encoder.dimensions, recipe.training.gradient_checkpointing)
+        if trains_in_bf16_on_a_cpu(accelerator):
+            halve_frozen_weights(decoder)
         self.network = InversionNetwork(encoder, decoder, recipe.loss, recipe.model.centre_style).to(accelerator.device)
         self.model: torch.nn.Module = self.network
 
@@ -83,7 +87,12 @@ class Inversion:
     def loss(self, model: torch.nn.Module, key: tuple[int, int]) -> torch.Tensor:
         own = (*key, self.accelerator.process_index)
         passages = self.train_voices.batch(own) if self.train_voices else []
-        return model(self.train_pairs.batch(own, self.recipe.training.batch_size), passages)
+        settings = self.recipe.training
+        if self.recipe.data.in_turn:
+            pairs = self.train_pairs.in_turn(batch_number(key, settings, self.accelerator), settings.batch_size)
+        else:
+            pairs = self.train_pairs.batch(own, settings.batch_size)
+        return model(pairs, passages)
 
     def validate(self) -> dict[str, float]:
         """`shuffled_loss` gives each text the style vector of another: the gap is what the decoder takes from them."""

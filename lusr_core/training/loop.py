@@ -10,6 +10,7 @@ from typing import Protocol
 import torch
 from accelerate import Accelerator
 from accelerate.utils import set_seed
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from tqdm.auto import tqdm
 from transformers import get_linear_schedule_with_warmup
 
@@ -51,6 +52,10 @@ def start_accelerator(settings: TrainingSettings, seed: int, device: str | None)
     )
     set_seed(seed)
     return accelerator
+
+
+def trains_in_bf16_on_a_cpu(accelerator: Accelerator) -> bool:
+    return accelerator.device.type == "cpu" and accelerator.mixed_precision == "bf16"
 
 
 def describe_hardware(accelerator: Accelerator) -> str:
@@ -106,9 +111,12 @@ class TrainingLoop:
             while progress.step < last and not progress.finished:
                 figures = self._step(progress.step)
                 progress.step += 1
-                validating = progress.step % self.validate_every == 0 or progress.step == self.steps
+                keeping = progress.step in self.settings.keep_steps
+                validating = keeping or progress.step % self.validate_every == 0 or progress.step == self.steps
                 if validating:
                     figures |= self._validate(progress)
+                if keeping and self.accelerator.is_main_process:
+                    self.method.export(self.run.path / f"step-{progress.step}")
                 progress.finished = progress.step == self.steps or progress.stale >= self.settings.patience
                 progress.log.append({"step": progress.step, **figures})
                 if validating or progress.step == last or progress.step % self.settings.checkpoint_every == 0:
@@ -123,7 +131,9 @@ class TrainingLoop:
         total = 0.0
         for index in range(passes):
             with self.accelerator.no_sync(self.model) if index < passes - 1 else nullcontext():
-                loss = self.method.loss(self.model, (step, index)) / passes
+                # On a CPU, the fused attention's backward pass in bf16 takes a third of a step.
+                with sdpa_kernel(SDPBackend.MATH) if trains_in_bf16_on_a_cpu(self.accelerator) else nullcontext():
+                    loss = self.method.loss(self.model, (step, index)) / passes
                 self.accelerator.backward(loss)
             total += loss.item()
         if not math.isfinite(total):

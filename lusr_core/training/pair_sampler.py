@@ -4,13 +4,14 @@ import random
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cached_property
 
 from ..datasets.cleaning import repair
 from ..datasets.pairs import Pair
 from ..errors import InputError
 from ..text.normalise import normalise
 from ..text.sentences import split_sentences
-from ..text.windows import count_words
+from ..text.windows import count_words, first_words
 from .recipe import PairSettings
 
 _ATTEMPTS = 2000
@@ -44,6 +45,23 @@ class PairSampler:
         pools = generator.choices(list(self._pools.values()), self._weights, k=size // 2)
         drawn = [self._draw(pool, generator) for pool in pools for _ in range(2)]
         return PairBatch([text for text, _ in drawn], [paraphrase for _, paraphrase in drawn])
+
+    def in_turn(self, number: int, size: int) -> PairBatch:
+        """The batch of this `number` when every pair is taken once an epoch."""
+        order, limit = self._order, self._settings.max_words
+        prepare, texts, paraphrases = repair if self._settings.repair else normalise, [], []
+        for place in range(number * size, (number + 1) * size):
+            pair = order[place % len(order)]
+            whole = prepare(pair.text) or pair.text, prepare(pair.paraphrase) or pair.paraphrase
+            text, paraphrase = aligned_openings(*whole, limit)
+            texts.append(text or first_words(whole[0], limit))
+            paraphrases.append(first_words(paraphrase, _LONGEST_PARAPHRASE * limit) or first_words(whole[1], limit))
+        return PairBatch(texts, paraphrases)
+
+    @cached_property
+    def _order(self) -> list[Pair]:
+        pairs = [pair for pool in self._pools.values() for pair in pool]
+        return random.Random(self._seed).sample(pairs, len(pairs))
 
     def _draw(self, pool: list[Pair], generator: random.Random) -> tuple[str, str]:
         prepare, limit = repair if self._settings.repair else normalise, self._settings.max_words

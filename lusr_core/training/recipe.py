@@ -35,6 +35,9 @@ class InversionModels(EncoderSettings):
     centre_style: bool = False
     """Give the decoder each style vector less its batch's mean. Without this, a short run at a high learning rate
     makes every vector the same, to serve the decoder as a prompt."""
+    sampled_vocabulary: PositiveInt | None = optional()
+    """In training, compute logits only for the batch's own tokens, this many common ones and as many others at
+    random. Validation always uses the whole vocabulary."""
 
 
 class DataSettings(Section):
@@ -81,6 +84,8 @@ class PairSettings(Section):
     repair: bool = True
     """Remove chat preambles and tokenised punctuation from both sides."""
     size_exponent: float = Field(1.0, ge=0, le=1)
+    in_turn: bool = optional(False)
+    """Take every training pair once an epoch, in a shuffled order, and not by drawing from the sources."""
     terms: str = UNSTATED_TERMS
 
 
@@ -164,6 +169,8 @@ class InversionRecipe(BaseRecipe):
     def _voices_match_their_terms(self) -> Self:
         if (self.voices is not None) != bool(self.loss.voice_weight or self.loss.machine_weight):
             raise ValueError("a [voices] section and a voice_weight or machine_weight need each other")
+        if self.data.in_turn and self.loss.paraphrase_weight:
+            raise ValueError("paraphrase_weight needs pairs drawn two by two from a source, so not data.in_turn")
         return self
 
 

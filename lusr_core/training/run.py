@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from accelerate import Accelerator
 
-from ..encoder.adapters import fold_in_each_pass
+from ..encoder.adapters import fold_in_each_pass, halve_frozen_weights
 from ..encoder.style_encoder import StyleEncoder
 from ..errors import InputError
-from .loop import Method, TrainingLoop, describe_hardware, start_accelerator
+from .loop import Method, TrainingLoop, describe_hardware, start_accelerator, trains_in_bf16_on_a_cpu
 from .recipe import Recipe
 from .record import TRAINING_FILE, TrainingRecord
 from .run_folder import Progress, RunFolder
@@ -62,6 +62,8 @@ def trainable_encoder(model: EncoderSettings, training: TrainingSettings, accele
         raise InputError(f"{model.encoder} already has an adapter ({encoder.adapter}); the recipe must match it.")
     if accelerator.device.type == "cuda":
         fold_in_each_pass(encoder.model)
+    elif trains_in_bf16_on_a_cpu(accelerator):
+        halve_frozen_weights(encoder.model)
     if training.gradient_checkpointing:
         encoder.model.activation_checkpointing_enable()
     return encoder.to(accelerator.device)

@@ -56,6 +56,8 @@ class TrainingSettings(Section):
     patience: PositiveInt = 3
     """Stop after this many validations without a lower loss."""
     checkpoint_every: PositiveInt = 100
+    keep_steps: list[PositiveInt] = optional([])
+    """After each of these steps, validate, and keep the weights in a folder `step-N` of their own."""
 
     @model_validator(mode="after")
     def _has_one_length(self) -> Self:
