@@ -12,6 +12,7 @@ from .research.trainers.protonet import ProtoNet
 from .research.trainers.punctuation import PunctuationPretraining
 from .research.trainers.sentence_pairs import SentencePairs
 from .training.change import StyleChange
+from .training.contrast import Contrast
 from .training.deepsvdd import DeepSvdd
 from .training.inversion import Inversion
 from .training.loop import Method
@@ -24,6 +25,7 @@ from .training.tagger import Tagger
 _METHODS: dict[str, Callable[[Any, Path, Accelerator], Method]] = {
     "deepsvdd": DeepSvdd,
     "inversion": Inversion,
+    "contrast": Contrast,
     "classifier": BinaryClassifier,
     "protonet": ProtoNet,
     "change": StyleChange,

@@ -1,6 +1,7 @@
 """Corpora of texts with their authors' ids."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal
@@ -11,12 +12,26 @@ from .rows import Row, corpus_files, json_lines, validated
 
 Split = Literal["train", "validation", "test"]
 
+_FORUM_QUOTATION = re.compile(r"(?m)^\s*(?:>|&gt;).*$")
+
 
 class AuthoredText(Row):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     author: str
     text: str
+    topic: str | None = None
+    variant: str = "original"
+
+    @property
+    def is_own_style(self) -> bool:
+        """Some corpora also hold their writers' attempts at disguise."""
+        return self.variant == "original"
+
+
+def without_quoted_lines(text: str) -> str:
+    """A forum post without the lines that it quotes from others."""
+    return _FORUM_QUOTATION.sub("", text)
 
 
 def split_of(author: str) -> Split:

@@ -18,6 +18,7 @@ class LabelledText(Row):
     variant: str = "original"
     human_prefix_chars: int | None = None
     author: Identifier = None
+    topic: Identifier = None
     group: Identifier = None
     """Shared by a human text and the machine texts made from its prompt."""
     native: bool | str | None = None

@@ -1,7 +1,6 @@
 """Trials for the writer baseline: known texts beside the writer's next one, another person's, and a machine's."""
 
 import random
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from ..datasets.authors import Split, read_authors, split_of
+from ..datasets.authors import Split, read_authors, split_of, without_quoted_lines
 from ..datasets.cleaning import clean, repair
 from ..datasets.corpus import read_corpus
 from ..writers.baseline import FEWEST_KNOWN_WORDS, SHORTEST_TEXT, comparable
@@ -22,7 +21,6 @@ _NEAREST_IN_LENGTH = 15
 _DRAWS = 4
 # A word in more of a population's texts than this is no subject of its own.
 _SUBJECT_WORDS = 0.1
-_FORUM_QUOTATION = re.compile(r"(?m)^\s*(?:>|&gt;).*$")
 _ESSAYS = ("essay_college", "essay_argumentative")
 
 
@@ -113,7 +111,7 @@ def read_writers(data: Path, source: Source, split: Split | None) -> list[list[s
     writers = []
     for author, texts in found.items():
         drawn = random.Random(author).sample(list(texts), min(len(texts), _TEXTS_AN_AUTHOR))
-        writers.append(usable(repair(_FORUM_QUOTATION.sub("", text)) for text in drawn))
+        writers.append(usable(repair(without_quoted_lines(text)) for text in drawn))
     return [texts for texts in writers if len(texts) >= _FEWEST_TEXTS]
 
 

@@ -18,6 +18,7 @@ from ..encoder.weights import AdapterConfig
 from ..errors import InputError
 from ..storage import describe_invalid
 from .change_recipes import ChangeRecipe, PairRecipe, PunctuationRecipe
+from .contrast_recipe import ContrastData, ContrastLoss
 from .sentence_recipes import FusionRecipe, NgramRecipe, TaggerRecipe
 from .settings import UNSTATED_TERMS, BaseRecipe, EncoderSettings, Section, TrainingSettings, optional
 
@@ -174,6 +175,16 @@ class InversionRecipe(BaseRecipe):
         return self
 
 
+class ContrastRecipe(BaseRecipe):
+    method: Literal["contrast"]
+    seed: NonNegativeInt = 0
+    model: EncoderSettings
+    data: ContrastData
+    pairs: PairSettings
+    loss: ContrastLoss = ContrastLoss()
+    training: TrainingSettings
+
+
 class ClassifierRecipe(BaseRecipe):
     method: Literal["classifier"]
     seed: NonNegativeInt = 0
@@ -200,6 +211,7 @@ class ProtoNetRecipe(BaseRecipe):
 Recipe = (
     DetectorRecipe
     | InversionRecipe
+    | ContrastRecipe
     | ClassifierRecipe
     | ProtoNetRecipe
     | ChangeRecipe
@@ -214,6 +226,7 @@ FittingRecipe = NgramRecipe | FusionRecipe
 _RECIPES: dict[str, type[Recipe | FittingRecipe]] = {
     "deepsvdd": DetectorRecipe,
     "inversion": InversionRecipe,
+    "contrast": ContrastRecipe,
     "classifier": ClassifierRecipe,
     "protonet": ProtoNetRecipe,
     "change": ChangeRecipe,

@@ -8,7 +8,7 @@ from .noise import add_slips
 
 _DASH = re.compile(r" ?(?:\u2014|--+) ?| [-\u2013] ")
 _NEGATED = ("do", "does", "did", "is", "are", "was", "were", "has", "have", "would", "could", "should")
-_CONTRACTIONS = {
+CONTRACTIONS = {
     **{f"{verb} not": f"{verb}n't" for verb in _NEGATED},
     **{f"{subject} is": f"{subject}'s" for subject in ("it", "It", "that", "That", "there", "There")},
     **{f"{subject} are": f"{subject}'re" for subject in ("you", "You", "we", "We", "they", "They")},
@@ -50,7 +50,7 @@ def _with_slips(sentence: str, generator: random.Random) -> str:
 _CHANGES: list[tuple[float, Change]] = [
     (0.15, _with_dashes),
     (0.5, _without_dashes),
-    (0.08, _swap(_CONTRACTIONS)),
-    (0.08, _swap({short: full for full, short in _CONTRACTIONS.items()})),
+    (0.08, _swap(CONTRACTIONS)),
+    (0.08, _swap({short: full for full, short in CONTRACTIONS.items()})),
     (0.12, _with_slips),
 ]

@@ -1,0 +1,159 @@
+"""Train the style encoder and its projection to tell writers apart, to tell generators, and to put style first."""
+
+import random
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from accelerate import Accelerator
+from torch.nn.functional import cross_entropy, normalize, pad
+
+from ..datasets.authors import Split
+from ..datasets.corpus import read_corpus
+from ..datasets.generator_families import generator_family
+from ..datasets.pairs import read_pairs
+from ..encoder.style_encoder import StyleEncoder
+from ..encoder.whitening import Whitening
+from .contrast_recipe import ContrastLoss
+from .contrast_sampler import GeneratorCells, WriterCells, read_pieces, short_sentences
+from .losses import paraphrase_contrast_loss, supervised_contrastive_loss
+from .pair_sampler import PairBatch, PairSampler
+from .recipe import ContrastRecipe
+from .run import trainable_encoder
+from .sampler import check_sources
+from .style_rules import RulePairs
+
+_PARAPHRASES = 4
+_TEXTS_FOR_RULES = 4000
+# People have no prototype: they only have to stay below this cosine to every generator's.
+_HUMAN_COSINE = 0.3
+
+
+@dataclass(frozen=True)
+class ContrastBatch:
+    writers: list[str]
+    labelled: list[tuple[str, str | None]]
+    rules: PairBatch
+    paraphrases: PairBatch
+
+    @property
+    def parts(self) -> list[list[str]]:
+        pairs = (side for each in (self.rules, self.paraphrases) for side in (each.texts, each.paraphrases))
+        return [self.writers, [text for text, _ in self.labelled], *pairs]
+
+
+class _Batches:
+    def __init__(self, recipe: ContrastRecipe, data: Path, split: Split) -> None:
+        self._recipe, settings, training = recipe, recipe.data, split == "train"
+        pieces = read_pieces(data, settings, split)
+        labelled = read_corpus(data / path for path in (settings.train if training else settings.validation))
+        self._writers, generators = WriterCells(pieces, settings), GeneratorCells(labelled, settings)
+        self._generators, machines = generators, [row for own in generators.machines for row in own]
+        self._rules = RulePairs(
+            list(short_sentences(random.Random(0).sample(pieces, min(len(pieces), _TEXTS_FOR_RULES))))
+        )
+        pairs = read_pairs([data / (recipe.pairs.train if training else recipe.pairs.validation)])
+        self._pairs = PairSampler(pairs, recipe.pairs, recipe.seed)
+        self.generator_names = sorted({row.generator for row in machines if row.generator})
+        self.sources = Counter(piece.source for piece in pieces) + Counter(row.source for row in machines)
+        self.sources += Counter({f"{name} (pairs)": count for name, count in self._pairs.sources.items()})
+
+    def batch(self, key: object) -> ContrastBatch:
+        generator = random.Random(f"{self._recipe.seed}/{key}")
+        words = generator.randint(*self._recipe.data.passage_words)
+        return ContrastBatch(
+            self._writers.batch(words, generator),
+            self._generators.batch(self._recipe.training.batch_size, words, generator),
+            self._rules.batch(self._recipe.data.rule_pairs, generator),
+            self._pairs.batch(key, _PARAPHRASES),
+        )
+
+
+class ContrastNetwork(torch.nn.Module):
+    """A generator's prototype is the sum of three vectors: all machines', its family's and its own."""
+
+    offset: torch.Tensor
+    scale: torch.Tensor
+    kinship: torch.Tensor
+
+    def __init__(self, encoder: StyleEncoder, generators: list[str], settings: ContrastLoss) -> None:
+        super().__init__()
+        self.encoder, self.generators, self.settings = encoder, generators, settings
+        width, families = encoder.dimensions, [generator_family(name) or name for name in generators]
+        self.register_buffer("offset", torch.zeros(width))
+        self.register_buffer("scale", torch.ones(width))
+        self.shift, self.turn = torch.nn.Parameter(torch.zeros(width)), torch.nn.Parameter(torch.zeros(width, width))
+        members = torch.tensor([[float(own == family) for family in sorted(set(families))] for own in families])
+        self.register_buffer("kinship", torch.cat([torch.ones(len(families), 1), members, torch.eye(len(families))], 1))
+        self.prototypes = torch.nn.Parameter(torch.zeros(self.kinship.shape[1], width))
+
+    @property
+    def projection(self) -> Whitening:
+        matrix = torch.eye(len(self.turn), device=self.turn.device) + self.turn
+        return Whitening(self.offset + self.shift * self.scale, matrix / self.scale[:, None])
+
+    def forward(self, batch: ContrastBatch) -> dict[str, torch.Tensor]:
+        pooled = self.encoder([text for part in batch.parts for text in part])
+        with torch.autocast(pooled.device.type, enabled=False):
+            writers, labelled, *pairs = normalize(self.projection(pooled), dim=1).split(list(map(len, batch.parts)))
+            temperature, who = self.settings.temperature, torch.arange(len(writers), device=pooled.device) // 2
+            terms = {
+                "writers": supervised_contrastive_loss(writers, who, temperature),
+                "generators": self._generator_loss(labelled, [name for _, name in batch.labelled], writers),
+                "paraphrases": paraphrase_contrast_loss(pairs[2], pairs[3], temperature),
+            }
+            rules = paraphrase_contrast_loss(pairs[0], pairs[1], temperature) if len(pairs[0]) else pooled.new_zeros(())
+        return terms | {"rules": rules}
+
+    def _generator_loss(self, labelled: torch.Tensor, names: list[str | None], people: torch.Tensor) -> torch.Tensor:
+        cosines = torch.cat([labelled, people[::4]]) @ normalize(self.kinship @ self.prototypes, dim=1).T
+        # Taking the mean of the generators' chances makes a machine as likely as a person beforehand.
+        prior = cosines.new_tensor(len(self.generators)).log()
+        logits = pad(cosines / self.settings.temperature - prior, (0, 1), value=_HUMAN_COSINE / self.settings.temperature)
+        places = {name: place for place, name in enumerate([*self.generators, None])}
+        targets = [places.get(name, -1) for name in [*names, *[None] * (len(cosines) - len(names))]]
+        return cross_entropy(logits, torch.tensor(targets, device=logits.device), ignore_index=-1)
+
+
+class Contrast:
+    def __init__(self, recipe: ContrastRecipe, data: Path, accelerator: Accelerator) -> None:
+        self.recipe, self.accelerator = recipe, accelerator
+        self._train, self._validation = _Batches(recipe, data, "train"), _Batches(recipe, data, "validation")
+        self.sources, self.examples = self._train.sources, self._train.sources.total()
+        check_sources(set(recipe.data.source_weights), set(self.sources))
+        encoder = trainable_encoder(recipe.model, recipe.training, accelerator)
+        self.network = ContrastNetwork(encoder, self._train.generator_names, recipe.loss).to(accelerator.device)
+        self.model: torch.nn.Module = self.network
+
+    @torch.no_grad()
+    def initialise(self) -> None:
+        """Standardise the vectors, and start the prototypes where machine text lies."""
+        self.model.eval()
+        network, rows = self.network, list[tuple[str, str | None]]()
+        while len(rows) < self.recipe.training.centre_windows:
+            batch = self._train.batch(("centre", len(rows)))
+            rows += [*batch.labelled, *((text, None) for text in batch.writers)]
+        pooled = network.encoder.encode_windows([text for text, _ in rows]).to(network.offset.device)
+        is_machine = torch.tensor([name is not None for _, name in rows])
+        network.offset.copy_(pooled[~is_machine].mean(dim=0))
+        network.scale.copy_(pooled.std(dim=0).clamp_min(1e-4))
+        network.prototypes[0] = normalize(network.projection(pooled[is_machine]).mean(dim=0), dim=0)
+
+    def loss(self, model: torch.nn.Module, key: tuple[int, int]) -> torch.Tensor:
+        return self._total(model(self._train.batch((*key, self.accelerator.process_index))))
+
+    def validate(self) -> dict[str, float]:
+        found = [self.network(self._validation.batch(n)) for n in range(self.recipe.training.validation_batches)]
+        means = {name: torch.stack([terms[name] for terms in found]).mean() for name in found[0]}
+        return {"validation_loss": self._total(means).item()} | {f"{name}_loss": means[name].item() for name in means}
+
+    def export(self, folder: Path) -> None:
+        encoder, projection = self.network.encoder, self.network.projection
+        encoder.whitening = Whitening(projection.mean.detach().cpu(), projection.matrix.detach().cpu())
+        encoder.save_pretrained(folder)
+
+    def _total(self, terms: dict[str, torch.Tensor]) -> torch.Tensor:
+        weights = self.recipe.loss
+        extra = weights.rule_weight * terms["rules"] + weights.paraphrase_weight * terms["paraphrases"]
+        return terms["writers"] + weights.generator_weight * terms["generators"] + extra
