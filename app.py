@@ -1,4 +1,4 @@
-"""Entry point for Hugging Face Spaces. On your own computer, use `make run` or `lusr serve`."""
+"""Entry point for Hugging Face Spaces. On your own computer, use `python run.py` or `lusr serve`."""
 
 from pages.server import serve
 

@@ -69,7 +69,7 @@ def pools(data: Path, split: Split) -> Iterator[Pool]:
 
 def measure(pool: Pool, baseline: WriterBaseline, trials: int) -> dict[str, object]:
     texts = pool.texts
-    styles = baseline.encoder.encode(texts)
+    styles = baseline.embedder.encode(texts)
     generator, precisions, recalls, strays = random.Random(0), [], [], []
     for _ in range(trials):
         chosen, planted = pool.trial(generator)

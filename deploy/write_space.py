@@ -56,4 +56,6 @@ if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     write_space(Path(sys.argv[1]))
-    print(f"Wrote the Space. Upload it with: hf upload USER/SPACE {sys.argv[1]} . --repo-type space")
+    print("Wrote the Space. Create it on ZeroGPU, and then upload it:")
+    print("hf repos create USER/SPACE --repo-type space --space-sdk gradio --flavor zero-a10g")
+    print(f"hf upload USER/SPACE {sys.argv[1]} . --repo-type space")

@@ -15,3 +15,11 @@ class WeightsError(LusrError):
 
 class CalibrationError(LusrError):
     """A calibration is absent, too small, or made for other weights."""
+
+
+class TooLargeError(InputError):
+    """A request holds more than a server takes at once."""
+
+
+class BusyError(LusrError):
+    """A server has no room for more work."""

@@ -1,6 +1,5 @@
 """The owner of the models: it loads each once, and takes a text through all that are asked for."""
 
-import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import tee
@@ -21,7 +20,7 @@ from .detect.results import Detection
 from .detect.shipped import shipped_folder
 from .documents.document import Document
 from .encoder.hub import locate
-from .encoder.pool import EncoderPool
+from .encoder.pool import LOADING, EncoderPool
 from .errors import InputError
 from .examination import Examination
 from .explore.map_reference import MapReference
@@ -34,9 +33,6 @@ from .writers.baseline import WriterBaseline
 
 Model = TypeVar("Model")
 
-# One model at a time: transformers changes torch's global state while it loads.
-_LOADING = threading.RLock()
-
 
 class Examiner:
     """Loads each model when it is first needed, and identical weights only once. Many threads can share one.
@@ -48,7 +44,7 @@ class Examiner:
         calibration: A file to use in place of the calibration in the detector's folder.
         style_model: The weights that compare styles. By default, the encoder of `model` if one is given and has one.
         change_model: The style-change detector.
-        device: "cuda", "mps" or "cpu". By default, the fastest present.
+        device: "cuda", "mps" or "cpu". By default, CUDA if present, or else the CPU.
     """
 
     def __init__(
@@ -87,7 +83,7 @@ class Examiner:
     def writer_baseline(self) -> WriterBaseline:
         """The comparison with a writer's earlier work. It always reads with the shipped style weights."""
         return self._once(
-            "baseline", lambda: WriterBaseline.from_pretrained(encoder=self._encoders.load(STYLE_WEIGHTS))
+            "baseline", lambda: WriterBaseline.from_pretrained(encoder=self._encoders.fastest(STYLE_WEIGHTS))
         )
 
     @property
@@ -239,7 +235,7 @@ class Examiner:
 
     def _once(self, name: str, load: Callable[[], Model]) -> Model:
         if name not in self._loaded:
-            with _LOADING:
+            with LOADING:
                 if name not in self._loaded:
                     self._loaded[name] = load()
         return self._loaded[name]

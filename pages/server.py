@@ -1,15 +1,18 @@
 """Assemble the tabs and start the server."""
 
 import os
-import secrets
 import sys
 import threading
+import webbrowser
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
 from starlette.middleware import Middleware
+from starlette.routing import Route
 
+from lusr_core.api.access import is_password
+from lusr_core.api.routes import create_api
 from lusr_core.changes.detector import StyleChangeDetector
 from lusr_core.detect.detector import ZeroShotDetector
 from lusr_core.documents.limits import MAX_FILE_BYTES
@@ -22,9 +25,9 @@ from lusr_core.report.templates import render
 from .serving import api, visitors
 from .serving.request_limits import RequestLimits
 from .serving.shelves import LOOPBACK
-from .serving.turns import DEFAULT_PLACES
+from .serving.turns import DEFAULT_PLACES, give_way
 from .serving.warming import AppExaminer
-from .serving.work import TURNS, in_background
+from .serving.work import TURNS, http_turn, in_background
 from .serving.zero_gpu import Lent, is_zero_gpu, lent_scorer
 from .tabs import about, benchmarks, changes, classroom, compare, course, detect, explore, probes
 from .widgets.workspace import Workspace
@@ -99,6 +102,7 @@ def serve(
     change_model: str | None = None,
     password: str | None = None,
     queue_size: int | None = None,
+    open_browser: bool = False,
 ) -> None:
     """Without a host, Gradio listens on loopback, or where a Space tells it to."""
     password = os.environ.get("LUSR_PASSWORD") if password is None else password
@@ -114,6 +118,8 @@ def serve(
     if not (password or "SPACE_ID" in os.environ or app.server_name in LOOPBACK):
         print("Anyone who can reach this address can use LUSR. Set LUSR_PASSWORD to keep others out.", file=sys.stderr)
     threading.Thread(target=visitors.expire_visitors_forever, args=[app.state_holder], daemon=True).start()
+    if open_browser and _has_screen():  # a browser may not return until it is closed
+        in_background(lambda: webbrowser.open(app.local_url))
     _warm(models, app)
     app.block_thread()
 
@@ -130,6 +136,7 @@ def launch(
     sign_in = _sign_in(password)
     models.lent = lent
     app = build_app(models)
+    http = create_api(models, password, http_turn, give_way)
     visitors.keep_uploads_apart()
     TURNS.places = queue_size or DEFAULT_PLACES
     try:
@@ -140,7 +147,10 @@ def launch(
             theme=_THEME,
             css_paths=ASSETS / "style.css",
             max_file_size=MAX_FILE_BYTES,
-            app_kwargs={"middleware": [Middleware(RequestLimits)]},
+            app_kwargs={
+                "middleware": [Middleware(RequestLimits)],
+                "routes": [Route("/v1/{rest:path}", http), Route("/health", http)],
+            },
             max_threads=TURNS.places + _LIGHT_THREADS,
             state_session_capacity=visitors.MOST_KEPT,
             run_history=False,
@@ -167,6 +177,11 @@ def _warm(models: AppExaminer, app: gr.Blocks) -> None:
     print("The models are ready.", file=sys.stderr)
 
 
+def _has_screen() -> bool:
+    """Without one, Python would start a text browser in the app's own terminal."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+
+
 def _file_seconds() -> int:
     given = os.environ.get(FILE_SECONDS_VARIABLE) or str(_FILE_SECONDS)
     if not given.isdecimal() or not int(given):
@@ -181,6 +196,6 @@ def _sign_in(password: str | None) -> dict[str, Any]:
         raise InputError("The password is empty. Set one, or leave out --password and LUSR_PASSWORD.")
 
     def is_right(_name: str, given: str) -> bool:
-        return secrets.compare_digest(given.encode(errors="replace"), password.encode(errors="replace"))
+        return is_password(given, password)
 
     return {"auth": is_right, "auth_message": "Enter any name, and the password for this LUSR server."}

@@ -1,51 +1,74 @@
 """Style change detection: between which sentences does another hand take over?"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-import torch
 
 from ..calibration.binding import CALIBRATION_FILE, bound_calibration, load_calibration
 from ..calibration.conformal import by_population
-from ..encoder.hardware import Precision
+from ..encoder.config import ENCODER_FILE, Precision
+from ..encoder.deferred import Deferred
 from ..encoder.hub import locate
+from ..encoder.onnx.network import changed_weights
 from ..encoder.pool import EncoderPool
-from ..encoder.style_encoder import StyleEncoder
-from ..encoder.weights import digest
-from ..errors import CalibrationError, WeightsError
+from ..encoder.publishing import Publishable
+from ..errors import CalibrationError, InputError, WeightsError
 from ..locations import CHANGE_WEIGHTS
 from ..prepared import PreparedDocument, Text, Texts, prepare
 from ..results import NO_VALID_SCORE, SCORE_DECIMALS
 from ..text.screening import EMPTY
 from ..text.sentences import read_lines
 from .calibration import DEFAULT_BOUNDARY_RATE, ChangeCalibration
-from .head import CHANGE_CONFIG_FILE, ChangeHead
-from .in_context import read_in_context
+from .compiled import CompiledChanges
+from .layout import CHANGE_CONFIG_FILE, ChangeConfig
 from .results import StyleChanges
-from .sentence_features import read_sentences
+
+if TYPE_CHECKING:
+    from ..encoder.style_encoder import StyleEncoder
+    from .head import ChangeHead
+    from .torch_model import TorchChanges
 
 ONE_SENTENCE = "The text has only one sentence, so there is no place where its style could change."
 
 # In prose, the gaps this near to a boundary are taken as doubt about its place, not as more boundaries.
 _DOUBT = 2
+# In log-odds. A text whose boundaries could move within this of its threshold is read again, in fp32.
+_INT8_MARGIN = 0.5
 
 
-class StyleChangeDetector:
+class StyleChangeDetector(Publishable):
     """Marks the gaps between sentences at which another writer seems to take over.
 
     Args:
         encoder: Reads the sentences.
         head: Gives each gap its odds of a change.
         calibration: Thresholds for prose. Without it, call `calibrate` first, or detect with `pan`.
+        compiled: In place of those two: the compiled model, and its originals. `from_pretrained` gives them.
     """
 
-    def __init__(self, encoder: StyleEncoder, head: ChangeHead, calibration: ChangeCalibration | None = None) -> None:
-        self.encoder = encoder
-        self.head = head.to(encoder.device)
+    def __init__(
+        self,
+        encoder: "StyleEncoder | None" = None,
+        head: "ChangeHead | None" = None,
+        calibration: ChangeCalibration | None = None,
+        *,
+        compiled: tuple[CompiledChanges, Deferred["TorchChanges"]] | None = None,
+    ) -> None:
         self.calibration = calibration
+        self._compiled: CompiledChanges | None = None
+        if compiled:
+            self._compiled, self._originals = compiled
+        elif encoder is None or head is None:
+            raise InputError("A style-change detector needs both an encoder and a head.")
+        else:
+            from .torch_model import TorchChanges
+
+            model = TorchChanges(encoder, head.to(encoder.device))
+            self._originals = Deferred(lambda: model, lambda _: None)
 
     @classmethod
     def from_pretrained(
@@ -62,7 +85,7 @@ class StyleChangeDetector:
         Args:
             name_or_folder: A hub name or a folder of weights. By default, the shipped ones.
             calibration: A file to use in place of the weights' own calibration.
-            device: "cuda", "mps" or "cpu". By default, the fastest present.
+            device: "cuda", "mps" or "cpu". By default, CUDA if present, or else the CPU.
             precision: "fp32", "bf16" or "fp16". By default, the fastest on that device.
             encoders: Shares the encoder with other models. Its device and precision then apply.
         """
@@ -72,8 +95,44 @@ class StyleChangeDetector:
                 f"{name_or_folder or folder} has no style-change head. Train one with trainers/cpu/change.toml."
             )
         references = load_calibration(ChangeCalibration, folder, calibration)
-        encoder = (encoders or EncoderPool(device, precision)).load(folder)
-        return cls(encoder, ChangeHead.load(folder, encoder.dimensions, encoder.weights_hash), references)
+        pool, folder = encoders or EncoderPool(device, precision), folder.resolve()
+        alone = (folder / ENCODER_FILE).is_file() and not ChangeConfig.load(folder / CHANGE_CONFIG_FILE).in_context
+        compiled = CompiledChanges.open(folder) if pool.compiles and alone else None
+
+        def originals() -> "TorchChanges":
+            from .torch_model import TorchChanges
+
+            model = TorchChanges.load(folder, pool.load(folder))
+            if compiled and model.weights_hash != compiled.weights_hash:
+                raise changed_weights(folder)
+            return model
+
+        if compiled:
+            return cls(calibration=references, compiled=(compiled, Deferred(originals, lambda model: model.state)))
+        model = originals()
+        return cls(model.encoder, model.head, references)
+
+    @property
+    def encoder(self) -> "StyleEncoder":
+        """This and `head` load torch when they are first read. Once either is edited, they do the reading."""
+        return self._originals.get().encoder
+
+    @encoder.setter
+    def encoder(self, encoder: "StyleEncoder") -> None:
+        self._originals.get().encoder = encoder
+
+    @property
+    def head(self) -> "ChangeHead":
+        """The network on top of `encoder`."""
+        return self._originals.get().head
+
+    @head.setter
+    def head(self, head: "ChangeHead") -> None:
+        self._originals.get().head = head
+
+    @property
+    def _model(self) -> "CompiledChanges | TorchChanges":
+        return self._compiled if self._compiled and not self._originals.changed else self._originals.get()
 
     def save_pretrained(self, folder: str | Path) -> None:
         """Write the weights and any calibration to `folder`, for `from_pretrained`."""
@@ -85,7 +144,7 @@ class StyleChangeDetector:
     @property
     def weights_hash(self) -> str:
         """A hash of the encoder and the head as they are now, which a calibration must share."""
-        return digest([*self.encoder.parameters(), *self.head.parameters(), *self.head.buffers()])
+        return self._model.weights_hash
 
     def detect(self, text: Text, *, pan: bool = False, false_alarm_rate: float | None = None) -> StyleChanges:
         """The changes in one `text`. `pan` and `false_alarm_rate` are as for `detect_many`."""
@@ -109,7 +168,7 @@ class StyleChangeDetector:
         """
         if pan and false_alarm_rate is not None:
             raise CalibrationError("PAN's operating point has no false-alarm rate. Give one or the other.")
-        measured = (self._measure(document, pan, on_batch)[0] for document in prepare(texts))
+        measured = (self._measure(document, pan, on_batch, false_alarm_rate)[0] for document in prepare(texts))
         if pan:
             return map(self._at_pan_point, measured)
         calibration = self.checked_calibration(false_alarm_rate)
@@ -131,7 +190,7 @@ class StyleChangeDetector:
 
         def odds(texts: Texts) -> list[np.ndarray]:
             measured = (self._measure(document, pan=False) for document in prepare(texts))
-            return [gaps.numpy() for result, gaps in measured if not result.reason]
+            return [gaps for result, gaps in measured if not result.reason]
 
         populations = {name: odds(texts) for name, texts in by_population(human).items()}
         self.calibration = ChangeCalibration.fit(self.weights_hash, populations, false_alarm_rate)
@@ -147,26 +206,55 @@ class StyleChangeDetector:
     def _at_pan_point(self, result: StyleChanges) -> StyleChanges:
         if result.reason:
             return result
-        threshold = self.head.pan_threshold
+        threshold = self._model.pan_threshold
         return replace(result, changes=tuple(int(p > threshold) for p in result.probabilities), threshold=threshold)
 
     def _measure(
-        self, document: PreparedDocument, pan: bool, on_batch: Callable[[float], None] | None = None
-    ) -> tuple[StyleChanges, torch.Tensor]:
+        self,
+        document: PreparedDocument,
+        pan: bool,
+        on_batch: Callable[[float], None] | None = None,
+        rate: float | None = None,
+    ) -> tuple[StyleChanges, np.ndarray]:
         text, spans = read_lines(document.document.text) if pan else (document.text, document.sentences_with_own_words)
         warnings = document.document.warnings if pan else document.warnings
         result = StyleChanges(id=document.id, author=document.author, text=text, warnings=warnings)
         if reason := document.document.reason if pan else document.language_reason:
-            return replace(result, reason=reason), torch.zeros(0)
+            return replace(result, reason=reason), np.zeros(0)
         if len(spans) < 2:
-            return replace(result, sentences=tuple(spans), reason=ONE_SENTENCE if spans else EMPTY), torch.zeros(0)
-        read = read_in_context if self.head.in_context else read_sentences
-        sentences = read(self.encoder, [text[start:end].replace("\n", " ") for start, end in spans], on_batch)
-        (odds,) = self.head.read([sentences], pan)
-        if not odds.isfinite().all():
+            return replace(result, sentences=tuple(spans), reason=ONE_SENTENCE if spans else EMPTY), np.zeros(0)
+        odds = self._odds([text[start:end].replace("\n", " ") for start, end in spans], pan, on_batch, rate)
+        if not np.isfinite(odds).all():
             return replace(result, reason=NO_VALID_SCORE), odds
-        probabilities = tuple(round(probability, SCORE_DECIMALS) for probability in odds.double().sigmoid().tolist())
+        probabilities = tuple(round(probability, SCORE_DECIMALS) for probability in _probabilities(odds))
         return replace(result, sentences=tuple(spans), probabilities=probabilities, score=max(probabilities)), odds
+
+    def _odds(
+        self, sentences: list[str], pan: bool, on_batch: Callable[[float], None] | None, rate: float | None
+    ) -> np.ndarray:
+        model = self._model
+        if not isinstance(model, CompiledChanges):
+            return model.odds(sentences, pan, on_batch)
+        # Nearly every PAN document has a gap near PAN's threshold.
+        if pan or model.precision == "fp32":
+            return model.odds(sentences, pan, "fp32", on_batch)
+        odds = model.odds(sentences, pan, "int8", on_batch)
+        with suppress(CalibrationError):
+            calibration = self.checked_calibration(rate)
+            if _is_close_call(odds, calibration.threshold(len(odds), rate or calibration.false_alarm_rate)):
+                return model.odds(sentences, pan, "fp32", (lambda _: on_batch(1)) if on_batch else None)
+        return odds
+
+
+def _probabilities(odds: np.ndarray) -> list[float]:
+    return list(((1 + np.tanh(odds.astype(float) / 2)) / 2).tolist())
+
+
+def _is_close_call(odds: np.ndarray, threshold: float) -> bool:
+    """Whether small errors in the odds could add a boundary, remove one, or move one to a neighbouring gap."""
+    fewest, most = (mark_peaks(_probabilities(odds + shift), threshold) for shift in (-_INT8_MARGIN, _INT8_MARGIN))
+    near = (np.sort(odds[max(0, gap - _DOUBT) : gap + _DOUBT + 1]) for gap, marked in enumerate(most) if marked)
+    return fewest != most or any(len(own) > 1 and own[-1] - own[-2] < _INT8_MARGIN for own in near)
 
 
 def mark_boundaries(

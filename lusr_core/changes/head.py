@@ -1,43 +1,23 @@
 """The network that reads sentences in their context, and gives the log-odds of a new author at each gap."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 import torch
-from pydantic import Field, PositiveInt
 from torch.nn.functional import gelu, normalize
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
 from ..encoder.weights import read_tensors, write_tensors
 from ..errors import WeightsError
-from ..storage import StoredModel
 from ..text.habits import HABITS
-from .sentence_features import VIEWS, Sentence
+from .layout import CHANGE_CONFIG_FILE, CHANGE_FILE, REACHES, VIEWS, ChangeConfig, overlapping_windows, shared_stems
+from .layout import WINDOW_SENTENCES as WINDOW_SENTENCES
+from .sentence_features import Sentence
 
-CHANGE_CONFIG_FILE = "change.json"
-_CHANGE_FILE = "change.safetensors"
-
-WINDOW_SENTENCES = 48
-_MARGIN = 12
 _WINDOWS_AT_ONCE = 32
-# How many sentences on each side of a gap are compared.
-_REACHES = (1, 2, 4, 12)
 _SIMILARITIES = 4
-
-
-class ChangeConfig(StoredModel):
-    FORMAT = "lusr-change-head"
-    VERSION = 2
-    ERROR = WeightsError
-
-    encoder_hash: str
-    width: PositiveInt
-    pan_threshold: float = Field(ge=0, le=1)
-    in_context: bool = False
-    """Whether the encoder reads each sentence among its neighbours, or alone."""
 
 
 class ChangeHead(torch.nn.Module):
@@ -58,7 +38,7 @@ class ChangeHead(torch.nn.Module):
         self.project = torch.nn.Linear(len(VIEWS) * dimensions, width // 2)
         self.project_habits = torch.nn.Linear(HABITS, width // 2)
         described = width // 2 + HABITS
-        compared = _SIMILARITIES * (len(_REACHES) ** 2 + 2)
+        compared = _SIMILARITIES * (len(REACHES) ** 2 + 2)
         self.gap = torch.nn.Linear(6 * described + compared + 1, width)
         self.context = torch.nn.GRU(width, width // 2, num_layers=2, bidirectional=True, batch_first=True)
         self.mix = torch.nn.Linear(2 * width, width)
@@ -118,7 +98,7 @@ class ChangeHead(torch.nn.Module):
             encoder_hash=encoder_hash, width=self.width, pan_threshold=self.pan_threshold, in_context=self.in_context
         )
         config.save(folder / CHANGE_CONFIG_FILE)
-        write_tensors(folder / _CHANGE_FILE, {name: value.clone() for name, value in self.state_dict().items()})
+        write_tensors(folder / CHANGE_FILE, {name: value.clone() for name, value in self.state_dict().items()})
 
     @classmethod
     def load(cls, folder: Path, dimensions: int, encoder_hash: str) -> Self:
@@ -126,28 +106,16 @@ class ChangeHead(torch.nn.Module):
         if config.encoder_hash != encoder_hash:
             raise WeightsError(f"The style-change head in {folder} was made for another encoder.")
         head = cls(dimensions, config.width, in_context=config.in_context)
-        head.load_state_dict(read_tensors(folder / _CHANGE_FILE, expected=head.state_dict()))
+        head.load_state_dict(read_tensors(folder / CHANGE_FILE, expected=head.state_dict()))
         head.pan_threshold = config.pan_threshold
         return head.eval()
-
-
-def overlapping_windows(sentences: int) -> list[tuple[slice, slice]]:
-    """The sentences of each window, and which of its gaps to keep: every gap once, and none near a cut."""
-    windows, done = [], 0
-    while done < sentences - 1:
-        first = max(0, min(done + 1 - _MARGIN, sentences - WINDOW_SENTENCES))
-        stop = first + WINDOW_SENTENCES
-        until = sentences - 1 if stop >= sentences else stop - _MARGIN
-        windows.append((slice(first, stop), slice(done - first, until - first)))
-        done = until
-    return windows
 
 
 def _sides(lengths: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     """Weights that average the sentences before and after each gap: windows x reaches x gaps x sentences."""
     position = torch.arange(int(lengths.max()), device=lengths.device)
     after = position - position[:-1, None]
-    reach = torch.tensor(_REACHES, device=lengths.device).view(-1, 1, 1)
+    reach = torch.tensor(REACHES, device=lengths.device).view(-1, 1, 1)
     real = (position < lengths[:, None]).view(len(lengths), 1, 1, -1)
     left, right = (after <= 0) & (after > -reach) & real, (after > 0) & (after <= reach) & real
     return normalize(left.float(), p=1, dim=3), normalize(right.float(), p=1, dim=3)
@@ -168,19 +136,5 @@ def _compare_sides(similarities: torch.Tensor, left: torch.Tensor, right: torch.
 
 
 def _shared_stems(windows: Sequence[Sequence[Sentence]]) -> torch.Tensor:
-    """The cosines between sentences' sets of words, where a word that fills the window counts for less."""
     longest = max(map(len, windows))
-    cosines = np.zeros((len(windows), longest, longest), dtype=np.float32)
-    for window, own in zip(windows, cosines, strict=True):
-        holders = defaultdict(list)
-        for index, sentence in enumerate(window):
-            for stem in sentence.stems:
-                holders[stem].append(index)
-        shared = sorted(sharers for sharers in holders.values() if len(sharers) > 1)
-        bags = np.zeros((longest, len(shared)), dtype=np.float32)
-        for column, rows in enumerate(shared):
-            bags[rows, column] = (2 / len(rows)) ** 0.25
-        sizes = np.sqrt([1 + len(sentence.stems) for sentence in window] + [1] * (longest - len(window)))
-        own[:] = bags @ bags.T / np.outer(sizes, sizes)
-        np.fill_diagonal(own[: len(window), : len(window)], 1)
-    return torch.from_numpy(cosines)
+    return torch.from_numpy(np.stack([shared_stems([each.stems for each in window], longest) for window in windows]))

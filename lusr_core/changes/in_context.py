@@ -8,7 +8,8 @@ import torch
 from ..encoder.batching import padded
 from ..encoder.style_encoder import StyleEncoder
 from ..errors import WeightsError
-from .sentence_features import OPENING_TOKENS, VIEWS, Sentence, shortened, token_rarity
+from .layout import OPENING_TOKENS, VIEWS, shortened
+from .sentence_features import Sentence, token_rarity
 
 # A sentence takes at most this share of a reading, and so does what a reading repeats of the one before.
 _PARTS = 5

@@ -8,14 +8,7 @@ import torch
 from ..encoder.style_encoder import StyleEncoder
 from ..text.habits import content_stems, count_habits
 from ..text.normalise import normalise
-
-VIEWS = ("style", "subject", "opening")
-
-_HEAD_WORDS, _TAIL_WORDS = 60, 20
-_LONGEST_READING = 1000  # characters: one "word" can be a whole pasted file
-OPENING_TOKENS = 2
-# Vocabularies list frequent tokens first, so a token's id says how much it tells about the subject.
-_COMMON_TOKENS = 100
+from .layout import COMMON_TOKENS, OPENING_TOKENS, VIEWS, shortened
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,11 +54,4 @@ def sentence_vectors(
 
 
 def token_rarity(ids: torch.Tensor) -> torch.Tensor:
-    return (ids / _COMMON_TOKENS).clamp_min(1.01).log()
-
-
-def shortened(sentence: str) -> str:
-    words = sentence.split()
-    if len(words) > _HEAD_WORDS + _TAIL_WORDS:
-        words = words[:_HEAD_WORDS] + words[-_TAIL_WORDS:]
-    return " ".join(words)[:_LONGEST_READING]
+    return (ids / COMMON_TOKENS).clamp_min(1.01).log()

@@ -79,7 +79,7 @@ class EarlierWork:
             if on_share:
                 on_share(len(comparisons) / len(documents))
 
-        style = cache(partial(self.baseline.encoder.encode, on_batch=on_batch))
+        style = cache(partial(self.baseline.embedder.encode, on_batch=on_batch))
         for new in submissions:
             try:
                 known = self._of(new.document, len(bearers[name_key(new.author)]) > 1, len(documents) == 1)

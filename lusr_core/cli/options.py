@@ -25,7 +25,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a do
 TextColumn = Annotated[str | None, typer.Option(help=f"The column or JSON field that holds the text. {_COLUMN_HELP}")]
 AuthorColumn = Annotated[str | None, typer.Option(help=f"The column or field that names the writer. {_COLUMN_HELP}")]
 Model = Annotated[str | None, typer.Option(help="A folder or hub name, in place of the shipped weights.")]
-Device = Annotated[str | None, typer.Option(help="cuda, mps or cpu. By default, the fastest present.")]
+Device = Annotated[str | None, typer.Option(help="cuda, mps or cpu. By default, CUDA if present, or else the CPU.")]
 CalibrationFile = Annotated[
     Path | None, typer.Option(help="A file from `lusr calibrate`, in place of the model's own.")
 ]

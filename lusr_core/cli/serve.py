@@ -30,6 +30,7 @@ def serve(
     queue_size: Annotated[
         int | None, typer.Option(min=1, help="How many jobs may run or wait before more are refused. By default 32.")
     ] = None,
+    open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open the app in the browser.")] = False,
 ) -> None:
     """Start the app."""
     warn("Starting LUSR...")
@@ -41,4 +42,4 @@ def serve(
     finally:
         gc.freeze()
         gc.enable()
-    server.serve(host, port, model, calibration, device, style_model, change_model, password, queue_size)
+    server.serve(host, port, model, calibration, device, style_model, change_model, password, queue_size, open_browser)

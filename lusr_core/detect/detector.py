@@ -12,6 +12,7 @@ from ..calibration.binding import CALIBRATION_FILE, bound_calibration, load_cali
 from ..calibration.conformal import by_population
 from ..encoder.config import Precision
 from ..encoder.hub import locate
+from ..encoder.publishing import Publishable
 from ..errors import InputError, WeightsError
 from ..locations import DETECTOR_WEIGHTS, SENTENCE_WEIGHTS
 from ..prepared import PreparedDocument, Text, Texts, prepare
@@ -46,7 +47,7 @@ class Refit:
     """Reference texts that the earlier calibration flags. They are kept, and raise the new thresholds."""
 
 
-class ZeroShotDetector:
+class ZeroShotDetector(Publishable):
     """Says whether a text reads as machine-written, at a stated false-alarm rate.
 
     `from_pretrained` loads one. To build one, give a `signal`, or else an `encoder` and a `head`.
@@ -91,7 +92,7 @@ class ZeroShotDetector:
             name_or_folder: A hub name or a folder of weights. By default, the shipped ones.
             calibration: A file to use in place of the weights' own calibration. If it was made with other
                 weights that LUSR ships, and no weights are named, those do the scoring.
-            device: "cuda", "mps" or "cpu". By default, the fastest present.
+            device: "cuda", "mps" or "cpu". By default, CUDA if present, or else the CPU.
             precision: "fp32" for the exact path, or "bf16" or "fp16". Without one, a CPU uses ONNX Runtime.
             fast: Use the n-gram experts alone, with their own calibration. They catch less.
         """

@@ -5,9 +5,15 @@ from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
-import torch
+
+from ..errors import InputError
+from ..prepared import PreparedDocument, prepare
+from ..text.windows import Window
 
 if TYPE_CHECKING:
+    import torch
+
+    from .compiled import CompiledEncoder
     from .style_encoder import StyleEncoder
 
 Item = TypeVar("Item")
@@ -15,7 +21,9 @@ Item = TypeVar("Item")
 _DOCUMENTS_ON_A_GPU = 64
 
 
-def padded(rows: Sequence[Sequence[int]], filler: int) -> torch.Tensor:
+def padded(rows: Sequence[Sequence[int]], filler: int) -> "torch.Tensor":
+    import torch  # the compiled path shares this module
+
     table = np.full((len(rows), max(map(len, rows))), filler, dtype=np.int64)
     for place, row in zip(table, rows, strict=True):
         place[: len(row)] = row
@@ -33,12 +41,19 @@ def length_sorted_batches(lengths: Sequence[int], token_budget: int) -> list[lis
     return batches
 
 
-def encoding_groups(documents: Iterator[Item], encoder: "StyleEncoder") -> Iterator[list[Item]]:
+def windows_of(texts: Sequence[str | PreparedDocument]) -> list[list[Window]]:
+    documents = [document.windows for document in prepare(texts)]
+    if not all(documents):
+        raise InputError(f"Text {documents.index([]) + 1} is empty, so it has no style vector.")
+    return documents
+
+
+def encoding_groups(documents: Iterator[Item], encoder: "StyleEncoder | CompiledEncoder") -> Iterator[list[Item]]:
     """Documents to encode together."""
     while group := list(islice(documents, _group_size(encoder))):
         yield group
 
 
-def _group_size(encoder: "StyleEncoder") -> int:
+def _group_size(encoder: "StyleEncoder | CompiledEncoder") -> int:
     """One document fills a CPU, and its score then owes nothing to its neighbours."""
-    return 1 if encoder.device.type == "cpu" else _DOCUMENTS_ON_A_GPU
+    return 1 if str(encoder.device).startswith("cpu") else _DOCUMENTS_ON_A_GPU

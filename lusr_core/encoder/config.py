@@ -10,6 +10,7 @@ from ..storage import StoredModel
 
 ENCODER_FILE = "encoder.json"
 ADAPTER_FILE = "adapter.safetensors"
+WHITENING_FILE = "whitening.safetensors"
 BACKBONE_FOLDER = "backbone"
 PRECISION_VARIABLE = "LUSR_PRECISION"
 

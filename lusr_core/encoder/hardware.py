@@ -14,7 +14,8 @@ def pick_device(requested: str | None = None) -> torch.device:
     if available["cuda"]:  # cuDNN's attention plans afresh for each shape of batch, and ours seldom repeat
         torch.backends.cuda.enable_cudnn_sdp(False)
     if requested is None:
-        return torch.device(next(name for name, present in available.items() if present))
+        # On MPS, two threads can kill the process (pytorch issue 197805), so it has to be asked for.
+        return torch.device("cuda" if available["cuda"] else "cpu")
     if not available.get(requested.partition(":")[0]):
         choices = ", ".join(name for name, present in available.items() if present)
         raise InputError(f"The device {requested!r} is not available. This computer has: {choices}.")

@@ -9,10 +9,11 @@ from .config import ENCODER_FILE
 
 _WANTED = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
 _UNWANTED = ["onnx/*", "openvino/*", "original/*", "consolidated*"]  # the same weights in other forms
-# The commits that the shipped weights were trained on. A backbone's main branch can move.
+# The commits that the shipped weights and reference vectors were made with. A model's main branch can move.
 _COMMITS = {
     "distilbert/distilroberta-base": "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
     "ibm-granite/granite-embedding-30m-english": "9b5b096411652ec1189c68fcfb90d0a82c5b45af",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 }
 
 

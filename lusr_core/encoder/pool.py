@@ -1,13 +1,21 @@
 """Load identical encoder weights once, for all the models that read with them."""
 
 import copy
+import threading
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from .config import ADAPTER_FILE, BACKBONE_FOLDER, ENCODER_FILE, EncoderConfig, Precision
+from .compiled import CompiledEncoder
+from .config import ADAPTER_FILE, BACKBONE_FOLDER, ENCODER_FILE, EncoderConfig, Precision, asked_precision
 from .hub import locate
 from .onnx.cache import cache_key
-from .style_encoder import StyleEncoder
-from .whitening import Whitening
+from .onnx.network import prefers_compiled
+
+if TYPE_CHECKING:
+    from .style_encoder import StyleEncoder
+
+LOADING = threading.RLock()
+"""One model at a time: transformers changes torch's global state while it loads."""
 
 
 class EncoderPool:
@@ -16,16 +24,33 @@ class EncoderPool:
     def __init__(self, device: str | None = None, precision: Precision | None = None) -> None:
         self._device, self._precision = device, precision
         self._loaded: dict[str, StyleEncoder] = {}
+        self._compiled: dict[Path, CompiledEncoder | None] = {}
 
-    def load(self, name_or_folder: str | Path) -> StyleEncoder:
+    @property
+    def compiles(self) -> bool:
+        """Whether its device and precision call for ONNX Runtime."""
+        return prefers_compiled(self._device, asked_precision(self._precision))
+
+    def fastest(self, name_or_folder: str | Path) -> "StyleEncoder | CompiledEncoder":
+        """As `load`, but on ONNX Runtime for LUSR weights on a CPU."""
+        folder = locate(name_or_folder).resolve()
+        if folder not in self._compiled and self.compiles and (folder / ENCODER_FILE).is_file():
+            self._compiled[folder] = CompiledEncoder.open(folder, lambda: self.load(folder))
+        return self._compiled.get(folder) or self.load(name_or_folder)
+
+    def load(self, name_or_folder: str | Path) -> "StyleEncoder":
         """An encoder for the weights in `name_or_folder`, with its own whitening and a network that may be shared."""
+        from .style_encoder import StyleEncoder
+        from .whitening import Whitening
+
         folder = locate(name_or_folder)
         config = EncoderConfig.load(folder / ENCODER_FILE) if (folder / ENCODER_FILE).is_file() else None
         key = _network_key(folder, config) if config else str(folder.resolve())
-        if key not in self._loaded:
-            first = StyleEncoder.from_pretrained(name_or_folder, device=self._device, precision=self._precision)
-            first.inference_model()  # built now, so that the copies share it and the first text does not wait for it
-            self._loaded[key] = first
+        with LOADING:
+            if key not in self._loaded:
+                first = StyleEncoder.from_pretrained(name_or_folder, device=self._device, precision=self._precision)
+                first.inference_model()  # built now, so that the copies share it and the first text does not wait
+                self._loaded[key] = first
         encoder = copy.copy(self._loaded[key])
         encoder.whitening = Whitening.load(folder, encoder.dimensions) if config and config.whitened else None
         return encoder

@@ -11,15 +11,16 @@ import numpy as np
 import torch
 from peft import get_peft_model_state_dict, set_peft_model_state_dict
 
-from ..errors import InputError, LusrError, WeightsError
+from ..errors import LusrError, WeightsError
 from ..locations import STYLE_WEIGHTS
-from ..prepared import PreparedDocument, prepare
+from ..prepared import PreparedDocument
 from . import weights
 from .adapters import add_lora, merged_copy
-from .batching import length_sorted_batches, padded
+from .batching import length_sorted_batches, padded, windows_of
 from .config import asked_precision
 from .hardware import DTYPES, Precision, pick_device, pick_precision
 from .hub import locate
+from .publishing import Publishable
 from .whitening import Whitening
 
 _MAX_TOKENS = 512
@@ -43,7 +44,7 @@ class TokenBatch:
     """The mean of the pooled layers."""
 
 
-class StyleEncoder(torch.nn.Module):
+class StyleEncoder(torch.nn.Module, Publishable):
     """Turns text of any length into a style vector. `from_pretrained` loads one.
 
     Args:
@@ -80,7 +81,7 @@ class StyleEncoder(torch.nn.Module):
 
         Args:
             name_or_folder: LUSR weights, or any hub encoder or local folder. By default, the shipped style weights.
-            device: "cuda", "mps" or "cpu". By default, the fastest present.
+            device: "cuda", "mps" or "cpu". By default, CUDA if present, or else the CPU.
             precision: "fp32", "bf16" or "fp16". By default, the fastest on that device.
             dropout: Replaces the backbone's own rates. It matters only in training.
             layers: Which layers to pool, counted from 1. Changing them drops any whitening.
@@ -179,6 +180,12 @@ class StyleEncoder(torch.nn.Module):
         pooling = [torch.tensor(self.layers)] if self.layers else []
         whitening = [self.whitening.mean, self.whitening.matrix] if self.whitening else []
         return weights.digest([*self.model.parameters(), *pooling, *whitening])
+
+    @property
+    def state(self) -> object:
+        """Differs once the weights have been trained, edited or moved. It is quicker to get than their hash."""
+        whitening = [self.whitening.mean, self.whitening.matrix] if self.whitening else []
+        return self.precision, self.layers, weights.tensor_versions([*self.parameters(), *whitening])
 
     def forward(self, windows: Sequence[Reading], on_batch: Callable[[float], None] | None = None) -> torch.Tensor:
         """For training: the pooled layers' mean over all tokens of each of the `windows`. `on_batch` gets progress."""
@@ -293,9 +300,7 @@ class StyleEncoder(torch.nn.Module):
         self, texts: Sequence[str | PreparedDocument], on_batch: Callable[[float], None] | None = None
     ) -> torch.Tensor:
         """For each of the `texts`, the mean of its windows, weighted by words. `on_batch` gets the share done."""
-        documents = [document.windows for document in prepare(texts)]
-        if not all(documents):
-            raise InputError(f"Text {documents.index([]) + 1} is empty, so it has no style vector.")
+        documents = windows_of(texts)
         if not documents:
             return torch.zeros(0, self.dimensions)
         pooled = self.encode_windows([window.text for windows in documents for window in windows], on_batch)

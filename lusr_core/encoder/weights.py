@@ -1,7 +1,6 @@
 """Read, write and identify an encoder's weights."""
 
 import copy
-import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,14 +13,13 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
 from ..errors import InputError, WeightsError
+from .arrays import digest as digest
 from .config import ADAPTER_FILE as ADAPTER_FILE
 from .config import BACKBONE_FOLDER as BACKBONE_FOLDER
 from .config import ENCODER_FILE as ENCODER_FILE
 from .config import AdapterConfig as AdapterConfig
 from .config import EncoderConfig as EncoderConfig
 from .config import Layers as Layers
-
-_SAMPLED_VALUES = 4096
 
 
 @contextmanager
@@ -90,16 +88,6 @@ def set_dropout(config: Any, dropout: float | None) -> None:
 def save_backbone(folder: Path, config: Any, tensors: dict[str, torch.Tensor]) -> None:
     config.save_pretrained(folder)
     write_tensors(folder / "model.safetensors", tensors)
-
-
-def digest(tensors: Iterable[torch.Tensor]) -> str:
-    """A hash of evenly spaced values of each tensor: quick, and the same whatever their names and order."""
-    parts = []
-    for tensor in tensors:
-        values = tensor.detach().flatten()
-        sample = values[:: max(1, len(values) // _SAMPLED_VALUES) | 1].float().cpu()
-        parts.append(hashlib.sha256(sample.numpy().tobytes()).digest())
-    return hashlib.sha256(b"".join(sorted(parts))).hexdigest()[:16]
 
 
 def tensor_versions(tensors: Iterable[torch.Tensor]) -> list[tuple[int, int]]:

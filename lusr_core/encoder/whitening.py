@@ -6,9 +6,8 @@ from typing import Self
 
 import torch
 
+from .config import WHITENING_FILE
 from .weights import read_tensors, write_tensors
-
-WHITENING_FILE = "whitening.safetensors"
 
 
 @dataclass(frozen=True)

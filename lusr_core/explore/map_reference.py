@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
-import torch
 from pydantic import BaseModel, ConfigDict
 
-from ..encoder.weights import read_tensors, write_tensors
+from ..encoder.arrays import read_arrays, write_arrays
 from ..errors import WeightsError
 from ..locations import ASSETS
 from ..storage import StoredModel
@@ -48,12 +47,12 @@ class MapReference:
 
     def save(self, folder: Path) -> None:
         self.record.save(folder / _RECORD_FILE)
-        write_tensors(folder / _VECTORS_FILE, {name: torch.from_numpy(v).half() for name, v in self.vectors.items()})
+        write_arrays(folder / _VECTORS_FILE, {name: v.astype(np.float16) for name, v in self.vectors.items()})
 
     @classmethod
     def load(cls, folder: Path = MAP_REFERENCE) -> Self:
         record = MapRecord.load(folder / _RECORD_FILE)
-        vectors = {name: tensor.float().numpy() for name, tensor in read_tensors(folder / _VECTORS_FILE).items()}
+        vectors = {name: array.astype(np.float32) for name, array in read_arrays(folder / _VECTORS_FILE).items()}
         if {name: len(each) for name, each in vectors.items()} != dict.fromkeys((STYLE, SEMANTIC), len(record.points)):
             raise WeightsError(f"The map's reference vectors in {folder} do not fit their record.")
         return cls(record, vectors)

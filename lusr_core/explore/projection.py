@@ -1,6 +1,9 @@
 """Vectors as points in two or three dimensions. The same vectors always give the same points."""
 
 import threading
+from functools import cache
+from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.decomposition import PCA
@@ -23,15 +26,29 @@ def pca(vectors: np.ndarray, dimensions: int) -> np.ndarray:
     return points
 
 
+@cache
+def _umap_class() -> Any:
+    """Compiling takes a minute or more, and UMAP asks numba to keep little of it. Here numba is told to keep all."""
+    import numba
+
+    compile_function = numba.njit
+
+    def keeping(*arguments: Any, **options: Any) -> Any:
+        return compile_function(*arguments, **(options | {"cache": True}))
+
+    with patch.object(numba, "njit", keeping):
+        from umap import UMAP
+
+    return UMAP
+
+
 def umap(vectors: np.ndarray, dimensions: int) -> np.ndarray:
     """PCA for a handful of points, which have no neighbourhoods to keep."""
     if len(vectors) < FEWEST_FOR_UMAP:
         return pca(vectors, dimensions)
     with _UMAP_LOCK:
-        from umap import UMAP  # compiles for a minute or more
-
         neighbours = min(_NEIGHBOURS, len(vectors) - 1)
-        model = UMAP(
+        model = _umap_class()(
             n_neighbors=neighbours,
             n_components=dimensions,
             metric="cosine",

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from ..detect.calibration import Calibration
 from ..detect.detector import ZeroShotDetector
 from ..detect.results import Verdict
 from ..documents import Document
-from ..encoder.embedders import SentenceEmbedder
 from ..errors import InputError
 from ..groups.results import Membership
 from ..groups.search import memberships
@@ -27,6 +27,9 @@ from ..writers.letter_habits import LetterHabits
 from . import projection
 from .map_reference import SEMANTIC, STYLE, MapReference
 from .names import distinct_names
+
+if TYPE_CHECKING:
+    from ..encoder.embedders import SentenceEmbedder
 
 MAX_TEXTS = 2000
 UPLOADED = "Your documents"
@@ -127,20 +130,23 @@ class Mapper:
         collection, prepared = Collection(), list(prepare(documents, prompt))
         detector = self._detector.with_calibration(calibration) if calibration else self._detector
         names = distinct_names(documents)
-        for done, (given, name) in enumerate(zip(prepared, names, strict=True)):
+        done = 0
+
+        def on_batch(_: float) -> None:
+            on_share(done / len(documents))
+
+        # As one list, which a Space scores on a borrowed GPU.
+        results = detector.score_many(prepared, false_alarm_rate=false_alarm_rate, on_batch=on_batch)
+        for given, name, result in zip(prepared, names, results, strict=True):
+            done += 1
             document = given.screened(MIN_MATCH_WORDS)
             if document.reason:
                 collection.skipped.append(document)
                 continue
-
-            def on_batch(_: float, share: float = done / len(documents)) -> None:
-                on_share(share)
-
-            verdict = next(detector.score_many([given], false_alarm_rate=false_alarm_rate, on_batch=on_batch)).verdict
             generator = str(document.fields.get("generator") or "") or None
-            point = Point(name, UPLOADED, document.text, document.author, generator, verdict, str(document.id))
+            point = Point(name, UPLOADED, document.text, document.author, generator, result.verdict, str(document.id))
             collection.points.append(point)
-            collection.vectors[STYLE].append(self._matcher.encoder.encode([given], on_batch)[0])
+            collection.vectors[STYLE].append(self._matcher.embedder.encode([given], on_batch)[0])
         named = [replace(document, id=name) for document, name in zip(documents, names, strict=True)]
         collection.overlaps = find_overlaps(
             named, prompt=prompt, writers=writer_keys(documents), on_share=lambda _: on_share(1)
@@ -170,5 +176,8 @@ class Mapper:
         return TextMap(points, vectors, projection.pca(vectors, dimensions), space, "PCA")
 
     @cached_property
-    def _semantic(self) -> SentenceEmbedder:
-        return SentenceEmbedder(self._reference.record.semantic_model, self._matcher.encoder.device)
+    def _semantic(self) -> "SentenceEmbedder":
+        from ..encoder.embedders import SentenceEmbedder
+        from ..encoder.hardware import pick_device
+
+        return SentenceEmbedder(self._reference.record.semantic_model, pick_device(str(self._matcher.embedder.device)))

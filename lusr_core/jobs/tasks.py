@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from ..documents import Document
+from ..locations import STYLE_WEIGHTS
 from ..prepared import prepare
 from ..text.screening import EMPTY
 from .source import DocumentBatch, Position
@@ -101,9 +102,9 @@ class EmbeddingTask:
 
     def load(self) -> Worker:
         from ..encoder.batching import encoding_groups
-        from ..encoder.style_encoder import StyleEncoder
+        from ..encoder.pool import EncoderPool
 
-        encoder = StyleEncoder.from_pretrained(self.model, device=self.device)
+        encoder = EncoderPool(self.device).fastest(self.model or STYLE_WEIGHTS)
         missing = np.full(encoder.dimensions, np.nan, np.float32)
 
         def embed(documents: Iterable[Document]) -> Iterator[Embedding]:

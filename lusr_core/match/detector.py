@@ -4,16 +4,17 @@ import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from ..documents.document import Document
 from ..encoder.batching import encoding_groups
-from ..encoder.hardware import Precision
+from ..encoder.compiled import CompiledEncoder, HoldsEncoder
+from ..encoder.config import Precision
 from ..encoder.hub import locate
 from ..encoder.pool import EncoderPool
-from ..encoder.style_encoder import StyleEncoder
+from ..encoder.publishing import Publishable
 from ..errors import InputError
 from ..locations import STYLE_WEIGHTS
 from ..prepared import PreparedDocument, Text, Texts, prepare
@@ -21,6 +22,9 @@ from ..results import SCORE_DECIMALS
 from .reference_humans import REFERENCE_FILE, ReferenceHumans
 from .results import Match, Neighbour
 from .support import SupportSet, SupportText, pack_vectors
+
+if TYPE_CHECKING:
+    from ..encoder.style_encoder import StyleEncoder
 
 MIN_MATCH_WORDS = 10
 ENCODER_NOTICE = (
@@ -34,7 +38,7 @@ _EXCERPT_CHARACTERS = 280
 Support = Sequence[SupportSet] | SupportSet | Mapping[str, Texts]
 
 
-class FewShotDetector:
+class FewShotDetector(HoldsEncoder, Publishable):
     """Says which set of known texts a text most resembles. It holds no sets itself, so one can serve many people.
 
     Args:
@@ -42,8 +46,8 @@ class FewShotDetector:
         reference: Vectors of unrelated people's texts, which put a similarity in proportion.
     """
 
-    def __init__(self, encoder: StyleEncoder, reference: ReferenceHumans | None = None) -> None:
-        self.encoder = encoder
+    def __init__(self, encoder: "StyleEncoder | CompiledEncoder", reference: ReferenceHumans | None = None) -> None:
+        self.embedder = encoder
         self.reference = reference
 
     @classmethod
@@ -59,20 +63,26 @@ class FewShotDetector:
 
         Args:
             name_or_folder: A hub name or a folder of weights. By default, the shipped style weights.
-            device: "cuda", "mps" or "cpu". By default, the fastest present.
+            device: "cuda", "mps" or "cpu". By default, CUDA if present, or else the CPU.
             precision: "fp32", "bf16" or "fp16". By default, the fastest on that device.
             encoders: Shares the encoder with other models. Its device and precision then apply.
         """
         source = STYLE_WEIGHTS if name_or_folder is None else name_or_folder
-        encoder, folder = (encoders or EncoderPool(device, precision)).load(source), locate(source)
+        encoder, folder = (encoders or EncoderPool(device, precision)).fastest(source), locate(source)
         if not (folder / REFERENCE_FILE).is_file():
             return cls(encoder)
         return cls(encoder, ReferenceHumans.load(folder, encoder.dimensions, encoder.weights_hash))
 
+    def save_pretrained(self, folder: str | Path) -> None:
+        """Write the encoder and any reference vectors to `folder`, for `from_pretrained`."""
+        self.encoder.save_pretrained(folder)
+        if self.reference:
+            self.reference.save(Path(folder))
+
     @property
     def weights_hash(self) -> str:
         """The encoder's hash, which a support set must share for its vectors to be used."""
-        return self.encoder.weights_hash
+        return self.embedder.weights_hash
 
     def build_support(
         self,
@@ -140,24 +150,25 @@ class FewShotDetector:
         return (prototypes.compare(document, vector) for document, vector in self._embed(texts, on_batch))
 
     def _refreshed(self, support: SupportSet, weights_hash: str) -> SupportSet:
-        if support.weights_hash == weights_hash and support.vectors.shape[1] == self.encoder.dimensions:
+        if support.weights_hash == weights_hash and support.vectors.shape[1] == self.embedder.dimensions:
             return support
-        packed = pack_vectors(self.encoder.encode([known.text for known in support.texts]))
+        packed = pack_vectors(self.embedder.encode([known.text for known in support.texts]))
         return support.model_copy(update={"weights_hash": weights_hash, "packed_vectors": packed})
 
     def _embed(
         self, texts: Texts, on_batch: Callable[[float], None] | None
     ) -> Iterator[tuple[Document, np.ndarray | None]]:
         screened = ((prepared, prepared.screened(MIN_MATCH_WORDS)) for prepared in prepare(texts))
-        for group in encoding_groups(screened, self.encoder):
+        for group in encoding_groups(screened, self.embedder):
             usable = [
                 PreparedDocument.verbatim(document.text) if prepared.own.left_out else prepared
                 for prepared, document in group
                 if not document.reason
             ]
             # An encoder of the caller's own knows only strings.
-            readable = usable if isinstance(self.encoder, StyleEncoder) else [prepared.text for prepared in usable]
-            vectors = iter(self.encoder.encode(readable, on_batch))
+            is_ours = isinstance(self.embedder, CompiledEncoder) or hasattr(self.embedder, "pool_documents")
+            readable = usable if is_ours else [prepared.text for prepared in usable]
+            vectors = iter(self.embedder.encode(readable, on_batch))
             for _, document in group:
                 yield document, None if document.reason else next(vectors)
 

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-import torch
 
-from ..encoder.weights import read_tensors, write_tensors
+from ..encoder.arrays import read_arrays, write_arrays
 from ..errors import WeightsError
 from ..storage import StoredModel
 
@@ -31,12 +30,12 @@ class ReferenceHumans:
 
     def save(self, folder: Path) -> None:
         self.record.save(folder / REFERENCE_FILE)
-        write_tensors(folder / _VECTORS_FILE, {"vectors": torch.from_numpy(self.vectors).half()})
+        write_arrays(folder / _VECTORS_FILE, {"vectors": self.vectors.astype(np.float16)})
 
     @classmethod
     def load(cls, folder: Path, dimensions: int, weights_hash: str) -> Self:
         record = ReferenceRecord.load(folder / REFERENCE_FILE)
         if record.weights_hash != weights_hash:
             raise WeightsError(f"The reference texts in {folder} were embedded by other weights. Run `lusr whiten`.")
-        expected = {"vectors": torch.empty(sum(record.sources.values()), dimensions)}
-        return cls(record, read_tensors(folder / _VECTORS_FILE, expected)["vectors"].float().numpy())
+        expected = {"vectors": (sum(record.sources.values()), dimensions)}
+        return cls(record, read_arrays(folder / _VECTORS_FILE, expected)["vectors"].astype(np.float32))

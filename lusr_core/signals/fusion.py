@@ -98,7 +98,7 @@ class FusedSignal:
     by_sentence = True
 
     def __init__(self, folder: Path, tagger: "SentenceTagger") -> None:
-        self._folder, self._tagger = folder, tagger
+        self._folder, self.tagger = folder, tagger
         self.config = FusionConfig.load(folder / FUSION_FILE)
         self.experts = NgramExperts.load(folder / FAST_FOLDER)
         self.phrases = self.experts.phrases
@@ -118,7 +118,7 @@ class FusedSignal:
 
     def score(self, documents: Iterable[PreparedDocument], on_batch: OnBatch = None) -> Iterator[list[Passage]]:
         """Each call has its own threads, so that one caller's long document never queues before another's essay."""
-        threads = self._tagger.back_end.threads
+        threads = self.tagger.back_end.threads
         pool = ThreadPoolExecutor(threads)
         try:
             for started in ahead_of_use((self._start(pool, document) for document in documents), 2 * threads):
@@ -134,8 +134,8 @@ class FusedSignal:
             for window in group_sentences(words)
             if np.average(evidence[window], 0, words[window.start : window.stop]).max() >= self.config.spare_below
         ]
-        read, size = [texts[window.start : window.stop] for window in windows], self._tagger.back_end.windows_a_call
-        jobs = [pool.submit(self._tagger.evidence, read[first : first + size]) for first in range(0, len(read), size)]
+        read, size = [texts[window.start : window.stop] for window in windows], self.tagger.back_end.windows_a_call
+        jobs = [pool.submit(self.tagger.evidence, read[first : first + size]) for first in range(0, len(read), size)]
         return _Started(document, evidence, windows, jobs)
 
     def _finish(self, started: _Started, on_batch: OnBatch) -> list[Passage]:

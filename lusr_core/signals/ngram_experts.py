@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from pydantic import Field
@@ -68,6 +68,17 @@ class NgramExperts:
         by_token = self._weights.take(ngrams.buckets, axis=0).sum(axis=0, dtype=np.float64)
         sizes = np.diff(ngrams.starts, append=len(by_token))
         return np.add.reduceat(by_token, ngrams.starts) / sizes[:, None] + self.config.offsets
+
+    def window_evidence(self, counts: Any) -> np.ndarray:
+        """Windows x families, from a sparse matrix of each bucket's count for a token of each window."""
+        return np.asarray(counts @ self._weights + self.config.offsets)
+
+    def joined(self, weights: np.ndarray, offset: float, vote: float) -> Self:
+        """With one more expert, which has this `vote` in every family. The evidence keeps about its spread."""
+        norm = float(np.hypot(1, vote))
+        offsets = [round((own + vote * float(offset)) / norm, 4) for own in self.config.offsets]
+        config = NgramConfig(orders=self.config.orders, bits=self.config.bits, offsets=offsets)
+        return type(self)(config, (self._weights + vote * weights[:, None]) / norm)
 
     def phrases(self, text: str) -> list[tuple[int, int]]:
         """Spans of a few words that raise the evidence of the text's likeliest family, the strongest first."""

@@ -12,8 +12,8 @@ from tokenizers import Tokenizer
 from ..encoder.config import Precision
 from ..encoder.host import thread_count
 from ..encoder.onnx.cache import CacheEntry, Parts, cache_key
+from ..encoder.onnx.network import prefers_compiled
 from ..encoder.onnx.runtime import GRAPH_PARTS, RUNTIME_VERSION, TABLE_PART, TOKENIZER_PART, Session
-from .compiled import prefers_compiled
 from .families import FAMILIES
 from .tagger_files import TAGGER_CONFIG_FILE, TAGGER_FILE, TAGGER_OUTPUT
 

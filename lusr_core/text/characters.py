@@ -6,13 +6,13 @@ import unicodedata
 from .ligatures import mend_ligatures
 from .look_alikes import restore_letters
 
-_TYPOGRAPHY = (
+TYPOGRAPHY = (
     dict.fromkeys("\u2018\u2019\u201a\u201b\u2032\u02bc\u00b4", "'")
     | dict.fromkeys("\u201c\u201d\u201e\u201f\u2033", '"')
     | dict.fromkeys("\u2010\u2011", "-")
     | {"\ufb00": "ff", "\ufb01": "fi", "\ufb02": "fl", "\ufb03": "ffi", "\ufb04": "ffl", "\u2800": " "}
 )
-_TYPOGRAPHIC = re.compile(f"[{''.join(_TYPOGRAPHY)}]")
+_TYPOGRAPHIC = re.compile(f"[{''.join(TYPOGRAPHY)}]")
 
 _ZERO_WIDTH = "\u115f\u1160\u180e\u200b\u2060-\u2064\u3164\uffa0"
 # Emoji and several scripts need these, and English does not.
@@ -32,7 +32,7 @@ def plain_characters(text: str) -> str:
     if text.isascii():
         return text
     text = restore_letters(mend_ligatures(text)[0])[0]
-    return _TYPOGRAPHIC.sub(lambda found: _TYPOGRAPHY[found[0]], text)
+    return _TYPOGRAPHIC.sub(lambda found: TYPOGRAPHY[found[0]], text)
 
 
 def count_hidden(text: str) -> int:

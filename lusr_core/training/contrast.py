@@ -110,7 +110,9 @@ class ContrastNetwork(torch.nn.Module):
         cosines = torch.cat([labelled, people[::4]]) @ normalize(self.kinship @ self.prototypes, dim=1).T
         # Taking the mean of the generators' chances makes a machine as likely as a person beforehand.
         prior = cosines.new_tensor(len(self.generators)).log()
-        logits = pad(cosines / self.settings.temperature - prior, (0, 1), value=_HUMAN_COSINE / self.settings.temperature)
+        logits = pad(
+            cosines / self.settings.temperature - prior, (0, 1), value=_HUMAN_COSINE / self.settings.temperature
+        )
         places = {name: place for place, name in enumerate([*self.generators, None])}
         targets = [places.get(name, -1) for name in [*names, *[None] * (len(cosines) - len(names))]]
         return cross_entropy(logits, torch.tensor(targets, device=logits.device), ignore_index=-1)

@@ -1,7 +1,7 @@
 """Fit the n-gram experts: for each family, a linear SVM against all the human text."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -76,15 +76,20 @@ def fit_expert(human: Examples, machine: Examples, settings: ExpertSettings, see
 
 
 def count_ngrams(mix: SentenceMix, label: str, settings: NgramSettings, seed: int) -> Examples:
+    return count_windows(_windows(mix, label, random.Random(f"{seed} {label}")), settings.orders, settings.bits)
+
+
+def count_windows(windows: Iterable[tuple[Sequence[str], float, str]], orders: int, bits: int) -> Examples:
+    """Each window comes as its sentences, its weight and its source."""
     rows, weights, sources = [], [], []
-    for sentences, weight, source in _windows(mix, label, random.Random(f"{seed} {label}")):
-        rows.append(hash_ngrams(sentences, settings.orders, settings.bits).buckets.ravel())
+    for sentences, weight, source in windows:
+        rows.append(hash_ngrams(sentences, orders, bits).buckets.ravel())
         weights.append(weight)
         sources.append(source)
     sizes = np.array([len(row) for row in rows])
-    values = np.repeat((settings.orders / sizes).astype(np.float32), sizes)
+    values = np.repeat((orders / sizes).astype(np.float32), sizes)
     starts = np.concatenate([[0], sizes.cumsum()]).astype(np.int32)
-    counts = sparse.csr_array((values, np.concatenate(rows), starts), shape=(len(rows), 2**settings.bits))
+    counts = sparse.csr_array((values, np.concatenate(rows), starts), shape=(len(rows), 2**bits))
     counts.sum_duplicates()
     return Examples(counts, np.array(weights), np.array(sources))
 

@@ -5,19 +5,23 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from ..documents.document import Document
-from ..encoder.style_encoder import StyleEncoder
+from ..encoder.compiled import CompiledEncoder, HoldsEncoder
+from ..encoder.pool import EncoderPool
 from ..errors import CalibrationError, WeightsError
-from ..locations import ASSETS
+from ..locations import ASSETS, STYLE_WEIGHTS
 from ..prepared import Text, Texts, prepare
 from ..text.own_words import Phrase, phrases_of
 from ..text.screening import reason_not_scored
 from .calibration import WriterCalibration
 from .letter_habits import LetterHabits
+
+if TYPE_CHECKING:
+    from ..encoder.style_encoder import StyleEncoder
 
 WRITER_BASELINE = ASSETS / "baseline"
 CALIBRATION_FILE, HABITS_FILE = "calibration.json", "habits.safetensors"
@@ -63,7 +67,7 @@ class Comparison:
         return replace(self, standing=standing, threshold=threshold, class_allowance=round(allowance, _DECIMALS))
 
 
-class WriterBaseline:
+class WriterBaseline(HoldsEncoder):
     """Says whether a text is unusually far from its writer's known work.
 
     Args:
@@ -72,7 +76,9 @@ class WriterBaseline:
         calibration: The thresholds, which must have been fitted for those two.
     """
 
-    def __init__(self, encoder: StyleEncoder, habits: LetterHabits, calibration: WriterCalibration) -> None:
+    def __init__(
+        self, encoder: "StyleEncoder | CompiledEncoder", habits: LetterHabits, calibration: WriterCalibration
+    ) -> None:
         if calibration.style_weights_hash != encoder.weights_hash:
             raise CalibrationError(
                 "The writer baseline was calibrated for other style weights. "
@@ -80,22 +86,26 @@ class WriterBaseline:
             )
         if calibration.habits_hash != habits.hash:
             raise WeightsError("The writer baseline's letter habits are not those that it was calibrated with.")
-        self.encoder, self.habits, self.calibration = encoder, habits, calibration
+        self.embedder, self.habits, self.calibration = encoder, habits, calibration
 
     @classmethod
     def from_pretrained(
-        cls, folder: str | Path | None = None, *, encoder: StyleEncoder | None = None, device: str | None = None
+        cls,
+        folder: str | Path | None = None,
+        *,
+        encoder: "StyleEncoder | CompiledEncoder | None" = None,
+        device: str | None = None,
     ) -> Self:
         """Load a baseline.
 
         Args:
             folder: Holds its calibration and letter habits. By default, the shipped one.
             encoder: The style weights that it was calibrated for. Without them, the shipped ones are loaded.
-            device: Where to load those. By default, the fastest present.
+            device: Where to load those. By default, CUDA if present, or else the CPU.
         """
         folder = Path(folder or WRITER_BASELINE)
         calibration, habits = WriterCalibration.load(folder / CALIBRATION_FILE), LetterHabits.load(folder / HABITS_FILE)
-        return cls(encoder or StyleEncoder.from_pretrained(device=device), habits, calibration)
+        return cls(encoder or EncoderPool(device).fastest(STYLE_WEIGHTS), habits, calibration)
 
     def compare(self, text: Text, known: Texts) -> Comparison:
         """Compare a `text` with `known`, its writer's own work. Quotations and reference lists are left out of both."""
@@ -103,7 +113,7 @@ class WriterBaseline:
 
     def compare_many(self, texts: Texts, known: Texts) -> Iterator[Comparison]:
         """`compare` for each of the `texts` in turn. The `known` texts are embedded once."""
-        prepared, style = list(map(comparable, prepare(known))), cache(self.encoder.encode)
+        prepared, style = list(map(comparable, prepare(known))), cache(self.embedder.encode)
         return (self.compare_prepared(comparable(new), prepared, style) for new in prepare(texts))
 
     def compare_prepared(

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import torch
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from ..encoder.weights import digest, read_tensors, write_tensors
+from ..encoder.arrays import digest, read_arrays, write_arrays
 from ..errors import WeightsError
 
 _RUNS = 4000
@@ -55,20 +54,17 @@ class LetterHabits:
 
     @property
     def hash(self) -> str:
-        return digest(self._tensors().values())
+        return digest(asdict(self).values())
 
     def save(self, path: Path) -> None:
-        write_tensors(path, self._tensors())
+        write_arrays(path, asdict(self))
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        tensors = read_tensors(path)
-        if set(tensors) != {part.name for part in fields(cls)}:
+        arrays = read_arrays(path)
+        if set(arrays) != {part.name for part in fields(cls)}:
             raise WeightsError(f"{path} does not hold a writer baseline's letter habits.")
-        return cls(**{name: tensor.numpy() for name, tensor in tensors.items()})
-
-    def _tensors(self) -> dict[str, torch.Tensor]:
-        return {name: torch.from_numpy(each) for name, each in asdict(self).items()}
+        return cls(**arrays)
 
 
 def _rates(counts: Any, runs: np.ndarray) -> np.ndarray:

@@ -14,5 +14,7 @@ class RequestLimits:
         self._others = RequestBodyLimitMiddleware(app, limits.MAX_REQUEST_BYTES)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_upload = scope.get("path", "").endswith("/gradio_api/upload")
+        path, kind = scope.get("path", ""), dict(scope.get("headers", ())).get(b"content-type", b"")
+        is_form = path.startswith("/v1/") and kind.startswith(b"multipart/form-data")
+        is_upload = is_form or path.endswith("/gradio_api/upload")
         await (self._uploads if is_upload else self._others)(scope, receive, send)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-from lusr_core.errors import LusrError
+from lusr_core.errors import BusyError
 
 DEFAULT_PLACES = 32
 AT_ONCE = 2
@@ -19,7 +19,7 @@ SLICE_SECONDS = 2.0
 _POLL_SECONDS = 0.2
 
 
-class QueueFull(LusrError):
+class QueueFull(BusyError):
     pass
 
 

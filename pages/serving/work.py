@@ -144,6 +144,12 @@ def api_turn() -> Iterator[None]:
         raise gr.Error("The connection was lost.", print_exception=False) from error
 
 
+@contextmanager
+def http_turn(is_wanted: Callable[[], bool]) -> Iterator[None]:
+    with TURNS.place(is_wanted=is_wanted) as place, TURNS.running(place):
+        yield
+
+
 def in_turn(work: Callable[..., Any]) -> Callable[..., Any]:
     """`work` returns or yields its outputs, and has a `Job` and a `gr.Progress` among its arguments or `Values`."""
 

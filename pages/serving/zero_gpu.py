@@ -5,7 +5,6 @@ The models stay on the CPU, where one essay is done sooner than a GPU could be b
 
 import os
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import Any
 
 import gradio as gr
@@ -31,12 +30,12 @@ def lent_scorer(model: str | None, device: str = "cuda") -> Lent:
     """Must be called before the launch, at which the Space looks for its GPU functions."""
     import spaces
 
-    # The function runs in a fork that holds the GPU, so the model is loaded there, and kept while the fork lives.
-    load = cache(lambda: ZeroShotDetector.from_pretrained(model, device=device))
+    # Loaded outside the loan, which would count the time. The Space moves the weights when it lends the GPU.
+    detector = ZeroShotDetector.from_pretrained(model, device=device)
 
     @spaces.GPU(duration=_SECONDS)
     def score(documents: list[PreparedDocument], calibration: Calibration, options: dict[str, Any]) -> list[Detection]:
-        return list(load().with_calibration(calibration).score_many(documents, **options))
+        return list(detector.with_calibration(calibration).score_many(documents, **options))
 
     return score
 
@@ -69,7 +68,7 @@ class BorrowingDetector(ZeroShotDetector):
                 on_batch(0)
             try:
                 yield from self._lent(documents[start : start + _TEXTS_A_LOAN], calibration, options)
-            except gr.Error:  # the allowance is spent, no GPU is free, or the loan ran out
+            except (gr.Error, RuntimeError):  # the allowance is spent, no GPU is free, or the loan ran out
                 gr.Info("No GPU is to be had, so this goes on more slowly without one.")
                 yield from super().score_many(documents[start:], on_batch=on_batch, **options)
                 return

@@ -11,11 +11,22 @@ from tokenizers import Tokenizer
 from ..style_encoder import StyleEncoder
 from .graph import Architecture, Graph, Linear, add_fp32, is_writable, write_encoder
 from .quantising import Quantiser, largest_weight
-from .runtime import GRAPH_OUTPUT, GRAPH_PARTS, TABLE_PART, TOKENIZER_PART, Session, TokenTable
+from .runtime import (
+    GRAPH_OUTPUT,
+    GRAPH_PARTS,
+    GRAPH_STYLE,
+    TABLE_PART,
+    TOKENIZER_PART,
+    Session,
+    TokenTable,
+    layer_output,
+)
 
 # Building holds several copies of the weights. roberta-base has 124 million.
 _MAX_PARAMETERS = 150_000_000
 _TOLERANCE = 1e-3
+# Below this gain, second looks in fp32 would use up what int8 saves.
+_LEAST_SPEED_UP = 1.4
 
 
 @dataclass(frozen=True)
@@ -31,6 +42,10 @@ class SampleReading:
 class Export:
     parts: dict[str, bytes]
     trials: dict[str, SampleReading]
+
+    @property
+    def int8_is_faster(self) -> bool:
+        return self.trials["fp32"].seconds > _LEAST_SPEED_UP * self.trials["int8"].seconds
 
 
 def export(load: Callable[[], StyleEncoder]) -> Export | None:
@@ -48,13 +63,14 @@ def export(load: Callable[[], StyleEncoder]) -> Export | None:
     table = TokenTable(parts[TOKENIZER_PART], parts[TABLE_PART], encoder.dimensions)
     del encoder
 
+    outputs = [GRAPH_OUTPUT, GRAPH_STYLE, *map(layer_output, range(max(model.pooled_layers)))]
     layers: list[str] = []
 
     def add_noted(graph: Graph, inputs: str, linear: Linear) -> str:
         layers.append(linear.name)
         return add_fp32(graph, inputs, linear)
 
-    parts[GRAPH_PARTS["fp32"]] = write_encoder(model, add_noted).serialised([GRAPH_OUTPUT, *layers])
+    parts[GRAPH_PARTS["fp32"]] = write_encoder(model, add_noted).serialised([*outputs, *layers])
     session = Session(parts[GRAPH_PARTS["fp32"]])
     if not np.allclose([session.pool(table.pieces(window)) for window in checked], expected, atol=_TOLERANCE):
         return None
@@ -62,7 +78,7 @@ def export(load: Callable[[], StyleEncoder]) -> Export | None:
     exact, samples = _try(session, pieces, layers)
     del session
     quantiser = Quantiser(samples, largest_weight())
-    parts[GRAPH_PARTS["int8"]] = write_encoder(model, quantiser.add_int8).serialised([GRAPH_OUTPUT])
+    parts[GRAPH_PARTS["int8"]] = write_encoder(model, quantiser.add_int8).serialised(outputs)
     return Export(parts, {"fp32": exact, "int8": _try(Session(parts[GRAPH_PARTS["int8"]]), pieces)[0]})
 
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from .runtime import GRAPH_INPUT, GRAPH_OUTPUT
+from .runtime import GRAPH_INPUT, GRAPH_OUTPUT, GRAPH_STYLE, layer_output
 
 _CONTRIB = "com.microsoft"
 _CONTRIB_OPERATORS = {"DynamicQuantizeMatMul", "FusedMatMul", "Gelu"}
@@ -90,9 +90,10 @@ def add_token_states(graph: Graph, model: Architecture, add_linear: AddLinear) -
     """From word embeddings to each token's state, averaged over the pooled layers."""
     tensors = model.tensors
 
-    def normed(name: str, first: str, second: str) -> str:
+    def normed(name: str, first: str, second: str, output: str | None = None) -> str:
         gain, bias = tensors[f"{name}.LayerNorm.weight"], tensors[f"{name}.LayerNorm.bias"]
-        return graph.add("LayerNormalization", graph.add("Add", first, second), gain, bias, epsilon=model.epsilon)
+        total = graph.add("Add", first, second)
+        return graph.add("LayerNormalization", total, gain, bias, name=output, epsilon=model.epsilon)
 
     def linear(inputs: str, *names: str, after_gelu: bool = False) -> str:
         weight, bias = (np.concatenate([tensors[f"{name}.{part}"] for name in names]) for part in ("weight", "bias"))
@@ -101,15 +102,16 @@ def add_token_states(graph: Graph, model: Architecture, add_linear: AddLinear) -
     positions = tensors["embeddings.position_embeddings.weight"][model.first_position :]
     offsets = positions + tensors["embeddings.token_type_embeddings.weight"][0]
     length = graph.add("Shape", GRAPH_INPUT, end=1)
-    states = [normed("embeddings", GRAPH_INPUT, graph.add("Slice", offsets, np.array([0]), length))]
+    states = [normed("embeddings", GRAPH_INPUT, graph.add("Slice", offsets, np.array([0]), length), layer_output(0))]
     for number in range(max(model.pooled_layers)):
         layer = f"encoder.layer.{number}"
         joint = linear(states[-1], *(f"{layer}.attention.self.{part}" for part in ("query", "key", "value")))
         heard = linear(_attend(graph, joint, model.heads, positions.shape[1]), f"{layer}.attention.output.dense")
         attended = normed(f"{layer}.attention.output", heard, states[-1])
         wide = graph.add("Gelu", linear(attended, f"{layer}.intermediate.dense"))
-        states.append(normed(f"{layer}.output", linear(wide, f"{layer}.output.dense", after_gelu=True), attended))
-    return graph.add("Mean", *(states[layer] for layer in model.pooled_layers))
+        narrow = linear(wide, f"{layer}.output.dense", after_gelu=True)
+        states.append(normed(f"{layer}.output", narrow, attended, layer_output(number + 1)))
+    return graph.add("Mean", *(states[layer] for layer in model.pooled_layers), name=GRAPH_STYLE)
 
 
 def _attend(graph: Graph, joint: str, heads: int, dimensions: int) -> str:

@@ -11,6 +11,13 @@ TOKENIZER_PART = "tokenizer.json"
 TABLE_PART = "embeddings.bin"
 GRAPH_PARTS = {"fp32": "fp32.onnx", "int8": "int8.onnx"}
 GRAPH_INPUT, GRAPH_OUTPUT = "tokens", "total"
+GRAPH_STYLE = "style"
+"""Each token's state, averaged over the pooled layers."""
+
+
+def layer_output(layer: int) -> str:
+    """The name of the tokens' states after a layer. 0 is the embedding."""
+    return f"layer{layer}"
 
 
 class TokenTable:
@@ -23,8 +30,14 @@ class TokenTable:
 
     def pieces(self, window: str) -> list[np.ndarray]:
         """Several, if the window is past the model's limit."""
+        return list(map(self.embedded, self.ids(window)))
+
+    def ids(self, window: str) -> list[list[int]]:
         encoded = self._tokenizer.encode(window)
-        return [self._table[piece.ids] for piece in (encoded, *encoded.overflowing)]
+        return [piece.ids for piece in (encoded, *encoded.overflowing)]
+
+    def embedded(self, ids: list[int]) -> np.ndarray:
+        return self._table[ids]
 
 
 class Session:

@@ -1,0 +1,1 @@
+"""Installing LUSR on a desktop, and writing it out as a Space. These need only the standard library."""

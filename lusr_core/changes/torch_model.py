@@ -1,0 +1,45 @@
+"""The change model in torch: an encoder, and the head that reads its sentences."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from ..encoder.style_encoder import StyleEncoder
+from ..encoder.weights import digest, tensor_versions
+from .head import ChangeHead
+from .in_context import read_in_context
+from .sentence_features import read_sentences
+
+
+@dataclass
+class TorchChanges:
+    encoder: StyleEncoder
+    head: ChangeHead
+
+    @classmethod
+    def load(cls, folder: Path, encoder: StyleEncoder) -> Self:
+        return cls(encoder, ChangeHead.load(folder, encoder.dimensions, encoder.weights_hash).to(encoder.device))
+
+    @property
+    def weights_hash(self) -> str:
+        return digest([*self.encoder.parameters(), *self.head.parameters(), *self.head.buffers()])
+
+    @property
+    def pan_threshold(self) -> float:
+        return self.head.pan_threshold
+
+    @property
+    def state(self) -> object:
+        """Differs once either part has been trained, edited, replaced or moved."""
+        tensors = [*self.head.parameters(), *self.head.buffers()]
+        return self.encoder.state, self.head.pan_threshold, self.head.in_context, tensor_versions(tensors)
+
+    def odds(
+        self, sentences: Sequence[str], is_pan: bool, on_batch: Callable[[float], None] | None = None
+    ) -> np.ndarray:
+        """The log-odds of a new author at each gap."""
+        read = read_in_context if self.head.in_context else read_sentences
+        return self.head.read([read(self.encoder, sentences, on_batch)], is_pan)[0].numpy()

@@ -1,0 +1,41 @@
+"""Read, write and identify weights as NumPy arrays. Importing this does not load torch."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+from ..errors import WeightsError
+
+_SAMPLED_VALUES = 4096
+
+
+def digest(tensors: Iterable[Any]) -> str:
+    """A hash of evenly spaced values of each array or tensor: quick, and the same whatever their names and order."""
+    parts = []
+    for tensor in tensors:
+        values = tensor.reshape(-1)
+        sample = values[:: max(1, len(values) // _SAMPLED_VALUES) | 1]
+        plain = sample.astype(np.float32) if isinstance(sample, np.ndarray) else sample.detach().float().cpu().numpy()
+        parts.append(hashlib.sha256(plain.tobytes()).digest())
+    return hashlib.sha256(b"".join(sorted(parts))).hexdigest()[:16]
+
+
+def read_arrays(path: Path, shapes: Mapping[str, tuple[int, ...]] | None = None) -> dict[str, np.ndarray]:
+    """The file's arrays, which must have the names and `shapes` if those are given."""
+    try:
+        arrays = load_file(path)
+    except (OSError, TypeError, SafetensorError) as error:
+        raise WeightsError(f"The weights in {path} are missing or damaged: {error}") from error
+    if shapes is not None and {name: array.shape for name, array in arrays.items()} != shapes:
+        raise WeightsError(f"The weights in {path} do not fit this model.")
+    return arrays
+
+
+def write_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
+    save_file({name: np.ascontiguousarray(array) for name, array in arrays.items()}, path)
+    path.chmod(0o644)  # safetensors makes its files private to their owner

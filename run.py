@@ -1,0 +1,71 @@
+"""Install LUSR into .venv and use it, on Windows, macOS or Linux. It needs nothing but Python.
+
+python run.py [OPTION...]         start the app, with any options of `lusr serve`
+python run.py lusr COMMAND ...    run any other command
+python run.py test [ARGUMENT...]  run the tests, with any arguments of pytest
+python run.py lint                run ruff, mypy and import-linter
+python run.py install [dev]       only install
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from deploy.install import ROOT, InstallError, install
+
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+_LINTERS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"])
+
+
+def call(command: Sequence[object], folder: Path | None = ROOT, **variables: str) -> None:
+    """Ends this program if the command fails."""
+    with subprocess.Popen(list(map(str, command)), cwd=folder, env={**os.environ, **variables}) as process:
+        try:
+            process.wait()
+        except KeyboardInterrupt:  # the command got it too, and the app deletes its uploads before it ends
+            process.wait()
+    if process.returncode:
+        sys.exit(process.returncode)
+
+
+def install_browser(programs: Path) -> None:
+    if any(map(shutil.which, _BROWSERS)):
+        return
+    as_debian_root = Path("/etc/debian_version").exists() and os.access("/etc", os.W_OK)
+    if not as_debian_root or subprocess.call("apt-get update && apt-get install -y chromium", shell=True):
+        call([programs / "playwright", "install", "chromium"])
+
+
+def main(arguments: list[str]) -> None:
+    task, rest = (arguments[0], arguments[1:]) if arguments and not arguments[0].startswith("-") else ("", arguments)
+    if task not in ("", "lusr", "test", "lint", "install", "browser") or arguments[:1] in (["-h"], ["--help"]):
+        sys.exit(__doc__)
+    programs = install(dev=task in ("test", "lint", "browser") or arguments == ["install", "dev"])
+    lusr = [programs / "python", "-m", "lusr_core"]
+    if not task:
+        call([*lusr, "serve", "--open", *rest], folder=None)
+    elif task == "lusr":
+        call([*lusr, *rest], folder=None)
+    elif task == "lint":
+        for name, *options in _LINTERS:
+            call([programs / name, *options])
+    elif task in ("test", "browser"):
+        install_browser(programs)
+    if task == "test":
+        # These download the backbones first, with progress.
+        for command in ("score", "changes"):
+            call([*lusr, command, "assets/examples/essay.txt"])
+        workers = ["--numprocesses", os.environ.get("WORKERS", "2"), "--dist", "loadgroup"]
+        call([programs / "python", "-m", "pytest", *workers, *rest], OMP_NUM_THREADS="1", PYTHONUTF8="1")
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except InstallError as error:
+        sys.exit(f"LUSR could not be installed. {error}")
