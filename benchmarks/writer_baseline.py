@@ -5,9 +5,6 @@ fit      writes assets/baseline from the training and validation authors; run it
 report   measures it on the test authors, essayists and students, and adds the rates to the calibration
 """
 
-import argparse
-import hashlib
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,12 +12,14 @@ import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScaler
+from steps import run_step
 
 from lusr_core import StyleEncoder
 from lusr_core.cli.output import print_table
 from lusr_core.datasets.authors import Problem
 from lusr_core.datasets.rows import read_rows
 from lusr_core.evaluation.metrics import auroc
+from lusr_core.evaluation.vector_cache import cached_encoder
 from lusr_core.evaluation.writer_baseline import (
     FALSE_ALARM_RATE,
     KNOWN_TEXTS,
@@ -38,20 +37,6 @@ from lusr_core.writers.calibration import WriterCalibration
 from lusr_core.writers.letter_habits import LetterHabits
 
 STYLE_SHARE = 0.15
-UNTRAINED_LAYER = 3
-
-
-def cached(encoder: StyleEncoder, cache: Path) -> Encode:
-    folder = cache / encoder.weights_hash
-    folder.mkdir(parents=True, exist_ok=True)
-
-    def vector(text: str) -> np.ndarray:
-        path = folder / f"{hashlib.sha256(text.encode()).hexdigest()}.npy"
-        if not path.is_file():
-            np.save(path, encoder.encode(text))
-        return np.load(path)
-
-    return lambda texts: np.stack(list(map(vector, texts)))
 
 
 def function_words(texts: Sequence[str]) -> Encode:
@@ -70,13 +55,10 @@ def compare(data: Path, cache: Path) -> None:
         [read_writers(data, each, "train") for each in SOURCES],
         read_populations(data, "validation"),
     )
-    encoder, habits = StyleEncoder.from_pretrained(), LetterHabits.fit(training)
-    style = cached(encoder, cache)
+    habits = LetterHabits.fit(training)
+    style = cached_encoder(cache)
     ideas: dict[str, Signals] = {
         "Function words": [(1, function_words([text for each in training for own in each for text in own]))],
-        "Untrained layer": [
-            (1, cached(StyleEncoder.from_pretrained(encoder.backbone, layers=[UNTRAINED_LAYER]), cache))
-        ],
         "Style vectors": [(1, style)],
         "Letter habits": [(1, habits.encode)],
         **{f"Habits and {share:.0%} style": fused(style, habits, share) for share in (0.05, STYLE_SHARE, 0.3)},
@@ -99,7 +81,7 @@ def compare(data: Path, cache: Path) -> None:
 def fit(data: Path, cache: Path) -> None:
     habits = LetterHabits.fit([read_writers(data, each, "train") for each in SOURCES])
     encoder, populations = StyleEncoder.from_pretrained(), read_populations(data, "validation")
-    found = list(similarities(populations, fused(cached(encoder, cache), habits)))
+    found = list(similarities(populations, fused(cached_encoder(cache), habits)))
     fitted = Fit.on(found)
     WriterCalibration(
         style_weights_hash=encoder.weights_hash,
@@ -116,7 +98,7 @@ def fit(data: Path, cache: Path) -> None:
 
 def report(data: Path, cache: Path) -> None:
     baseline, populations = WriterBaseline.from_pretrained(), read_populations(data, "test")
-    calibration, style = baseline.calibration, cached(baseline.encoder, cache)
+    calibration, style = baseline.calibration, cached_encoder(cache)
     found = list(similarities(populations, fused(style, baseline.habits, calibration.style_share)))
     measured = list(map(Fit(calibration.scale, calibration.thresholds).rates, found))
     problems = read_rows([data / "verify" / "pan14-essays"], Problem)
@@ -136,11 +118,4 @@ def report(data: Path, cache: Path) -> None:
 
 
 if __name__ == "__main__":
-    steps = {step.__name__: step for step in (compare, fit, report)}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("step", choices=steps)
-    parser.add_argument("data", type=Path, metavar="DATA")
-    parser.add_argument("--cache", type=Path, help="A folder that keeps the texts' vectors between steps.")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        steps[arguments.step](arguments.data, arguments.cache or Path(scratch))
+    run_step(__doc__, compare, fit, report)

@@ -72,7 +72,11 @@ class Computer(NamedTuple):
         if self.system == "linux" and self.version < _OLDEST_GLIBC:
             return "torch needs glibc {}.{} or later, which this Linux lacks. Use Docker.".format(*_OLDEST_GLIBC)
         if self.python not in self.usable_pythons:
-            cause = "LUSR needs 3.11 or newer" if self.python < OLDEST_PYTHON else "torch or ONNX Runtime is not made for it"
+            cause = (
+                "LUSR needs 3.11 or newer"
+                if self.python < OLDEST_PYTHON
+                else "torch or ONNX Runtime is not made for it"
+            )
             return "This is Python {}.{}, and {}. {}, and run this again.".format(*self.python, cause, python)
         return None
 

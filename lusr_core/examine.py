@@ -6,6 +6,8 @@ from itertools import tee
 from pathlib import Path
 from typing import Any, TypeVar
 
+from .attribution.families import FamilyMatch, FamilyPrototypes, nearest_families
+from .attribution.same_author import SAME_AUTHOR_FILE, SameAuthor, SameAuthorCalibration, same_author
 from .calibration.binding import load_calibration
 from .changes.calibration import ChangeCalibration
 from .changes.detector import StyleChangeDetector, mark_boundaries
@@ -90,6 +92,16 @@ class Examiner:
     def mapper(self) -> Mapper:
         """Places texts on a map by their style or their meaning."""
         return self._once("mapper", lambda: Mapper(self.matcher, self.detector, MapReference.load()))
+
+    @property
+    def family_prototypes(self) -> FamilyPrototypes:
+        """The prototypes behind `nearest_families`, with their measured accuracy."""
+        return self._once("families", FamilyPrototypes.load)
+
+    @property
+    def same_author_calibration(self) -> SameAuthorCalibration:
+        """The calibration behind `same_author`, with its measured error rates."""
+        return SameAuthorCalibration.load(SAME_AUTHOR_FILE)
 
     @property
     def weights(self) -> Path:
@@ -204,6 +216,16 @@ class Examiner:
 
         return map(with_segments, examinations)
 
+    def nearest_families(
+        self, texts: Texts, *, prompt: str | None = None, on_batch: OnBatch = None
+    ) -> Iterator[FamilyMatch]:
+        """The family of generators that each of the `texts` is nearest. `prompt` and `on_batch` are as elsewhere."""
+        return nearest_families(texts, self.writer_baseline, self.family_prototypes, prompt=prompt, on_batch=on_batch)
+
+    def same_author(self, first: Text | Texts, second: Text | Texts, *, on_batch: OnBatch = None) -> SameAuthor:
+        """Weigh whether `first` and `second`, each a text or several, share an author. `on_batch` gets progress."""
+        return same_author(first, second, self.writer_baseline, self.same_author_calibration, on_batch)
+
     def check_class(
         self,
         documents: Iterable[Document],
@@ -249,6 +271,8 @@ class Examiner:
         if isinstance(self._style_model, FewShotDetector):
             return self._style_model
         # A detector of the user's own compares as `lusr match --model` does, unless its signal has no encoder.
+        if isinstance(self._model, str | Path) and not self._style_model and self.detector.fast_path:
+            return FewShotDetector(self._encoders.fastest(self._model))
         if self._model and not self._style_model and (encoder := getattr(self.detector.signal, "encoder", None)):
             return FewShotDetector(encoder)
         return FewShotDetector.from_pretrained(self._style_model, encoders=self._encoders)

@@ -29,7 +29,7 @@ from .serving.turns import DEFAULT_PLACES, give_way
 from .serving.warming import AppExaminer
 from .serving.work import TURNS, http_turn, in_background
 from .serving.zero_gpu import Lent, is_zero_gpu, lent_scorer
-from .tabs import about, benchmarks, changes, classroom, compare, course, detect, explore, probes
+from .tabs import about, benchmarks, changes, classroom, compare, course, detect, explore, family, probes, same_author
 from .widgets.workspace import Workspace
 
 FILE_SECONDS_VARIABLE = "LUSR_FILE_SECONDS"
@@ -75,8 +75,13 @@ def build_app(
             classroom.ClassroomTab(examiner, workspace)
         with gr.Tab("Course") as tab:
             course.CourseTab(tab, examiner, workspace)
-        with gr.Tab("Compare"):
-            compare.build_tab(examiner, workspace)
+        with gr.Tab("Compare"), gr.Tabs():
+            with gr.Tab("Known texts"):
+                compare.build_tab(examiner, workspace)
+            with gr.Tab("Which model?"):
+                family.build_tab(examiner, workspace)
+            with gr.Tab("Same author?"):
+                same_author.build_tab(examiner)
         with gr.Tab("Style changes"):
             changes.build_tab(examiner, workspace)
         with gr.Tab("Explore") as tab:

@@ -54,12 +54,11 @@ def test_only_the_models_that_are_asked_for_are_loaded(tiny_weights, tmp_path):
         examiner.examine(prose("machine", 1))
 
 
-def test_the_shipped_style_weights_are_loaded_once_for_three_models(backbones_loaded):
+def test_the_shipped_style_weights_are_loaded_once_for_two_models():
     examiner = Examiner(device="cpu")
     found = examiner.examine(ESSAY, detect=False, support={"itself": [ESSAY]}, known=[prose("human", 1, 40)])
     assert (found.match.nearest, found.changes.reason, found.baseline.reason) == ("itself", None, None)
-    models = (examiner.matcher, examiner.change_detector, examiner.writer_baseline)
-    assert len({id(model.encoder.inference_model()) for model in models}) == len(backbones_loaded) == 1
+    assert examiner.matcher.embedder is examiner.writer_baseline.embedder
 
 
 def test_weights_are_shared_by_their_content_and_not_by_their_place(tiny_weights, tmp_path):
@@ -71,9 +70,11 @@ def test_weights_are_shared_by_their_content_and_not_by_their_place(tiny_weights
     assert pool.load(copied).weights_hash != first.weights_hash
 
 
-def test_threads_that_ask_together_get_one_model(examiner, backbones_loaded):
+def test_threads_that_ask_together_get_one_model(examiner, tiny_change_weights, backbones_loaded):
+    StyleChangeDetector.from_pretrained(tiny_change_weights, device="cpu")  # compiling loads it too
+    backbones_loaded.clear()
     with ThreadPoolExecutor(4) as threads:
-        models = list(threads.map(lambda _: examiner.change_detector, range(4)))
+        models = list(threads.map(lambda _: examiner.change_detector.encoder, range(4)))
     assert len(set(map(id, models))) == len(backbones_loaded) == 1
 
 

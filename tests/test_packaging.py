@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -51,15 +52,16 @@ def test_the_wheel_works_outside_the_checkout(pytestconfig, tmp_path):
 
     # The new environment borrows the installed libraries by path, which leaves out the checkout's editable install.
     venv.create(tmp_path / "env")
-    python = tmp_path / "env/bin/python"
+    programs = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
+    python = shutil.which("python", path=programs)
     install = [sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-index", wheel]
     subprocess.run(install, check=True)
-    (packages,) = (tmp_path / "env").glob("lib/*/site-packages")
+    (packages,) = (tmp_path / "env").glob("[Ll]ib/**/site-packages")
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": "", "HF_HUB_OFFLINE": "1"}}
     assert subprocess.run([python, "-c", "import pages"], capture_output=True, **outside).returncode == 1
 
-    lusr = tmp_path / "env/bin/lusr"
+    lusr = programs / "lusr"
     printed = subprocess.check_output([lusr, "score", "-", "--json"], input=ESSAY, text=True, **outside)
     assert json.loads(printed)["verdict"] == "likely_machine"
     with serving([lusr], **outside) as url:

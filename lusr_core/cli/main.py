@@ -8,6 +8,7 @@ import typer
 from .. import __version__
 from ..errors import LusrError
 from . import (
+    attribution,
     calibrate,
     changes,
     cluster,
@@ -39,6 +40,8 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
         score.score,
         examine.examine,
         match.match,
+        attribution.family,
+        attribution.verify,
         changes.changes,
         overlap.overlap,
         cluster.cluster,

@@ -15,6 +15,7 @@ from ..locations import STYLE_WEIGHTS
 from ..prepared import PreparedDocument
 from .hardware import pick_device
 from .hub import locate
+from .pool import EncoderPool
 from .pretrained import load_sentence_encoder
 from .style_encoder import StyleEncoder
 from .weights import ENCODER_FILE, read_tensors
@@ -39,17 +40,17 @@ class Embedder(Protocol):
         """One unit vector a row."""
 
 
-def load_embedder(spec: str, device: str | None = None) -> Embedder:
-    """`spec` is one of `ENCODERS`, or `NAME:MODEL` to replace its default model."""
+def load_embedder(spec: str, device: str | None = None, *, compiled: bool = False) -> Embedder:
+    """`spec` is one of `ENCODERS`, or `NAME:MODEL` to replace its default model. `compiled` allows ONNX Runtime."""
     name, _, model = spec.partition(":")
     if name.lower() not in ENCODERS:
         raise InputError(f"This needs an encoder, and {name!r} is none. Choose from: {', '.join(ENCODERS)}.")
     if not (source := model or ENCODERS[name.lower()]):
         raise InputError("No ProtoNet ships. Train one with trainers/cpu/protonet.toml, and give protonet:FOLDER.")
-    return load_encoder(locate(source), source, pick_device(device))
+    return load_encoder(locate(source), source, pick_device(device), compiled)
 
 
-def load_encoder(folder: Path, name: str | Path, device: torch.device) -> Embedder:
+def load_encoder(folder: Path, name: str | Path, device: torch.device, compiled: bool = False) -> Embedder:
     """By what the folder holds. LUSR's weights and plain backbones are mean-pooled."""
     if not (folder / ENCODER_FILE).is_file():
         if (folder / "modules.json").is_file():
@@ -57,7 +58,9 @@ def load_encoder(folder: Path, name: str | Path, device: torch.device) -> Embedd
         config = folder / "config.json"
         if config.is_file() and json.loads(config.read_bytes()).get("model_type") == "LUAR":
             return LuarEmbedder(folder, device)
-    return StyleEncoder.from_pretrained(name, device=str(device))
+    return (
+        EncoderPool(str(device)).fastest(name) if compiled else StyleEncoder.from_pretrained(name, device=str(device))
+    )
 
 
 class SentenceEmbedder:

@@ -37,7 +37,14 @@ _AUTHORS = (
 )
 # Neither of those is like an essay, so blog posts help to fit, and essays to test.
 _BLOGS = tuple(f"detect/{part}/{name}" for part in ("train", "validation") for name in ("blog_18f", "open_org"))
-SOURCES = (*_AUTHORS, Source("Blog posts", _BLOGS, _ESSAYS))
+_COURSEWORK = Source("Brennan-Greenstadt coursework", ("authors/brennan_greenstadt",), _ESSAYS)
+SOURCES = (
+    *_AUTHORS,
+    Source("Blog posts", _BLOGS, _ESSAYS),
+    _COURSEWORK,
+    Source("Newsgroup posts", ("authors/newsgroups",), ("reddit_cmv", "reddit_eli5")),
+    Source("Speeches", ("detect/train/commencement", "detect/validation/commencement"), _ESSAYS),
+)
 _ESSAYISTS = Source("Pastry Box essays", ("detect/calibration/pastrybox",), _ESSAYS)
 
 
@@ -67,6 +74,10 @@ class Population:
             ranges.append(range(len(texts), len(texts) + len(own)))
             texts += own
         return cls(name, [*texts, *machine], ranges)
+
+    @property
+    def human_texts(self) -> list[str]:
+        return self.texts[: self.writers[-1].stop]
 
     @property
     def words(self) -> np.ndarray:
@@ -105,7 +116,7 @@ def read_writers(data: Path, source: Source, split: Split | None) -> list[list[s
     found: dict[str, dict[str, None]] = defaultdict(dict)
     for path in (data / each for each in source.paths):
         rows = read_authors([path]) if path.parent.name == "authors" else read_corpus([path])
-        for row in rows:
+        for row in (row for row in rows if row.variant == "original"):
             if row.author and split in (None, split_of(row.author)) and len(row.text.split()) >= SHORTEST_TEXT:
                 found[row.author][row.text] = None
     writers = []
@@ -119,7 +130,7 @@ def read_populations(data: Path, split: Split) -> list[Population]:
     """Machine texts come from the same split of `detect`. The essayists are all kept for the test."""
     generated = [row for row in read_corpus([data / "detect" / split]) if row.is_generated]
     populations = []
-    for source in (*_AUTHORS, _ESSAYISTS) if split == "test" else SOURCES:
+    for source in (*_AUTHORS, _COURSEWORK, _ESSAYISTS) if split == "test" else SOURCES:
         writers = read_writers(data, source, None if source is _ESSAYISTS else split)
         machine = usable(clean(row) for row in generated if row.domain in source.machine_domains)
         humans = [text for texts in writers for text in texts]

@@ -6,20 +6,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import mean
 
+from ..text.habits import NAMED_HABITS
+
 _WORD = re.compile(r"[^\W_]+(?:'\w+)?")
 _LENGTHS = (2, 3, 4, 5, 6)
 _MOST_PHRASES = 8
 _FEWEST_MEMBERS, _TIMES_AS_COMMON = 0.4, 4
-_HABITS = {
-    "semicolons": r";",
-    "dashes": r"\u2014|\u2013| - |--",
-    "exclamation marks": r"!",
-    "questions": r"\?",
-    "brackets": r"\(",
-    "contractions": r"\w'(?:t|re|ve|ll|m|d)\b",
-    "the first person": r"\bI\b",
-    "ellipses": r"\.\.\.|\u2026",
-}
 _HABIT_GAP = 0.5
 
 
@@ -46,7 +38,7 @@ def shared_phrases(members: Sequence[str], others: Sequence[str]) -> tuple[str, 
 
 def shared_habits(members: Sequence[str], others: Sequence[str]) -> tuple[str, ...]:
     found = []
-    for name, pattern in _HABITS.items() if others else ():
+    for name, pattern in NAMED_HABITS.items() if others else ():
         own, other = (mean(bool(re.search(pattern, text)) for text in texts) for texts in (members, others))
         if abs(own - other) >= _HABIT_GAP:
             found.append(f"{own:.0%} of them use {name}, against {other:.0%} of the other texts.")

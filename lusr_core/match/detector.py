@@ -19,6 +19,8 @@ from ..errors import InputError
 from ..locations import STYLE_WEIGHTS
 from ..prepared import PreparedDocument, Text, Texts, prepare
 from ..results import SCORE_DECIMALS
+from ..text.windows import count_words
+from .declining import DECLINING_FILE, Declining
 from .reference_humans import REFERENCE_FILE, ReferenceHumans
 from .results import Match, Neighbour
 from .support import SupportSet, SupportText, pack_vectors
@@ -44,11 +46,18 @@ class FewShotDetector(HoldsEncoder, Publishable):
     Args:
         encoder: Gives each text its style vector.
         reference: Vectors of unrelated people's texts, which put a similarity in proportion.
+        declining: The threshold below which no set is near enough. It is used while it fits the encoder.
     """
 
-    def __init__(self, encoder: "StyleEncoder | CompiledEncoder", reference: ReferenceHumans | None = None) -> None:
+    def __init__(
+        self,
+        encoder: "StyleEncoder | CompiledEncoder",
+        reference: ReferenceHumans | None = None,
+        declining: Declining | None = None,
+    ) -> None:
         self.embedder = encoder
         self.reference = reference
+        self.declining = declining
 
     @classmethod
     def from_pretrained(
@@ -69,15 +78,20 @@ class FewShotDetector(HoldsEncoder, Publishable):
         """
         source = STYLE_WEIGHTS if name_or_folder is None else name_or_folder
         encoder, folder = (encoders or EncoderPool(device, precision)).fastest(source), locate(source)
-        if not (folder / REFERENCE_FILE).is_file():
-            return cls(encoder)
-        return cls(encoder, ReferenceHumans.load(folder, encoder.dimensions, encoder.weights_hash))
+        detector = cls(encoder)
+        if (folder / REFERENCE_FILE).is_file():
+            detector.reference = ReferenceHumans.load(folder, encoder.dimensions, encoder.weights_hash)
+        if (folder / DECLINING_FILE).is_file():
+            detector.declining = Declining.load(folder / DECLINING_FILE)
+        return detector
 
     def save_pretrained(self, folder: str | Path) -> None:
         """Write the encoder and any reference vectors to `folder`, for `from_pretrained`."""
         self.encoder.save_pretrained(folder)
         if self.reference:
             self.reference.save(Path(folder))
+        if self.declining:
+            self.declining.save(Path(folder) / DECLINING_FILE)
 
     @property
     def weights_hash(self) -> str:
@@ -146,7 +160,8 @@ class FewShotDetector(HoldsEncoder, Publishable):
         else:
             given, weights_hash = [support] if isinstance(support, SupportSet) else support, self.weights_hash
             sets = [self._refreshed(known, weights_hash) for known in given]
-        prototypes = _Prototypes(sets, self.reference)
+        fits = self.declining and self.declining.weights_hash == self.weights_hash
+        prototypes = _Prototypes(sets, self.reference, self.declining if fits else None)
         return (prototypes.compare(document, vector) for document, vector in self._embed(texts, on_batch))
 
     def _refreshed(self, support: SupportSet, weights_hash: str) -> SupportSet:
@@ -174,7 +189,11 @@ class FewShotDetector(HoldsEncoder, Publishable):
 
 
 class _Prototypes:
-    def __init__(self, sets: Sequence[SupportSet], reference: ReferenceHumans | None) -> None:
+    def __init__(
+        self, sets: Sequence[SupportSet], reference: ReferenceHumans | None, declining: Declining | None
+    ) -> None:
+        self.declining = declining
+        self.words = [sum(count_words(known.text) for known in support.texts) for support in sets]
         self.names = [support.name for support in sets]
         if not sets:
             raise InputError("Matching needs at least one support set of known texts.")
@@ -208,6 +227,10 @@ class _Prototypes:
             as_similar = dict(zip(self.names, counts, strict=True))
             total = self.human_cosines.shape[1]
             result = replace(result, reference_humans=total, reference_humans_as_similar=as_similar)
+        if self.declining:
+            words = np.array([(count_words(document.text), known) for known in self.words])
+            declined = bool(self.declining.is_too_far(self.centroids @ vector, words).all())
+            result = replace(result, declined=declined, decline_rate=self.declining.rate)
         return replace(result, score=similarities[nearest], nearest=nearest, similarities=similarities, closest=closest)
 
 

@@ -25,4 +25,8 @@ class Match(Result):
     """How many human reference texts the weights carry, if any."""
     reference_humans_as_similar: dict[str, int] = field(default_factory=dict)
     """For each set, how many of them are at least as similar to it as this text is."""
+    declined: bool | None = None
+    """True if no set is near enough: "none of these". None if the weights have no threshold for that."""
+    decline_rate: float | None = None
+    """The share of texts that are declined although one of the sets is by their own writer or generator."""
     closest: tuple[Neighbour, ...] = field(default=(), repr=False)

@@ -8,7 +8,7 @@ from ..text.printable import printable
 from .file_facts import facts_html
 from .html import match_html, passages_html, verdict_html
 from .overlaps import SharingPair, own_passages_html, pairs_html
-from .tables import Row, detection_rows
+from .tables import Row, detection_rows, nearest_set
 from .templates import render
 from .writer_baseline import STANDINGS, comparison_html
 
@@ -46,7 +46,7 @@ def examination_rows(examinations: Sequence[Examination]) -> list[Row]:
         if each.baseline:
             row["Earlier work"] = STANDINGS[each.baseline.standing]
         if each.match:
-            row["Nearest set"] = each.match.nearest
+            row["Nearest set"] = nearest_set(each.match) or None
         if each.overlap:
             row["Shares text with"] = "; ".join(printable(str(match.id)) for match in each.overlap.matches)
         row["Detail"] = detail

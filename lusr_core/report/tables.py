@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 Row = dict[str, str | float | None]
 
+NONE_OF_THESE = "None of these"
+
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -30,7 +32,7 @@ def detection_rows(results: Sequence[Detection]) -> list[Row]:
         | {"Verdict": headline(result), "Score": _rounded(result.score), "Words": result.words}
         | ({"Note": short_note(result)} if any_note else {})
         | {"Detail": " ".join(filter(None, [evidence(result), marked_note(result), *reading_notes(result)]))}
-        for identity, result in zip(_identities(results), results, strict=True)
+        for identity, result in zip(identities(results), results, strict=True)
     ]
 
 
@@ -51,7 +53,7 @@ def shared_words(overlap: Overlap | None) -> int:
 def baseline_rows(results: Sequence[Detection]) -> list[Row]:
     return [
         identity | {"Score": _rounded(result.score), "Words": result.words, "Not scored because": result.reason or ""}
-        for identity, result in zip(_identities(results), results, strict=True)
+        for identity, result in zip(identities(results), results, strict=True)
     ]
 
 
@@ -62,13 +64,17 @@ def match_rows(results: Sequence[Match]) -> list[Row]:
     any_reason = any(result.reason for result in results)
     return [
         identity
-        | {"Nearest set": result.nearest or "", "Similarity": _rounded(result.score)}
+        | {"Nearest set": nearest_set(result), "Similarity": _rounded(result.score)}
         | ({"Reference humans as similar": humans_as_similar(result)} if any_rate else {})
         | {f"To {name}": _rounded(result.similarities.get(name)) for name in names}
         | ({"Not scored because": result.reason or ""} if any_reason else {})
         | warnings
-        for identity, result, warnings in zip(_identities(results), results, _warnings(results), strict=True)
+        for identity, result, warnings in zip(identities(results), results, warning_cells(results), strict=True)
     ]
+
+
+def nearest_set(result: Match) -> str:
+    return NONE_OF_THESE if result.declined else result.nearest or ""
 
 
 def change_rows(results: Sequence[StyleChanges]) -> list[Row]:
@@ -79,7 +85,7 @@ def change_rows(results: Sequence[StyleChanges]) -> list[Row]:
         | {"After sentences": ", ".join(map(str, result.boundaries)), "Highest probability": _rounded(result.score)}
         | ({"Not read because": result.reason or ""} if any_reason else {})
         | warnings
-        for identity, result, warnings in zip(_identities(results), results, _warnings(results), strict=True)
+        for identity, result, warnings in zip(identities(results), results, warning_cells(results), strict=True)
     ]
 
 
@@ -132,13 +138,13 @@ def _inert(cell: object) -> object:
     return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell
 
 
-def _identities(results: Sequence[Result]) -> list[Row]:
+def identities(results: Sequence[Result]) -> list[Row]:
     if any(result.author for result in results):
         return [{"Document": printable(str(each.id)), "Author": printable(each.author or "")} for each in results]
     return [{"Document": printable(str(result.id))} for result in results]
 
 
-def _warnings(results: Sequence[Result]) -> list[Row]:
+def warning_cells(results: Sequence[Result]) -> list[Row]:
     any_warning = any(result.warnings for result in results)
     return [{"Warnings": " ".join(result.warnings)} if any_warning else {} for result in results]
 

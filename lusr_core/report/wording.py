@@ -1,6 +1,7 @@
 """Verdicts and evidence in plain words."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ..calibration.conformal import texts_needed
@@ -208,3 +209,8 @@ def chance_of_any(rate: float, texts: int) -> str:
 
 def cancelled_notice(ready: int, total: int) -> list[str]:
     return [f"Cancelled after {ready} of {total} texts."] if ready < total else []
+
+
+def percent_span(percentages: Iterable[float | None]) -> str:
+    values = sorted(round(percentage) for percentage in percentages if percentage is not None)
+    return " to ".join(dict.fromkeys(map(str, values[:1] + values[-1:]))) + "%"

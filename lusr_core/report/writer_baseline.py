@@ -1,13 +1,12 @@
 """A comparison with a writer's earlier work, in words."""
 
-from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from ..writers.baseline import Comparison, Standing
 from ..writers.calibration import WriterCalibration
 from .tables import Row
 from .templates import render
-from .wording import percent
+from .wording import percent, percent_span
 
 STANDINGS = {
     Standing.UNLIKE: "Unlike earlier work",
@@ -50,9 +49,9 @@ def error_rates(calibration: WriterCalibration, known_texts: int) -> str:
         texts = adults[0].known_texts
         sentences.append(
             f"Tested with {texts} earlier text{'s' * (texts != 1)} on writers who are not students, it did so for "
-            f"{_span(rates.false_alarms for rates in adults)} of their own texts, "
-            f"{_span(rates.machines_caught for rates in adults)} of machine-written substitutes and "
-            f"{_span(rates.others_caught for rates in adults)} of other people's."
+            f"{percent_span(rates.false_alarms for rates in adults)} of their own texts, "
+            f"{percent_span(rates.machines_caught for rates in adults)} of machine-written substitutes and "
+            f"{percent_span(rates.others_caught for rates in adults)} of other people's."
         )
     sentences += [
         f"Of {rates.texts} honest student essays, it called {rates.false_alarms:.0f}% unlike."
@@ -60,8 +59,3 @@ def error_rates(calibration: WriterCalibration, known_texts: int) -> str:
         if rates.are_students
     ]
     return " ".join(sentences)
-
-
-def _span(percentages: Iterable[float | None]) -> str:
-    values = sorted(round(percentage) for percentage in percentages if percentage is not None)
-    return " to ".join(dict.fromkeys(map(str, values[:1] + values[-1:]))) + "%"

@@ -42,6 +42,18 @@ _COUNTED = [
 ]
 HABITS = len(_COUNTED) + 3
 
+NAMED_HABITS = {
+    "semicolons": r";",
+    "dashes": r"\u2014|\u2013| - |--",
+    "exclamation marks": r"!",
+    "questions": r"\?",
+    "brackets": r"\(",
+    "contractions": r"\w'(?:t|re|ve|ll|m|d)\b",
+    "the first person": r"\bI\b",
+    "ellipses": r"\.\.\.|\u2026",
+}
+"""For explanations. No weights depend on these."""
+
 _WORD = re.compile(r"[^\W_]{4,}")
 _STEM_LETTERS = 6
 _COMMON = frozenset(

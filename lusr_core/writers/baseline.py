@@ -13,7 +13,7 @@ from ..documents.document import Document
 from ..encoder.compiled import CompiledEncoder, HoldsEncoder
 from ..encoder.pool import EncoderPool
 from ..errors import CalibrationError, WeightsError
-from ..locations import ASSETS, STYLE_WEIGHTS
+from ..locations import ASSETS, EARLIER_STYLE_WEIGHTS, STYLE_WEIGHTS
 from ..prepared import Text, Texts, prepare
 from ..text.own_words import Phrase, phrases_of
 from ..text.screening import reason_not_scored
@@ -29,6 +29,7 @@ SHORTEST_TEXT = 100
 FEWEST_KNOWN_WORDS = 300
 SMALLEST_CLASS = 8
 
+_EARLIER_STYLE_HASH = "60243180b10420b5"
 _SAME_TEXT = 0.5
 _DECIMALS = 3
 
@@ -71,8 +72,8 @@ class WriterBaseline(HoldsEncoder):
     """Says whether a text is unusually far from its writer's known work.
 
     Args:
-        encoder: Gives style vectors, which tell machines from people.
-        habits: Gives letter habits, which tell people apart.
+        encoder: Gives style vectors.
+        habits: Gives letter habits.
         calibration: The thresholds, which must have been fitted for those two.
     """
 
@@ -105,7 +106,8 @@ class WriterBaseline(HoldsEncoder):
         """
         folder = Path(folder or WRITER_BASELINE)
         calibration, habits = WriterCalibration.load(folder / CALIBRATION_FILE), LetterHabits.load(folder / HABITS_FILE)
-        return cls(encoder or EncoderPool(device).fastest(STYLE_WEIGHTS), habits, calibration)
+        weights = EARLIER_STYLE_WEIGHTS if calibration.style_weights_hash == _EARLIER_STYLE_HASH else STYLE_WEIGHTS
+        return cls(encoder or EncoderPool(device).fastest(weights), habits, calibration)
 
     def compare(self, text: Text, known: Texts) -> Comparison:
         """Compare a `text` with `known`, its writer's own work. Quotations and reference lists are left out of both."""

@@ -23,7 +23,7 @@ TEXTS = [prose("human", 1, 40), "x", prose("machine", 1), prose("human", 2)]
 def folder(tiny_weights, tmp_path, monkeypatch):
     """A tiny model gains nothing from int8, so it has to be made to use it."""
     monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path / "cache"))
-    monkeypatch.setattr(compiled, "_LEAST_SPEED_UP", -1)
+    monkeypatch.setattr(export, "_LEAST_SPEED_UP", -1)
     monkeypatch.setattr(compiled, "_MAX_RELATIVE_ERROR", math.inf)
     return shutil.copytree(tiny_weights, tmp_path / "weights")
 
@@ -50,7 +50,7 @@ def test_int8_is_near_fp32_under_the_same_hash(folder, tiny_detector):
 
 @pytest.mark.parametrize(("limit", "value"), [("_LEAST_SPEED_UP", math.inf), ("_MAX_RELATIVE_ERROR", 0)])
 def test_int8_is_not_used_where_it_is_slow_or_coarse(folder, tiny_detector, monkeypatch, limit, value):
-    monkeypatch.setattr(compiled, limit, value)
+    monkeypatch.setattr(compiled if hasattr(compiled, limit) else export, limit, value)
     assert load(folder).back_end == "ONNX Runtime, cpu, fp32"
     assert scores(load(folder)) == pytest.approx(scores(tiny_detector), abs=1e-5)
 

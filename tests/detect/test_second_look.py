@@ -7,6 +7,7 @@ from lusr_core.datasets.corpus import read_corpus, sample_corpus
 from lusr_core.detect.calibration import Band
 from lusr_core.detect.fast_path import FastPath
 from lusr_core.detect.statistics import document_score
+from lusr_core.encoder.onnx import export
 from lusr_core.encoder.onnx.cache import CACHE_VARIABLE
 from lusr_core.locations import ASSETS, DETECTOR_WEIGHTS
 from lusr_core.signals import compiled
@@ -20,7 +21,7 @@ def model(tmp_path_factory):
     """In int8, whether or not that is quicker on this CPU."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(CACHE_VARIABLE, str(tmp_path_factory.mktemp("cache")))
-        patch.setattr(compiled, "_LEAST_SPEED_UP", -1)
+        patch.setattr(export, "_LEAST_SPEED_UP", -1)
         yield compiled.CompiledDetector.open(DETECTOR_WEIGHTS)
 
 

@@ -5,6 +5,7 @@ import torch
 from safetensors.torch import load_file
 
 from lusr_core import LusrError, StyleEncoder
+from lusr_core.encoder.adapters import halve_frozen_weights
 from lusr_core.train import train_recipe
 from lusr_core.training.decoder import Decoder
 from lusr_core.training.inversion import InversionNetwork
@@ -123,3 +124,21 @@ def test_two_processes_train_every_part(recipe, corpus, tmp_path):
 def test_voice_terms_need_voices(train):
     with pytest.raises(LusrError, match="need each other"):
         train(more="[loss]\nvoice_weight = 1.0")
+
+
+def test_the_cheap_step_gives_nearly_the_exact_loss_and_gradient(recipe):
+    torch.manual_seed(0)
+    settings = read_recipe(recipe()).model.model_copy(update={"dropout": 0})
+    decoder, style = Decoder(settings, 16, checkpointing=False).train(), torch.randn(2, 16, requires_grad=True)
+
+    def step():
+        loss = decoder(style, ["The dog found a boat.", "A crow."], ["It happened.", "So it went."])[0].sum()
+        return loss.item(), torch.autograd.grad(loss, style)[0].flatten()
+
+    exact = step()
+    decoder.sampled_vocabulary = 150
+    halve_frozen_weights(decoder)
+    with torch.autocast("cpu", torch.bfloat16):
+        cheap = step()
+    assert exact[0] != cheap[0] == pytest.approx(exact[0], rel=0.01)
+    assert torch.cosine_similarity(exact[1], cheap[1], dim=0) > 0.95

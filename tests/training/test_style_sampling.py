@@ -89,3 +89,11 @@ def test_authors_are_sampled_from_mud_s_layout(lusr, tiny_backbone, tmp_path):
     )
     assert "Kept 4 of 6 eligible" in ran.err
     assert list(Counter(json.loads(line)["author"] for line in out.read_text().splitlines()).values()) == [16] * 4
+
+
+def test_an_epoch_in_turn_takes_every_pair_once_however_long_its_first_sentence():
+    pairs = [Pair(text=f"Text {n} runs on for far too many words.", paraphrase=f"Other {n}.") for n in range(12)]
+    sampler = PairSampler(pairs, PairSettings(train="t", validation="v", max_words=3, in_turn=True), seed=0)
+    batches = [sampler.in_turn(number, 4) for number in range(3)]
+    drawn = [pair for batch in batches for pair in zip(batch.texts, batch.paraphrases, strict=True)]
+    assert sorted(drawn) == sorted((f"Text {n} runs", f"Other {n}.") for n in range(12))

@@ -72,7 +72,7 @@ def _classifier(loader: Loader, name: str | None, label: str | None) -> Scorer:
 
 
 def _encoder(kind: str, loader: Loader, model: str | None) -> Embedder:
-    return load_embedder(f"{kind}:{model or ''}", str(loader.device))
+    return load_embedder(f"{kind}:{model or ''}", str(loader.device), compiled=True)
 
 
 _KINDS = {

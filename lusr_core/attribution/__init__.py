@@ -1,0 +1,1 @@
+"""Who wrote it: which family of models a text is nearest, and whether two texts share an author."""

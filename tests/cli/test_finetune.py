@@ -1,0 +1,60 @@
+import csv
+import json
+
+import pytest
+
+from lusr_core import Document, ZeroShotDetector
+from lusr_core.datasets.own_labels import read_labelled, split_by_group
+from tests.synthetic import prose
+
+
+def new_model(seed):
+    """It has the people's words, but for a habit that the first detector never met."""
+    return prose("human", seed).replace(" a ", " quite some ")
+
+
+def table(path, humans=120, machines=40, label="AI", **options):
+    rows = [(prose("human", 1000 + seed), "Human") for seed in range(humans)]
+    rows += [(new_model(2000 + seed), label) for seed in range(machines)]
+    with path.open("w", newline="", encoding=options.pop("encoding", "utf-8")) as file:
+        csv.writer(file, **options).writerows([("Text", "Label"), *rows, ("Too short.", "human")])
+    return path
+
+
+def test_it_learns_a_new_generator_and_says_so(lusr, tiny_sentence_weights, tmp_path):
+    out = tmp_path / "mine"
+    done = lusr("finetune", table(tmp_path / "a.csv"), "--model", tiny_sentence_weights, "--out", out)
+    assert all(words in done.out for words in ("Before", "After", "False alarms, % of 30", "Missed, % of 10"))
+    assert all(words in done.err for words in ("Left out", "rate of 5%", "fewer errors"))
+    record = json.loads((out / "finetuning.json").read_bytes())
+    assert record["before"]["machine"] <= 2 < 9 <= record["after"]["machine"]
+    assert record["training"] + record["calibration"] + sum(record["held_out"].values()) == 160
+    for fast in (False, True):
+        assert ZeroShotDetector.from_pretrained(out, fast=fast).score(new_model(1)).verdict.is_flag
+    assert not list(out.rglob("README.md"))
+
+    saved = table(tmp_path / "b.csv", encoding="utf-16", delimiter=";")
+    (again,) = lusr("finetune", saved, "--model", tiny_sentence_weights, "--out", out, "--json").rows
+    assert again.items() <= record.items()
+
+
+@pytest.mark.parametrize(
+    ("contents", "flags", "cause"),
+    [
+        ({"label": "1"}, [], "is '1'. Each label must be human, or machine"),
+        ({}, ["--label-column", "kind"], "has no `kind` column"),
+        ({"machines": 5}, [], "There are 120 and 5"),
+        ({}, ["--false-alarm-rate", "0.01"], "needs about 283 human texts"),
+    ],
+)
+def test_a_table_that_cannot_serve_is_refused(lusr, tiny_sentence_weights, tmp_path, contents, flags, cause):
+    path = table(tmp_path / "a.csv", **contents)
+    done = lusr("finetune", path, "--model", tiny_sentence_weights, "--out", tmp_path / "out", *flags)
+    assert (done.code, cause in done.err, (tmp_path / "out").exists()) == (1, True, False)
+
+
+def test_a_writer_stays_on_one_side_and_a_copy_counts_once():
+    documents = [Document(n, prose("human", n % 30), f"w{n % 10}", fields={"label": "human"}) for n in range(60)]
+    texts = read_labelled(documents, "label", pytest.fail)
+    parts = split_by_group(texts, [0.7, 0.3])
+    assert [(len(part), len({text.document.author for text in part})) for part in parts] == [(21, 7), (9, 3)]
