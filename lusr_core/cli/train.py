@@ -11,7 +11,7 @@ from .output import warn
 _NEXT = {
     "deepsvdd": "Next, run `lusr calibrate`.",
     "inversion": "Next, run `lusr whiten`.",
-    "contrast": "Next, run `lusr whiten`.",
+    "contrast": "Next, run `lusr whiten --by-author`.",
     "classifier": "Use it with --detector classifier:FOLDER.",
     "protonet": "Use it with --model.",
     "change": "Next, run `lusr calibrate --changes`.",

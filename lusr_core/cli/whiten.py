@@ -19,20 +19,34 @@ def whiten(
     limit: Limit = None,
     reference_limit: Annotated[int | None, typer.Option(min=1, help="--limit for the reference alone.")] = None,
     device: Device = None,
+    by_author: Annotated[
+        bool, typer.Option("--by-author", help="The corpora name authors. Shrink what varies within one's work.")
+    ] = False,
 ) -> None:
     """Centre and whiten an encoder's style vectors on human text."""
+    from ..datasets.authors import read_authors
     from ..encoder.hub import locate
     from ..encoder.style_encoder import StyleEncoder
     from ..match.reference_humans import REFERENCE_FILE
     from ..report.model_card import write_style_card
     from ..training.record import WHITENING_RECORD_FILE, copy_training_record
-    from ..training.style_space import embed_reference, fit_whitening, read_humans
+    from ..training.style_space import (
+        draw_by_author,
+        embed_reference,
+        fit_whitening,
+        read_humans,
+        shrink_within_authors,
+    )
 
     check_out_folder(out, WHITENING_RECORD_FILE)
-    rows, reference_rows = read_humans(corpus, limit), read_humans(reference or [], reference_limit or limit)
+    reference_rows = read_humans(reference or [], reference_limit or limit)
     encoder = StyleEncoder.from_pretrained(model, device=device, layers=layer)
     with share_bar("Whitening") as on_batch:
-        record = fit_whitening(encoder, rows, strength, on_batch)
+        if by_author:
+            authors = draw_by_author(read_authors(corpus, "train"), limit)
+            record = shrink_within_authors(encoder, authors, strength, on_batch)
+        else:
+            record = fit_whitening(encoder, read_humans(corpus, limit), strength, on_batch)
     with share_bar("Embedding the reference") as on_batch:
         humans = embed_reference(encoder, reference_rows, on_batch) if reference else None
     record.save(out / WHITENING_RECORD_FILE)

@@ -46,7 +46,7 @@ class Publishable:
             self.save_pretrained(scratch)
             try:
                 made = hub.create_repo(repo_id, private=private, exist_ok=True)
-                if not hub.file_exists(made.repo_id, "README.md"):
+                if "README.md" not in hub.list_repo_files(made.repo_id):
                     card = _CARD.format(kind=type(self).__name__, name=made.repo_id)
                     (Path(scratch) / "README.md").write_text(card, encoding="utf-8")
                 hub.upload_folder(repo_id=made.repo_id, folder_path=scratch, delete_patterns=_STALE)

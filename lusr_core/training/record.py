@@ -35,9 +35,12 @@ class FittingRecord(StoredModel):
 
 class WhiteningRecord(StoredModel):
     FORMAT = "lusr-whitening-record"
+    VERSION = 2
 
     strength: float
     sources: dict[str, int]
+    by_author: bool = False
+    """Whether it shrank the directions in which one author's texts vary, on top of the weights' own projection."""
 
 
 def copy_training_record(source: Path, out: Path) -> None:

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, given, settings
 from starlette.testclient import TestClient
 
 from lusr_core import Examiner
@@ -25,17 +25,18 @@ def client(examiner):
     return TestClient(create_api(examiner))
 
 
-@pytest.fixture(scope="module")
-def api_schema(examiner):
-    return schemathesis.openapi.from_asgi("/v1/openapi.json", create_api(examiner))
+@pytest.mark.parametrize("mode", schemathesis.GenerationMode)
+@pytest.mark.parametrize("route", ["score", "match", "changes", "examine"])
+def test_no_request_that_the_schema_suggests_gets_a_server_error(examiner, route, mode):
+    operation = schemathesis.openapi.from_asgi("/v1/openapi.json", create_api(examiner))[f"/v1/{route}"]["POST"]
 
+    @given(operation.as_strategy(generation_mode=mode))
+    @settings(max_examples=20, suppress_health_check=list(HealthCheck))
+    def send(case):
+        response = case.call()
+        assert response.status_code == 200 or (400 <= response.status_code < 500 and response.json()["detail"])
 
-@schemathesis.pytest.from_fixture("api_schema").parametrize()
-@settings(max_examples=25, derandomize=True, database=None, suppress_health_check=list(HealthCheck))
-def test_no_request_that_the_schema_suggests_gets_a_server_error(case):
-    response = case.call()
-    assert response.status_code < 500
-    assert response.status_code == 200 or response.json()["detail"]
+    send()
 
 
 @pytest.mark.parametrize(
@@ -104,7 +105,7 @@ def test_the_password_guards_the_work_and_not_the_health_check(examiner):
         {"auth": ("ann", "s3cret")},
         {"headers": {"authorization": "Bearer s3cret"}},
     ]
-    assert [client.post("/v1/score", json=body, **given).status_code for given in tries] == [401, 401, 200, 200]
+    assert [client.post("/v1/score", json=body, **own).status_code for own in tries] == [401, 401, 200, 200]
     assert client.get("/health").json()["status"] == "ok"
 
 

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import pytest
 
@@ -9,8 +10,8 @@ from tests.synthetic import prose
 
 
 def new_model(seed):
-    """It has the people's words, but for a habit that the first detector never met."""
-    return prose("human", seed).replace(" a ", " quite some ")
+    """It has the people's words alone, so the first detector takes it for a person."""
+    return re.sub("old|loud|wet", "muddy", prose("human", seed))
 
 
 def table(path, humans=120, machines=40, label="AI", **options):

@@ -19,15 +19,11 @@ def hub(tmp_path, monkeypatch):
     made = []
 
     class Handler(BaseHTTPRequestHandler):
-        def answer(self, content, status=200, **headers):
+        def answer(self, content, status=200):
             self.send_response(status)
-            for name, value in headers.items():
-                self.send_header(name.replace("_", "-"), value)
+            self.send_header("content-type", "application/json")
             self.end_headers()
             self.wfile.write(json.dumps(content).encode())
-
-        def do_HEAD(self):
-            self.answer({}, 404, X_Error_Code="EntryNotFound")
 
         def do_GET(self):
             self.answer([] if "/tree/" in self.path else {"id": "ann/model", "sha": "0" * 40})
@@ -52,6 +48,7 @@ def hub(tmp_path, monkeypatch):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         monkeypatch.setattr(constants, "ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", constants.ENDPOINT + "/{repo_id}/{filename}")
         monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
         threading.Thread(target=server.serve_forever, daemon=True).start()

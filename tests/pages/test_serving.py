@@ -10,7 +10,7 @@ import pytest
 from gradio_client import Client
 from gradio_client.exceptions import AppError
 
-from lusr_core import ZeroShotDetector
+from lusr_core import Document, ZeroShotDetector
 from lusr_core.documents import limits
 from lusr_core.errors import CalibrationError, InputError
 from pages import server
@@ -75,7 +75,7 @@ def test_one_file_from_two_visitors_is_two_files(app):
     assert len({httpx.post(**upload, cookies=cookies).json()[0] for _ in range(2)}) == 2
 
 
-def test_an_oversized_request_is_refused_before_its_body_is_sent(app):
+def test_an_oversized_request_refusal_before_its_body_is_sent(app):
     connection = http.client.HTTPConnection("127.0.0.1", app.server_port, timeout=20)
     headers = {"Content-Type": "application/json", "Content-Length": str(250 * limits.MEGABYTE)}
     connection.request("POST", "/gradio_api/queue/join", headers=headers)
@@ -130,14 +130,14 @@ def test_a_calibration_for_other_weights_judges_nothing(tiny_weights, tiny_detec
         examiner.warm(prose("human", 0))
 
 
-@pytest.mark.parametrize("is_refused", [False, True])
-def test_a_class_borrows_a_gpu_or_does_without(tiny_detector, is_refused):
+@pytest.mark.parametrize("refusal", [None, gr.Error, RuntimeError])
+def test_a_class_borrows_a_gpu_or_does_without(tiny_detector, refusal):
     loans = []
 
     def lent(documents, calibration, options):
         loans.append(calibration)
-        if is_refused:
-            raise gr.Error("The allowance is spent.")
+        if refusal:
+            raise refusal("The allowance is spent, or no GPU is free.")
         return list(tiny_detector.with_calibration(calibration).score_many(documents, **options))
 
     own = tiny_detector.calibration.model_copy(update={"false_alarm_rate": 0.05})
@@ -146,3 +146,13 @@ def test_a_class_borrows_a_gpu_or_does_without(tiny_detector, is_refused):
     assert list(borrowing.score_many(texts)) == list(tiny_detector.with_calibration(own).score_many(texts))
     list(borrowing.score_many(texts[:1]))
     assert loans == [own]
+
+
+def test_a_map_borrows_the_gpu_too(tiny_weights, tiny_detector):
+    examiner, loans = AppExaminer(tiny_weights, device="cpu"), []
+    examiner.lent = lambda texts, _, options: (
+        loans.append(len(texts)) or list(tiny_detector.score_many(texts, **options))
+    )
+    documents = [Document(seed, prose("human", seed)) for seed in range(FEWEST_TEXTS)]
+    assert len(examiner.mapper.collect(documents, [], lambda _: None).points) == FEWEST_TEXTS
+    assert loans == [FEWEST_TEXTS]

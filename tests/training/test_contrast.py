@@ -20,7 +20,7 @@ def test_training_tells_new_writers_apart_better_and_keeps_its_steps(tiny_backbo
         f"method = 'contrast'\n[model]\nencoder = '{tiny_backbone}'\nadapter = {{ rank = 4, alpha = 8 }}\n"
         f"[data]\nauthors = ['{write_json_lines(tmp_path / 'writers.jsonl', authors)}']\ntrain = ['train']\n"
         "validation = ['validation']\npassage_words = [22, 33]\ncells = 1\n"
-        "[pairs]\ntrain = 'pairs'\nvalidation = 'held_out_pairs'\n"
+        "[loss]\nrule_weight = 0\nparaphrase_weight = 0\n[pairs]\ntrain = 'pairs'\nvalidation = 'held_out_pairs'\n"
         "[training]\nsteps = 40\nbatch_size = 8\nlearning_rate = 0.01\nprecision = 'fp32'\ncentre_windows = 32\n"
         "validation_batches = 4\nkeep_steps = [1]"
     )

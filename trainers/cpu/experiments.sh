@@ -1,16 +1,15 @@
 #!/usr/bin/env bash
 # Every figure in docs/results.md, for the shipped weights, the ablations and the baselines.
-# Usage: trainers/cpu/experiments.sh DATA_FOLDER [STAGE...]. The seeded limits keep it near three hours on two cores.
+# Usage: trainers/cpu/experiments.sh DATA_FOLDER [STAGE...]. The seeded limits keep it near five hours on two cores.
 set -euo pipefail
 data=$(realpath "${1:?Give the folder that holds detect/, pairs/, authors/, verify/ and stel/}")
 shift
 cd "$(dirname "$0")/../.."
 PATH=$PWD/.venv/bin:$PATH
 
-ablations=(inversion inversion-no-semantic inversion-trainable-semantic inversion-one-paraphraser)
 m4=$data/detect/unseen/m4
 shipped="LUSR (shipped)=encoder"
-plain="Plain inversion=encoder:runs/inversion/whitened"
+earlier="LUSR 0.1.0=encoder:assets/weights/style-0.1"
 untrained="Untrained backbone=encoder:runs/untrained"
 sphere="LUSR DeepSVDD (shipped)=lusr:assets/weights/detector"
 detectors=("$sphere" "Binary classifier=classifier:runs/classifier/weights" Entropy=entropy Rank=rank
@@ -28,11 +27,11 @@ measure() {
     lusr evaluate "${arguments[@]}"
 }
 
-few_shot() { measure few-shot "$m4" --protocol few-shot --limit 60 -- "$@"; }
-robustness() { measure robustness "$m4" "${m4}_ext" --protocol robustness --limit 50 -- "$@"; }
+few_shot() { measure few-shot "$m4" --protocol few-shot --limit 60 --words 100 -- "$@"; }
+robustness() { measure robustness "$m4" "${m4}_ext" --protocol robustness --limit 50 --words 100 -- "$@"; }
 verification() { measure verification "$data/verify" --protocol verification --words 200 -- "$@"; }
 stel() { measure stel "$data/stel" --protocol stel -- "$@"; }
-ablation() { measure ablations "$m4" --protocol few-shot --limit 20 -- "$@"; }
+ablation() { measure ablations "$m4" --protocol few-shot --limit 60 --words 100 -- "$@"; }
 knn() {
     measure knn "$data/detect/test" --protocol knn --train "$data/detect/train" --validation "$data/detect/validation" \
         --limit 70 --words 100 -- "$@"
@@ -47,28 +46,74 @@ pairs() {
     lusr paraphrase runs/authors.jsonl --limit 4 --out runs/pairs.jsonl
 }
 
-train() {
-    for recipe in "${ablations[@]}" classifier protonet; do
-        lusr train "trainers/cpu/$recipe.toml" --data "$data"
-    done
-    mkdir -p assets/results/training
-    for recipe in "${ablations[@]}"; do
-        cp "runs/$recipe/weights/training.json" "assets/results/training/$recipe.json"
-        whiten --model "runs/$recipe/weights" --out "runs/$recipe/whitened"
-    done
-    whiten --model distilbert/distilroberta-base --layer 4 --layer 5 --out runs/untrained
+train() { lusr train "trainers/cpu/$1.toml" --data "$data" "${@:2}"; }
+
+# inverted RECIPE STEP: whitens that step's weights, and prints the name by which they are measured.
+inverted() {
+    local whitened=runs/$1/whitened-$2 weights=runs/$1/step-$2
+    [ "$2" != all ] || weights=runs/$1/weights
+    [ -d "$whitened" ] || whiten --model "$weights" --out "$whitened"
+    echo "encoder:$whitened"
 }
 
-encoders() {
-    for protocol in few_shot robustness verification stel; do
-        "$protocol" "$shipped" "$plain" SBERT=sbert
+inversion() {
+    train inversion
+    cp runs/inversion/weights/training.json assets/results/training/inversion.json
+}
+
+# point STEP PAIRS
+point() {
+    local row
+    row="Plain inversion, $2 pairs=$(inverted inversion "$1")"
+    for protocol in few_shot verification stel; do "$protocol" "$row"; done
+}
+
+curve() {
+    point 25 1,000
+    point 100 4,000
+    point 400 16,000
+    point all all
+}
+
+ablations() {
+    for run in trainable-semantic:400 no-semantic:25 one-paraphraser:25; do
+        train "inversion-${run%:*}" --stop-at "${run#*:}"
+        cp "runs/inversion-${run%:*}/weights/training.json" "assets/results/training/inversion-${run%:*}.json"
     done
+    ablation "Frozen semantic encoder, 16,000 pairs=$(inverted inversion 400)" \
+        "Trainable semantic encoder, 16,000 pairs=$(inverted inversion-trainable-semantic 400)" \
+        "Frozen semantic encoder, 1,000 pairs=$(inverted inversion 25)" \
+        "No semantic encoder, 1,000 pairs=$(inverted inversion-no-semantic 25)" \
+        "One paraphraser, 1,000 pairs=$(inverted inversion-one-paraphraser 25)"
+}
+
+starts() {
+    train detector-start --out runs/from-backbone
+    train detector-start --out runs/from-inversion --model runs/inversion/weights
+    measure starts "$data/detect/test" "$data/detect/unseen" --protocol transfer --train "$data/detect/train" \
+        --limit 150 --words 100 -- "From the plain backbone=lusr:runs/from-backbone/weights" \
+        "From plain inversion, all pairs=lusr:runs/from-inversion/weights"
+}
+
+baselines() {
+    train classifier
+    train protonet
+    whiten --model distilbert/distilroberta-base --layer 4 --layer 5 --out runs/untrained
+    for protocol in few_shot robustness verification stel knn; do "$protocol" "$earlier" SBERT=sbert; done
     few_shot "$untrained" ProtoNet=protonet:runs/protonet/weights
     stel "$untrained"
-    knn "$shipped" SBERT=sbert
-    ablation "$plain" "No semantic encoder=encoder:runs/inversion-no-semantic/whitened" \
-        "Trainable semantic encoder=encoder:runs/inversion-trainable-semantic/whitened" \
-        "One paraphraser=encoder:runs/inversion-one-paraphraser/whitened"
+}
+
+backbone() {
+    whiten --model distilbert/distilroberta-base --layer 4 --out runs/inversion/whitened-0
+    point 0 no
+}
+
+encoders() { for protocol in few_shot robustness verification stel knn; do "$protocol" "$shipped"; done; }
+
+whole_texts() {
+    measure few-shot-whole "$m4" --protocol few-shot --limit 60 -- "$shipped"
+    measure verification-whole "$data/verify" --protocol verification -- "$shipped"
 }
 
 scorers() { transfer "${detectors[@]}"; }
@@ -86,5 +131,5 @@ rewriters() {
 
 page() { python benchmarks/write_results.py; }
 
-[ $# -gt 0 ] || set -- pairs train encoders scorers catches recipes rewriters page
+[ $# -gt 0 ] || set -- pairs inversion backbone curve ablations starts baselines encoders whole_texts scorers catches recipes rewriters page
 for stage in "$@"; do "$stage"; done
