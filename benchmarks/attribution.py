@@ -89,7 +89,8 @@ def report(data: Path, cache: Path) -> None:
     calibration.model_copy(update={"measured": evidence}).save(SAME_AUTHOR_FILE)
     print_table(
         [
-            {"Writers": f"{each.writers} {each.population}", "Authors": truth, "Cllr": each.cost, **shares}
+            {"Writers": f"{each.writers} {each.population}", "Authors": truth, "Cllr": each.cost}
+            | {name.value: share for name, share in shares.items()}
             for each in evidence
             for truth, shares in (("one", each.same), ("two", each.different))
         ]

@@ -100,7 +100,7 @@ def _compile(folder: Path) -> Parts:
     from .onnx.export import export
     from .style_encoder import StyleEncoder
 
-    summary, whitening = _Summary(), {}
+    summary, whitening = _Summary(), dict[str, np.ndarray]()
 
     def load_encoder() -> StyleEncoder:
         encoder = StyleEncoder.from_pretrained(folder, device="cpu", precision="fp32")

@@ -78,8 +78,12 @@ def evidence_rates(evidence: Evidence, calibration: SameAuthorCalibration) -> st
 
 def habit_rows(result: SameAuthor) -> list[Row]:
     return [
-        {"Habit, in 1,000 words": habit.name, "First": f"{habit.first:g}", "Second": f"{habit.second:g}"}
-        | {"They": "agree" if habit.agrees else "differ"}
+        {
+            "Habit, in 1,000 words": habit.name,
+            "First": f"{habit.first:g}",
+            "Second": f"{habit.second:g}",
+            "They": "agree" if habit.agrees else "differ",
+        }
         for habit in sorted(result.habits, key=lambda habit: habit.agrees)
     ]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..evaluation.benchmark import Benchmark
-from ..locations import RESULTS, STYLE_WEIGHTS
-from ..training.record import TRAINING_FILE, TrainingRecord
+from ..locations import RESULTS
+from ..training.record import TrainingRecord
 from .figures import benchmark_tables, shuffle_row
 from .tables import Row
 from .templates import render
@@ -44,11 +44,13 @@ def recorded_sections(folder: Path = RESULTS) -> list[ResultsSection]:
 
 
 def results_page() -> str:
-    records = {path.stem: path for path in sorted((RESULTS / "training").glob("*.json"))}
-    runs = {
-        name: TrainingRecord.load(path) for name, path in ({"style": STYLE_WEIGHTS / TRAINING_FILE} | records).items()
-    }
-    inversions = [{"Recipe": f"`{name}`"} | shuffle_row(run.validation[-1]) for name, run in runs.items()]
+    runs = {path.stem: TrainingRecord.load(path) for path in sorted((RESULTS / "training").glob("*.json"))}
+    inversions = [
+        {"Recipe": f"`{name}`", "Pairs": f"{int(line['step']) * run.recipe['training']['batch_size']:,}"}
+        | shuffle_row(line)
+        for name, run in runs.items()
+        for line in run.validation
+    ]
     return render("results.md", sections=recorded_sections(), inversions=inversions)
 
 

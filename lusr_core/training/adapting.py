@@ -30,9 +30,8 @@ def adapt_experts(experts: NgramExperts, texts: Sequence[Labelled]) -> tuple[Ngr
     fitted, held_out = [], []
     for place, own in enumerate(sides):
         others = [text for index, fold in enumerate(folds) if index != place for text in fold]
-        fitted.append(
-            fit_expert(*(_examples(experts, others, label, varied=True) for label in (False, True)), _EXPERT, 0)
-        )
+        people, machines = (_examples(experts, others, is_machine, varied=True) for is_machine in (False, True))
+        fitted.append(fit_expert(people, machines, _EXPERT, 0))
         held_out += [side.counts @ fitted[-1] for side in own]
     human = np.concatenate(held_out[::2])
     centre, spread = human.mean(), max(human.std(), 1e-9)

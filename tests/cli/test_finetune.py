@@ -1,6 +1,5 @@
 import csv
 import json
-import re
 
 import pytest
 
@@ -11,11 +10,11 @@ from tests.synthetic import prose
 
 def new_model(seed):
     """It has the people's words alone, so the first detector takes it for a person."""
-    return re.sub("old|loud|wet", "muddy", prose("human", seed))
+    return prose("human", seed)
 
 
 def table(path, humans=120, machines=40, label="AI", **options):
-    rows = [(prose("human", 1000 + seed), "Human") for seed in range(humans)]
+    rows = [(prose("human", 1000 + seed).replace(" a ", " one "), "Human") for seed in range(humans)]
     rows += [(new_model(2000 + seed), label) for seed in range(machines)]
     with path.open("w", newline="", encoding=options.pop("encoding", "utf-8")) as file:
         csv.writer(file, **options).writerows([("Text", "Label"), *rows, ("Too short.", "human")])

@@ -8,7 +8,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from lusr_core import FewShotDetector, LusrError, StyleEncoder
 from lusr_core.encoder.whitening import Whitening
-from tests.synthetic import prose
+from tests.synthetic import prose, write_json_lines
 
 
 @pytest.fixture
@@ -81,3 +81,18 @@ def test_weights_of_format_version_1_open_unchanged(tiny_weights, tmp_path):
     encoder = StyleEncoder.from_pretrained(old)
     assert encoder.weights_hash == json.loads((old / "head.json").read_text())["encoder_hash"]
     assert (encoder.layers, encoder.whitening) == (None, None)
+
+
+def test_whitening_by_author_shrinks_what_varies_within_one_author(lusr, tiny_weights, tmp_path):
+    texts = [prose(("human", "machine")[n % 2], n, 10) for n in range(60)]
+    corpus = write_json_lines(tmp_path / "a.jsonl", [{"author": n // 4, "text": text} for n, text in enumerate(texts)])
+    gaps = []
+    for strength in (0, 1):
+        out = tmp_path / str(strength)
+        assert (
+            lusr("whiten", corpus, "--by-author", "--strength", strength, "--model", tiny_weights, "--out", out).code
+            == 0
+        )
+        vectors = StyleEncoder.from_pretrained(out).encode(texts)
+        gaps.append(((vectors[::2].mean(axis=0) - vectors[1::2].mean(axis=0)) ** 2).sum())
+    assert gaps[1] < gaps[0]

@@ -29,8 +29,8 @@ def test_training_tells_new_writers_apart_better_and_keeps_its_steps(tiny_backbo
     assert all(last[name] < first[name] for name in ("writers_loss", "generators_loss"))
     early, trained = (StyleEncoder.from_pretrained(tmp_path / "run" / name) for name in ("step-1", "weights"))
     assert early.weights_hash != trained.weights_hash
-    one, other, human = trained.encode([prose("machine", 500), prose("machine", 501), prose("human", 500)])
-    assert one @ other > one @ human + 0.3
+    machines, humans = (trained.encode([prose(label, n) for n in range(500, 510)]) for label in ("machine", "human"))
+    assert (machines[1:] @ machines[0]).min() > (humans @ machines[0]).max()
 
 
 def test_negatives_share_a_subject_and_positives_do_not():

@@ -2,10 +2,12 @@ import csv
 
 import numpy as np
 import pytest
+from sklearn.feature_extraction.text import HashingVectorizer
 
 from lusr_core import Document, LusrError, StyleEncoder, read_documents
 from lusr_core.classroom.check import ClassCheck
 from lusr_core.classroom.earlier_work import EarlierWork
+from lusr_core.encoder.arrays import write_arrays
 from lusr_core.evaluation.writer_baseline import KNOWN_TEXTS, Fit, Similarities, similarities
 from lusr_core.evaluation.writer_trials import Population
 from lusr_core.report.class_files import write_reports
@@ -213,3 +215,16 @@ def test_match_compares_a_writer_and_a_class_alike_with_the_shipped_baseline(lus
 )
 def test_match_says_what_it_needs(lusr, options, cause):
     assert cause in lusr("match", "a.txt", *options).err
+
+
+def test_a_baseline_of_the_first_release_keeps_its_weights_and_its_habits(baseline, tmp_path):
+    text, hashes = "abab", HashingVectorizer(analyzer="char", ngram_range=(2, 2)).transform(["ab", "ba"]).indices
+    write_arrays(
+        tmp_path / "habits.safetensors",
+        {"runs": hashes, "mean": np.zeros(2), "spread": np.ones(2), "drift": np.zeros((1, 2))},
+    )
+    old = LetterHabits.load(tmp_path / "habits.safetensors")
+    assert old.encode([text])[0] == pytest.approx(np.sqrt([2 / 3, 1 / 3]))
+    bound = {"style_weights_hash": "60243180b10420b5", "habits_hash": old.hash}
+    baseline.calibration.model_copy(update=bound).save(tmp_path / "calibration.json")
+    assert WriterBaseline.from_pretrained(tmp_path).embedder.weights_hash == bound["style_weights_hash"]
