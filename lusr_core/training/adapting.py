@@ -15,7 +15,7 @@ from .sentence_recipes import ExpertSettings
 from .surface_habits import vary
 
 _FOLDS = 3
-_VOTES = (0, 0.25, 0.5, 1, 2)
+_VOTES = (0, 2, 1, 0.5, 0.25)
 """The weights that are tried for the new expert, beside 1 for the old ones."""
 _LOW_RATES = 0.1
 _EXPERT = ExpertSettings(family="current", smoothing=5)
@@ -38,6 +38,7 @@ def adapt_experts(experts: NgramExperts, texts: Sequence[Labelled]) -> tuple[Ngr
     new = (np.concatenate(held_out) - centre) / spread
     old = np.concatenate([experts.window_evidence(side.counts).max(axis=1) for own in sides for side in own])
     labels = np.concatenate([np.full(len(scores), place % 2) for place, scores in enumerate(held_out)])
+    # Of equals, the first: none if none is needed, or else the strongest, since a tagger will dilute it.
     vote = max(_VOTES, key=lambda vote: roc_auc_score(labels, old + vote * new, max_fpr=_LOW_RATES))
     return experts.joined(np.mean(fitted, axis=0) / spread, -centre / spread, vote), vote
 

@@ -1,6 +1,7 @@
 """Keep what is slow to build on disk. An entry is written whole or not at all, and checked whenever it is read."""
 
 import hashlib
+import mmap
 import os
 import re
 import shutil
@@ -78,6 +79,14 @@ class CacheEntry:
                     file=sys.stderr,
                 )
             return parts[name]
+
+    def mapped(self, name: str) -> bytes | mmap.mmap:
+        """As `read`, for a large part of which little is used: only that little then takes memory."""
+        part = self.read(name)
+        with suppress(OSError, ValueError), (self._folder / name).open("rb") as file:
+            if not self._unsaved:
+                return mmap.mmap(file.fileno(), len(part), access=mmap.ACCESS_READ)
+        return part
 
     def _saved(self, name: str) -> bytes | None:
         try:

@@ -47,7 +47,7 @@ class CompiledNetwork:
     """The token table and the graphs of a cache entry. Each graph loads when it is first needed."""
 
     def __init__(self, entry: CacheEntry, dimensions: int) -> None:
-        self.table = TokenTable(entry.read(TOKENIZER_PART), entry.read(TABLE_PART), dimensions)
+        self.table = TokenTable(entry.read(TOKENIZER_PART), entry.mapped(TABLE_PART), dimensions)
         self._entry = entry
         self._sessions: dict[str, Session] = {}
         self._loading = threading.Lock()

@@ -1,6 +1,7 @@
 """Run an exported encoder on ONNX Runtime, without torch."""
 
 from collections.abc import Sequence
+from mmap import mmap
 
 import numpy as np
 import onnxruntime  # type: ignore[import-untyped, unused-ignore]
@@ -23,7 +24,7 @@ def layer_output(layer: int) -> str:
 class TokenTable:
     """From a window to its tokens' embeddings. The table is kept out of the graphs, so that they share it."""
 
-    def __init__(self, tokenizer: bytes, table: bytes, dimensions: int) -> None:
+    def __init__(self, tokenizer: bytes, table: bytes | mmap, dimensions: int) -> None:
         self._tokenizer = Tokenizer.from_buffer(tokenizer)
         self._tokenizer.encode_special_tokens = True  # "<s>" in an essay is three characters
         self._table = np.frombuffer(table, dtype="<f4").reshape(-1, dimensions)
