@@ -75,14 +75,22 @@ curve() {
     point all all
 }
 
-ablations() {
-    for run in trainable-semantic:400 no-semantic:25 one-paraphraser:25; do
-        train "inversion-${run%:*}" --stop-at "${run#*:}"
-        cp "runs/inversion-${run%:*}/weights/training.json" "assets/results/training/inversion-${run%:*}.json"
-    done
+# ablate NAME STEP
+ablate() {
+    train "inversion-$1" --stop-at "$2"
+    cp "runs/inversion-$1/weights/training.json" "assets/results/training/inversion-$1.json"
+}
+
+semantic() {
+    ablate trainable-semantic 400
     ablation "Frozen semantic encoder, 16,000 pairs=$(inverted inversion 400)" \
-        "Trainable semantic encoder, 16,000 pairs=$(inverted inversion-trainable-semantic 400)" \
-        "Frozen semantic encoder, 1,000 pairs=$(inverted inversion 25)" \
+        "Trainable semantic encoder, 16,000 pairs=$(inverted inversion-trainable-semantic 400)"
+}
+
+ablations() {
+    ablate no-semantic 25
+    ablate one-paraphraser 25
+    ablation "Frozen semantic encoder, 1,000 pairs=$(inverted inversion 25)" \
         "No semantic encoder, 1,000 pairs=$(inverted inversion-no-semantic 25)" \
         "One paraphraser, 1,000 pairs=$(inverted inversion-one-paraphraser 25)"
 }
@@ -102,11 +110,6 @@ baselines() {
     for protocol in few_shot robustness verification stel knn; do "$protocol" "$earlier" SBERT=sbert; done
     few_shot "$untrained" ProtoNet=protonet:runs/protonet/weights
     stel "$untrained"
-}
-
-backbone() {
-    whiten --model distilbert/distilroberta-base --layer 4 --out runs/inversion/whitened-0
-    point 0 no
 }
 
 encoders() { for protocol in few_shot robustness verification stel knn; do "$protocol" "$shipped"; done; }
@@ -131,5 +134,5 @@ rewriters() {
 
 page() { python benchmarks/write_results.py; }
 
-[ $# -gt 0 ] || set -- pairs inversion backbone curve ablations starts baselines encoders whole_texts scorers catches recipes rewriters page
+[ $# -gt 0 ] || set -- pairs inversion curve semantic ablations starts baselines encoders whole_texts scorers catches recipes rewriters page
 for stage in "$@"; do "$stage"; done
