@@ -23,7 +23,7 @@ from lusr_core.evaluation.declining import SetTrials, fit_declining
 from lusr_core.evaluation.families import FamilyTexts, fit_families
 from lusr_core.evaluation.same_author import PairTrials, fit_same_author
 from lusr_core.evaluation.vector_cache import cached_encoder
-from lusr_core.evaluation.writer_baseline import Encode
+from lusr_core.evaluation.writer_baseline import Encode, signals_of
 from lusr_core.evaluation.writer_trials import Population, read_populations, usable
 from lusr_core.locations import STYLE_WEIGHTS
 from lusr_core.match.declining import DECLINING_FILE, Declining
@@ -52,8 +52,7 @@ def set_trials(data: Path, split: Split, populations: Sequence[Population], styl
 
 
 def pair_trials(populations: Sequence[Population], baseline: WriterBaseline, style: Encode) -> list[PairTrials]:
-    share = baseline.calibration.style_share
-    return [PairTrials.of(each, [(share, style), (1 - share, baseline.habits.encode)]) for each in populations]
+    return [PairTrials.of(each, *signals_of(baseline, style)) for each in populations]
 
 
 def compare(data: Path, cache: Path) -> None:

@@ -16,7 +16,7 @@ from steps import run_step
 
 from lusr_core import StyleEncoder
 from lusr_core.cli.output import print_table
-from lusr_core.datasets.authors import Problem
+from lusr_core.datasets.authors import Problem, read_authors
 from lusr_core.datasets.rows import read_rows
 from lusr_core.evaluation.metrics import auroc
 from lusr_core.evaluation.vector_cache import cached_encoder
@@ -26,17 +26,28 @@ from lusr_core.evaluation.writer_baseline import (
     Encode,
     Fit,
     Signals,
+    Similarities,
     own_threshold,
     percent_over,
+    signals_of,
     similarities,
     student_rates,
 )
-from lusr_core.evaluation.writer_trials import SOURCES, read_populations, read_writers
+from lusr_core.evaluation.writer_trials import COURSEWORK, SOURCES, read_populations, read_writers
+from lusr_core.training.style_space import draw_by_author
 from lusr_core.writers.baseline import CALIBRATION_FILE, HABITS_FILE, WRITER_BASELINE, WriterBaseline
 from lusr_core.writers.calibration import WriterCalibration
+from lusr_core.writers.cohort import COHORT_FILE, Cohort
 from lusr_core.writers.letter_habits import LetterHabits
 
-STYLE_SHARE = 0.15
+STYLE_SHARE = 0.4
+COHORT = [
+    *(f"authors/{name}" for name in ("blogs", "brennan_greenstadt", "newsgroups", "reddit-cmv", "reuters-c50")),
+    *(f"detect/train/{name}" for name in ("blog_18f", "commencement")),
+]
+COHORT_TEXTS_A_SOURCE = 250
+
+Idea = tuple[Signals, Encode | None]
 
 
 def function_words(texts: Sequence[str]) -> Encode:
@@ -46,8 +57,19 @@ def function_words(texts: Sequence[str]) -> Encode:
     return make_pipeline(rates, dense, StandardScaler(), Normalizer()).fit(texts).transform
 
 
-def fused(style: Encode, habits: LetterHabits, share: float = STYLE_SHARE) -> Signals:
-    return [(share, style), (1 - share, habits.encode)]
+def fused(style: Encode, habits: LetterHabits, cohort: Cohort | None, share: float = STYLE_SHARE) -> Idea:
+    signals = [(share, style), (1 - share, habits.encode)]
+    return signals, (lambda texts: share * cohort.commonness(style(texts))) if cohort else None
+
+
+def read_cohort(data: Path, style: Encode) -> Cohort:
+    authors = draw_by_author(read_authors((data / path for path in COHORT), "train"), COHORT_TEXTS_A_SOURCE)
+    return Cohort(style([text for _, own in authors for text in own]))
+
+
+def fit_thresholds(found: Sequence[Similarities]) -> Fit:
+    """The coursework's writers mix lab reports with personal essays. Its threshold would pass most other people."""
+    return Fit.on([each for each in found if each.population != COURSEWORK.name])
 
 
 def compare(data: Path, cache: Path) -> None:
@@ -57,16 +79,18 @@ def compare(data: Path, cache: Path) -> None:
     )
     habits = LetterHabits.fit(training)
     style = cached_encoder(cache)
-    ideas: dict[str, Signals] = {
-        "Function words": [(1, function_words([text for each in training for own in each for text in own]))],
-        "Style vectors": [(1, style)],
-        "Letter habits": [(1, habits.encode)],
-        **{f"Habits and {share:.0%} style": fused(style, habits, share) for share in (0.05, STYLE_SHARE, 0.3)},
+    cohort, texts = read_cohort(data, style), [text for each in training for own in each for text in own]
+    ideas: dict[str, Idea] = {
+        "Function words": ([(1, function_words(texts))], None),
+        "Style vectors": ([(1, style)], None),
+        "Letter habits": ([(1, habits.encode)], None),
+        "Both": fused(style, habits, None),
+        "Both, with the cohort": fused(style, habits, cohort),
     }
     rows = []
-    for name, signals in ideas.items():
-        found = list(similarities(populations, signals))
-        fitted, three = Fit.on(found), [each for each in found if each.known_texts == KNOWN_TEXTS[-1]]
+    for name, idea in ideas.items():
+        found = list(similarities(populations, *idea))
+        fitted, three = fit_thresholds(found), [each for each in found if each.known_texts == KNOWN_TEXTS[-1]]
         rates, distances = list(map(fitted.rates, three)), [each.distances(fitted.scale) for each in three]
         means = {
             "AUROC, others": [auroc(own, others) for own, others, _ in distances],
@@ -81,17 +105,20 @@ def compare(data: Path, cache: Path) -> None:
 def fit(data: Path, cache: Path) -> None:
     habits = LetterHabits.fit([read_writers(data, each, "train") for each in SOURCES])
     encoder, populations = StyleEncoder.from_pretrained(), read_populations(data, "validation")
-    found = list(similarities(populations, fused(cached_encoder(cache), habits)))
-    fitted = Fit.on(found)
+    cohort = read_cohort(data, style := cached_encoder(cache))
+    found = list(similarities(populations, *fused(style, habits, cohort)))
+    fitted = fit_thresholds(found)
     WriterCalibration(
         style_weights_hash=encoder.weights_hash,
         habits_hash=habits.hash,
+        cohort_hash=cohort.hash,
         style_share=STYLE_SHARE,
         scale=fitted.scale,
         false_alarm_rate=FALSE_ALARM_RATE,
         thresholds=fitted.thresholds,
-        writers={each.name: len(each.writers) for each in populations},
+        writers={each.name: len(each.writers) for each in populations if each.name != COURSEWORK.name},
     ).save(WRITER_BASELINE / CALIBRATION_FILE)
+    cohort.save(WRITER_BASELINE / COHORT_FILE)
     habits.save(WRITER_BASELINE / HABITS_FILE)
     print_table([fitted.rates(each).model_dump(exclude={"are_students"}) for each in found])
 
@@ -99,7 +126,7 @@ def fit(data: Path, cache: Path) -> None:
 def report(data: Path, cache: Path) -> None:
     baseline, populations = WriterBaseline.from_pretrained(), read_populations(data, "test")
     calibration, style = baseline.calibration, cached_encoder(cache)
-    found = list(similarities(populations, fused(style, baseline.habits, calibration.style_share)))
+    found = list(similarities(populations, *signals_of(baseline, style)))
     measured = list(map(Fit(calibration.scale, calibration.thresholds).rates, found))
     problems = read_rows([data / "verify" / "pan14-essays"], Problem)
     measured.append(student_rates("PAN 2014 student essays", problems, baseline, style))

@@ -62,7 +62,9 @@ def described(kind: type[Batch]) -> dict[str, Any]:
     schema = kind.model_json_schema()
     files = {"type": "array", "items": {"type": "string", "format": "binary"}, "description": "Documents or zips."}
     form = schema | {"properties": {"files": files} | schema["properties"]}
-    example = {name: {"Ann": ["Put a text that Ann wrote here, of at least ten words."]} for name in schema.get("required", [])}
+    example = {
+        name: {"Ann": ["Put a text that Ann wrote here, of at least ten words."]} for name in schema.get("required", [])
+    }
     as_json = {"schema": schema, "example": {"texts": ["The text to check."]} | example}
     return {"requestBody": {"required": True, "content": {JSON: as_json, FORM: {"schema": form}}}}
 

@@ -13,6 +13,7 @@ from ..errors import WeightsError
 from ..prepared import Text, Texts, prepare
 from ..storage import StoredModel
 from ..writers.baseline import SHORTEST_TEXT, WriterBaseline, comparable, distinct_from
+from ..writers.cohort import discount
 from .families import ATTRIBUTION
 from .habits import Habit, compare_habits
 
@@ -116,6 +117,7 @@ def same_author(
     styles = [baseline.embedder.encode(side, on_batch) for side in texts]
     share, habits = baseline.calibration.style_share, list(map(baseline.habits.encode, texts))
     similarity = share * _cosine(styles, counts) + (1 - share) * _cosine(habits, counts)
+    similarity -= discount(*map(baseline.commonness, styles))
     (log_ratio,) = calibration.log_ratios(np.array([similarity]), np.array([result.words])).tolist()
     return replace(
         result,

@@ -10,7 +10,8 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from ..attribution.same_author import Evidence, EvidenceRates, SameAuthorCalibration, terms
-from .writer_baseline import KNOWN_TEXTS, Signals
+from ..writers.cohort import discount
+from .writer_baseline import KNOWN_TEXTS, Encode, Signals
 from .writer_trials import Population
 
 _SET_TRIALS_A_WRITER = 12
@@ -24,8 +25,8 @@ class PairTrials:
     is_same: np.ndarray
 
     @classmethod
-    def of(cls, population: Population, signals: Signals) -> Self:
-        words, rows = population.words, []
+    def of(cls, population: Population, signals: Signals, commonness: Encode) -> Self:
+        words, common, rows = population.words, commonness(population.texts), []
         spaces = [(share, encode(population.texts)) for share, encode in signals]
         cosines = [(share, vectors @ vectors.T) for share, vectors in spaces]
 
@@ -36,7 +37,7 @@ class PairTrials:
             similarity = sum(
                 share * product(own, a, b) / (product(own, a, a) * product(own, b, b)) ** 0.5 for share, own in cosines
             )
-            rows.append((similarity, (words[a].sum(), words[b].sum()), is_same))
+            rows.append((similarity - discount(common[a], common[b]), (words[a].sum(), words[b].sum()), is_same))
         return cls(population, *map(np.array, zip(*rows, strict=True)))
 
     def rates(self, calibration: SameAuthorCalibration) -> EvidenceRates:

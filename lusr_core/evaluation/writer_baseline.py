@@ -12,6 +12,7 @@ from ..datasets.cleaning import repair
 from ..documents import Document
 from ..writers.baseline import FEWEST_KNOWN_WORDS, WriterBaseline, class_allowance, comparable, distinct_from, likeness
 from ..writers.calibration import LengthScale, MeasuredRates
+from ..writers.cohort import discount
 from .writer_trials import Population
 
 FALSE_ALARM_RATE = 0.05
@@ -37,14 +38,21 @@ class Similarities:
         return np.stack(list(map(scale.distances, self.values, self.words)))
 
 
-def similarities(populations: Sequence[Population], signals: Signals) -> Iterator[Similarities]:
+def similarities(
+    populations: Sequence[Population], signals: Signals, commonness: Encode | None = None
+) -> Iterator[Similarities]:
     for population in populations:
         words, spaces = population.words, [(share, encode(population.texts)) for share, encode in signals]
+        common = commonness(population.texts) if commonness else np.zeros(len(words))
         for known in KNOWN_TEXTS:
             trials = population.trials(known)
             sides = [np.c_[new, trials.known] for new in (trials.own, trials.other, trials.machine)]
             values = [
-                [sum(share * likeness(vectors[row], words[row]) for share, vectors in spaces) for row in side]
+                [
+                    sum(share * likeness(vectors[row], words[row]) for share, vectors in spaces)
+                    - discount(common[row[:1]], common[row[1:]])
+                    for row in side
+                ]
                 for side in sides
             ]
             lengths = [np.c_[words[side[:, 0]], words[side[:, 1:]].sum(axis=1)] for side in sides]
@@ -77,6 +85,12 @@ class Fit:
             others_caught=percent_over(others),
             machines_caught=percent_over(machines),
         )
+
+
+def signals_of(baseline: WriterBaseline, style: Encode) -> tuple[Signals, Encode]:
+    """The baseline's likeness and commonness, with `style` giving its style vectors."""
+    share = baseline.calibration.style_share
+    return [(share, style), (1 - share, baseline.habits.encode)], lambda texts: baseline.commonness(style(texts))
 
 
 def own_threshold(distances: np.ndarray) -> float:

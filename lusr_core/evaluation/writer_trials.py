@@ -37,11 +37,11 @@ _AUTHORS = (
 )
 # Neither of those is like an essay, so blog posts help to fit, and essays to test.
 _BLOGS = tuple(f"detect/{part}/{name}" for part in ("train", "validation") for name in ("blog_18f", "open_org"))
-_COURSEWORK = Source("Brennan-Greenstadt coursework", ("authors/brennan_greenstadt",), _ESSAYS)
+COURSEWORK = Source("Brennan-Greenstadt coursework", ("authors/brennan_greenstadt",), _ESSAYS)
 SOURCES = (
     *_AUTHORS,
     Source("Blog posts", _BLOGS, _ESSAYS),
-    _COURSEWORK,
+    COURSEWORK,
     Source("Newsgroup posts", ("authors/newsgroups",), ("reddit_cmv", "reddit_eli5")),
     Source("Speeches", ("detect/train/commencement", "detect/validation/commencement"), _ESSAYS),
 )
@@ -130,7 +130,7 @@ def read_populations(data: Path, split: Split) -> list[Population]:
     """Machine texts come from the same split of `detect`. The essayists are all kept for the test."""
     generated = [row for row in read_corpus([data / "detect" / split]) if row.is_generated]
     populations = []
-    for source in (*_AUTHORS, _COURSEWORK, _ESSAYISTS) if split == "test" else SOURCES:
+    for source in (*_AUTHORS, COURSEWORK, _ESSAYISTS) if split == "test" else SOURCES:
         writers = read_writers(data, source, None if source is _ESSAYISTS else split)
         machine = usable(clean(row) for row in generated if row.domain in source.machine_domains)
         humans = [text for texts in writers for text in texts]

@@ -18,6 +18,7 @@ from ..prepared import Text, Texts, prepare
 from ..text.own_words import Phrase, phrases_of
 from ..text.screening import reason_not_scored
 from .calibration import WriterCalibration
+from .cohort import COHORT_FILE, Cohort, discount
 from .letter_habits import LetterHabits
 
 if TYPE_CHECKING:
@@ -74,11 +75,16 @@ class WriterBaseline(HoldsEncoder):
     Args:
         encoder: Gives style vectors.
         habits: Gives letter habits.
-        calibration: The thresholds, which must have been fitted for those two.
+        calibration: The thresholds, which must have been fitted for the other three.
+        cohort: Other writers' style vectors, if the calibration was fitted with them.
     """
 
     def __init__(
-        self, encoder: "StyleEncoder | CompiledEncoder", habits: LetterHabits, calibration: WriterCalibration
+        self,
+        encoder: "StyleEncoder | CompiledEncoder",
+        habits: LetterHabits,
+        calibration: WriterCalibration,
+        cohort: Cohort | None = None,
     ) -> None:
         if calibration.style_weights_hash != encoder.weights_hash:
             raise CalibrationError(
@@ -87,7 +93,11 @@ class WriterBaseline(HoldsEncoder):
             )
         if calibration.habits_hash != habits.hash:
             raise WeightsError("The writer baseline's letter habits are not those that it was calibrated with.")
-        self.embedder, self.habits, self.calibration = encoder, habits, calibration
+        if calibration.cohort_hash:
+            cohort = cohort or Cohort.load(WRITER_BASELINE / COHORT_FILE)
+        if calibration.cohort_hash != (cohort and cohort.hash):
+            raise WeightsError("The writer baseline's cohort is not the one that it was calibrated with.")
+        self.embedder, self.habits, self.calibration, self.cohort = encoder, habits, calibration, cohort
 
     @classmethod
     def from_pretrained(
@@ -107,7 +117,8 @@ class WriterBaseline(HoldsEncoder):
         folder = Path(folder or WRITER_BASELINE)
         calibration, habits = WriterCalibration.load(folder / CALIBRATION_FILE), LetterHabits.load(folder / HABITS_FILE)
         weights = EARLIER_STYLE_WEIGHTS if calibration.style_weights_hash == _EARLIER_STYLE_HASH else STYLE_WEIGHTS
-        return cls(encoder or EncoderPool(device).fastest(weights), habits, calibration)
+        cohort = Cohort.load(folder / COHORT_FILE) if calibration.cohort_hash else None
+        return cls(encoder or EncoderPool(device).fastest(weights), habits, calibration, cohort)
 
     def compare(self, text: Text, known: Texts) -> Comparison:
         """Compare a `text` with `known`, its writer's own work. Quotations and reference lists are left out of both."""
@@ -144,10 +155,15 @@ class WriterBaseline(HoldsEncoder):
             false_alarm_rate=self.calibration.false_alarm_rate,
         ).allowing(0)
 
+    def commonness(self, style: np.ndarray) -> np.ndarray:
+        """For each row of `style`, how much of a similarity its kind of writing would give between strangers."""
+        return self.calibration.style_share * self.cohort.commonness(style) if self.cohort else np.zeros(len(style))
+
     def distance(self, style: np.ndarray, habits: np.ndarray, words: np.ndarray) -> float:
         """Of the first text from the others. `style`, `habits` and `words` each have one row a text."""
         share = self.calibration.style_share
         similarity = share * likeness(style, words) + (1 - share) * likeness(habits, words)
+        similarity -= discount(self.commonness(style[:1]), self.commonness(style[1:]))
         return float(
             self.calibration.scale.distances(np.array([similarity]), np.array([[words[0], words[1:].sum()]]))[0]
         )

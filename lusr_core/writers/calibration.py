@@ -28,10 +28,12 @@ class MeasuredRates(BaseModel):
 
 class WriterCalibration(StoredModel):
     FORMAT = "lusr-writer-baseline"
+    VERSION = 2
     ERROR = WeightsError
 
     style_weights_hash: str
     habits_hash: str
+    cohort_hash: str | None = None
     style_share: float = Field(ge=0, le=1)
     """Of the similarity. Letter habits give the rest."""
     scale: LengthScale
@@ -50,4 +52,4 @@ class WriterCalibration(StoredModel):
 
     @property
     def hash(self) -> str:
-        return hashlib.sha256(self.model_dump_json(exclude={"measured"}).encode()).hexdigest()[:16]
+        return hashlib.sha256(self.model_dump_json(exclude={"measured"}, exclude_none=True).encode()).hexdigest()[:16]

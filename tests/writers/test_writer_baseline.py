@@ -13,6 +13,7 @@ from lusr_core.evaluation.writer_trials import Population
 from lusr_core.report.class_files import write_reports
 from lusr_core.writers.baseline import WriterBaseline
 from lusr_core.writers.calibration import LengthScale, MeasuredRates, WriterCalibration
+from lusr_core.writers.cohort import Cohort
 from lusr_core.writers.letter_habits import LetterHabits
 from tests.documents.builders import archive
 from tests.synthetic import prose, write_json_lines
@@ -228,3 +229,14 @@ def test_a_baseline_of_the_first_release_keeps_its_weights_and_its_habits(baseli
     bound = {"style_weights_hash": "60243180b10420b5", "habits_hash": old.hash}
     baseline.calibration.model_copy(update=bound).save(tmp_path / "calibration.json")
     assert WriterBaseline.from_pretrained(tmp_path).embedder.weights_hash == bound["style_weights_hash"]
+
+
+def test_a_likeness_counts_for_less_in_a_common_style(baseline):
+    cohort, words = Cohort(np.array([[1.0, 0]] * 50)), np.array([400, 400])
+    calibration = baseline.calibration.model_copy(update={"cohort_hash": cohort.hash, "style_share": 0.5})
+    judge = WriterBaseline(baseline.encoder, baseline.habits, calibration, cohort)
+    common, rare = np.array([[1.0, 0]] * 2), np.array([[0, 1.0]] * 2)
+    found = [judge.distance(style, rare, words) for style in (common, rare)]
+    assert found == pytest.approx(calibration.scale.distances(np.array([0.5, 1]), np.array([words, words])))
+    with pytest.raises(LusrError, match="cohort is not the one"):
+        WriterBaseline(baseline.encoder, baseline.habits, calibration, Cohort(rare))

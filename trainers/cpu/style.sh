@@ -14,7 +14,7 @@ train() {
 
 project() {
     lusr whiten "$data"/authors/{blogs,brennan_greenstadt,newsgroups,reddit-cmv,reuters-c50} \
-        "$data"/detect/train/{blog_18f,commencement} --by-author --limit 250 --strength 0.5 --model runs/style/weights \
+        "$data"/detect/train/{blog_18f,commencement} --by-author --limit 250 --strength 0.25 --model runs/style/weights \
         --reference "$data/detect/calibration" --reference "$data/detect/validation" --reference-limit 10 \
         --out assets/weights/style
 }
