@@ -50,6 +50,17 @@ def boundaries(rows: list[Row]) -> set[tuple[int, int]]:
     }
 
 
+def report_boundaries(before: list[Row], after: list[Row]) -> None:
+    """Checkouts can also differ in what they leave out, such as quotations, so those essays are counted apart too."""
+    alike = {old["id"] for old, new in zip(before, after, strict=True) if old["sentences"] == new["sentences"]}
+    for ids, kind in (
+        ({row["id"] for row in before}, "essays"),
+        (alike, "essays of which both read the same sentences"),
+    ):
+        old, new = (boundaries([row for row in rows if row["id"] in ids]) for rows in (before, after))
+        print(f"In {len(ids)} {kind}: {len(old)} boundaries, {len(old - new)} gone, {len(new - old)} new.")
+
+
 def main(reference: Path, corpus: Path, count: int) -> None:
     table, rows = [], essays(corpus, count)
     with tempfile.TemporaryDirectory() as scratch:
@@ -71,8 +82,7 @@ def main(reference: Path, corpus: Path, count: int) -> None:
                 }
             )
             if command == "changes":
-                old, new = boundaries(before), boundaries(after)
-                print(f"Of {len(old)} boundaries, {len(old - new)} are gone, and {len(new - old)} are new.")
+                report_boundaries(before, after)
     print_table(table)
 
 
