@@ -1,8 +1,8 @@
-"""When `match` declines, which family wrote a text, and whether two share an author. DATA is the corpora's folder.
+"""Which family wrote a text, and whether two share an author. DATA is the corpora's folder.
 
 compare  measures each idea for the families on validation texts
-fit      writes assets/attribution and the style weights' declining.json; run it after the writer baseline's fit
-report   measures all three on the test authors and recent/unseen, and adds the rates to their files
+fit      writes assets/attribution; run it after writer_baseline.py's fit
+report   measures both on the test authors and recent/unseen, and adds the rates to their files
 """
 
 from collections.abc import Sequence
@@ -14,20 +14,13 @@ from steps import run_step
 from lusr_core.attribution.families import ATTRIBUTION, FamilyPrototypes
 from lusr_core.attribution.same_author import SAME_AUTHOR_FILE, SameAuthorCalibration
 from lusr_core.cli.output import print_table
-from lusr_core.datasets.authors import Split
-from lusr_core.datasets.cleaning import clean
 from lusr_core.datasets.corpus import read_corpus
-from lusr_core.datasets.generator_families import generator_family
-from lusr_core.datasets.rows import grouped
-from lusr_core.evaluation.declining import SetTrials, fit_declining
 from lusr_core.evaluation.families import FamilyTexts, fit_families
 from lusr_core.evaluation.same_author import PairTrials, fit_same_author
 from lusr_core.evaluation.vector_cache import cached_encoder
 from lusr_core.evaluation.writer_baseline import Encode, signals_of
-from lusr_core.evaluation.writer_trials import Population, read_populations, usable
-from lusr_core.locations import STYLE_WEIGHTS
-from lusr_core.match.declining import DECLINING_FILE, Declining
-from lusr_core.writers.baseline import WriterBaseline
+from lusr_core.evaluation.writer_trials import Population, read_populations
+from lusr_core.writers.baseline import ATTRIBUTION_BASELINE, WriterBaseline
 
 HABITS_SHARE, PENALTY = 0.5, 1.0
 TRAINING = ("recent/train", "detect/train/slopscore", "detect/train/outfox", "detect/train/blog_18f")
@@ -39,24 +32,12 @@ def family_texts(data: Path, baseline: WriterBaseline, style: Encode) -> tuple[F
     return FamilyTexts.of(training, baseline, style, 50, 190), FamilyTexts.of(validation, baseline, style, 40, 400)
 
 
-def set_trials(data: Path, split: Split, populations: Sequence[Population], style: Encode) -> list[SetTrials]:
-    """One generator stands for each family, so that another voice is another family."""
-    rows = read_corpus([data / "recent" / ("unseen" if split == "test" else "transfer") / "slopindex"])
-    generators = grouped((row for row in rows if row.is_generated), lambda row: row.generator)
-    voices = list({generator_family(name): usable(map(clean, own)) for name, own in generators.items()}.values())
-    trials = [SetTrials.of("Current models", [own for own in voices if own[1:]], populations[0].human_texts, style)]
-    for each in populations:
-        writers = [each.texts[own.start : own.stop] for own in each.writers]
-        trials.append(SetTrials.of(each.name, writers, each.texts[len(each.human_texts) :], style))
-    return trials
-
-
 def pair_trials(populations: Sequence[Population], baseline: WriterBaseline, style: Encode) -> list[PairTrials]:
     return [PairTrials.of(each, *signals_of(baseline, style)) for each in populations]
 
 
 def compare(data: Path, cache: Path) -> None:
-    baseline, rows = WriterBaseline.from_pretrained(), []
+    baseline, rows = WriterBaseline.from_pretrained(ATTRIBUTION_BASELINE), []
     training, validation = family_texts(data, baseline, cached_encoder(cache))
     for share, penalty in [(0, 1000), (0, 1), (1, 1), (0.5, 1), (0.8, 1), (0.8, 0.3)]:
         rates = validation.rates(fit_families(training, validation, baseline, share, penalty), "validation")
@@ -65,16 +46,14 @@ def compare(data: Path, cache: Path) -> None:
 
 
 def fit(data: Path, cache: Path) -> None:
-    baseline, style = WriterBaseline.from_pretrained(), cached_encoder(cache)
+    baseline, style = WriterBaseline.from_pretrained(ATTRIBUTION_BASELINE), cached_encoder(cache)
     populations = read_populations(data, "validation")
     fit_families(*family_texts(data, baseline, style), baseline, HABITS_SHARE, PENALTY).save(ATTRIBUTION)
     fit_same_author(pair_trials(populations, baseline, style), baseline.calibration.hash).save(SAME_AUTHOR_FILE)
-    declining = fit_declining(set_trials(data, "validation", populations, style), baseline.embedder.weights_hash)
-    declining.save(STYLE_WEIGHTS / DECLINING_FILE)
 
 
 def report(data: Path, cache: Path) -> None:
-    baseline, style = WriterBaseline.from_pretrained(), cached_encoder(cache)
+    baseline, style = WriterBaseline.from_pretrained(ATTRIBUTION_BASELINE), cached_encoder(cache)
     populations = read_populations(data, "test")
 
     prototypes = FamilyPrototypes.load()
@@ -94,11 +73,6 @@ def report(data: Path, cache: Path) -> None:
             for truth, shares in (("one", each.same), ("two", each.different))
         ]
     )
-
-    declining = Declining.load(STYLE_WEIGHTS / DECLINING_FILE)
-    declined = [each.rates(declining) for each in set_trials(data, "test", populations, style)]
-    declining.model_copy(update={"measured": declined}).save(STYLE_WEIGHTS / DECLINING_FILE)
-    print_table([each.model_dump() for each in declined])
 
 
 if __name__ == "__main__":

@@ -1,13 +1,14 @@
-"""Write the manual's page of results, and the style and change model cards, from the recorded figures."""
+"""Write the manual's page of results, and the encoders' and the change model's cards, from the recorded figures."""
 
 from pathlib import Path
 
 from lusr_core import StyleChangeDetector, StyleEncoder
-from lusr_core.locations import CHANGE_WEIGHTS, STYLE_WEIGHTS
+from lusr_core.locations import CHANGE_WEIGHTS, STYLE_WEIGHTS, WRITER_WEIGHTS
 from lusr_core.report.model_card import write_change_card, write_style_card
 from lusr_core.report.results import results_page
 
 if __name__ == "__main__":
     (Path(__file__).parents[1] / "docs" / "results.md").write_text(results_page(), encoding="utf-8")
-    write_style_card(STYLE_WEIGHTS, StyleEncoder.from_pretrained().weights_hash)
+    for folder in (STYLE_WEIGHTS, WRITER_WEIGHTS):
+        write_style_card(folder, StyleEncoder.from_pretrained(folder).weights_hash)
     write_change_card(CHANGE_WEIGHTS, StyleChangeDetector.from_pretrained().weights_hash)

@@ -1,8 +1,9 @@
 """The writer baseline's method, calibration and error rates. DATA holds `authors`, `detect` and `verify`.
 
 compare  measures each idea on the validation authors
-fit      writes assets/baseline from the training and validation authors; run it when the style weights change
+fit      writes the writer weights' baseline folder from the training and validation authors; run it when they change
 report   measures it on the test authors, essayists and students, and adds the rates to the calibration
+default  does the same for the default baseline, in assets/baseline
 """
 
 from collections.abc import Sequence
@@ -34,8 +35,15 @@ from lusr_core.evaluation.writer_baseline import (
     student_rates,
 )
 from lusr_core.evaluation.writer_trials import COURSEWORK, SOURCES, read_populations, read_writers
+from lusr_core.locations import STYLE_WEIGHTS, WRITER_WEIGHTS
 from lusr_core.training.style_space import draw_by_author
-from lusr_core.writers.baseline import CALIBRATION_FILE, HABITS_FILE, WRITER_BASELINE, WriterBaseline
+from lusr_core.writers.baseline import (
+    ATTRIBUTION_BASELINE,
+    CALIBRATION_FILE,
+    HABITS_FILE,
+    WRITER_BASELINE,
+    WriterBaseline,
+)
 from lusr_core.writers.calibration import WriterCalibration
 from lusr_core.writers.cohort import COHORT_FILE, Cohort
 from lusr_core.writers.letter_habits import LetterHabits
@@ -104,7 +112,7 @@ def compare(data: Path, cache: Path) -> None:
 
 def fit(data: Path, cache: Path) -> None:
     habits = LetterHabits.fit([read_writers(data, each, "train") for each in SOURCES])
-    encoder, populations = StyleEncoder.from_pretrained(), read_populations(data, "validation")
+    encoder, populations = StyleEncoder.from_pretrained(WRITER_WEIGHTS), read_populations(data, "validation")
     cohort = read_cohort(data, style := cached_encoder(cache))
     found = list(similarities(populations, *fused(style, habits, cohort)))
     fitted = fit_thresholds(found)
@@ -117,20 +125,28 @@ def fit(data: Path, cache: Path) -> None:
         false_alarm_rate=FALSE_ALARM_RATE,
         thresholds=fitted.thresholds,
         writers={each.name: len(each.writers) for each in populations if each.name != COURSEWORK.name},
-    ).save(WRITER_BASELINE / CALIBRATION_FILE)
-    cohort.save(WRITER_BASELINE / COHORT_FILE)
-    habits.save(WRITER_BASELINE / HABITS_FILE)
+    ).save(ATTRIBUTION_BASELINE / CALIBRATION_FILE)
+    cohort.save(ATTRIBUTION_BASELINE / COHORT_FILE)
+    habits.save(ATTRIBUTION_BASELINE / HABITS_FILE)
     print_table([fitted.rates(each).model_dump(exclude={"are_students"}) for each in found])
 
 
 def report(data: Path, cache: Path) -> None:
-    baseline, populations = WriterBaseline.from_pretrained(), read_populations(data, "test")
-    calibration, style = baseline.calibration, cached_encoder(cache)
+    measure(data, ATTRIBUTION_BASELINE, cached_encoder(cache))
+
+
+def default(data: Path, cache: Path) -> None:
+    measure(data, WRITER_BASELINE, cached_encoder(cache, STYLE_WEIGHTS))
+
+
+def measure(data: Path, folder: Path, style: Encode) -> None:
+    baseline, populations = WriterBaseline.from_pretrained(folder), read_populations(data, "test")
+    calibration = baseline.calibration
     found = list(similarities(populations, *signals_of(baseline, style)))
     measured = list(map(Fit(calibration.scale, calibration.thresholds).rates, found))
     problems = read_rows([data / "verify" / "pan14-essays"], Problem)
     measured.append(student_rates("PAN 2014 student essays", problems, baseline, style))
-    calibration.model_copy(update={"measured": measured}).save(WRITER_BASELINE / CALIBRATION_FILE)
+    calibration.model_copy(update={"measured": measured}).save(folder / CALIBRATION_FILE)
     print_table([each.model_dump(exclude={"are_students"}) for each in measured])
     print(f"\nAt each population's own {FALSE_ALARM_RATE:.0%} threshold, which cannot be known in use:")
     writers = {each.name: len(each.writers) for each in populations}
@@ -145,4 +161,4 @@ def report(data: Path, cache: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_step(__doc__, compare, fit, report)
+    run_step(__doc__, compare, fit, report, default)

@@ -13,7 +13,7 @@ from ..documents.document import Document
 from ..encoder.compiled import CompiledEncoder, HoldsEncoder
 from ..encoder.pool import EncoderPool
 from ..errors import CalibrationError, WeightsError
-from ..locations import ASSETS, EARLIER_STYLE_WEIGHTS, STYLE_WEIGHTS
+from ..locations import ASSETS, STYLE_WEIGHTS, WRITER_WEIGHTS
 from ..prepared import Text, Texts, prepare
 from ..text.own_words import Phrase, phrases_of
 from ..text.screening import reason_not_scored
@@ -25,12 +25,13 @@ if TYPE_CHECKING:
     from ..encoder.style_encoder import StyleEncoder
 
 WRITER_BASELINE = ASSETS / "baseline"
+ATTRIBUTION_BASELINE = WRITER_WEIGHTS / "baseline"
+"""It reads with the writer weights. It has more false alarms on students, so it is not the default."""
 CALIBRATION_FILE, HABITS_FILE = "calibration.json", "habits.safetensors"
 SHORTEST_TEXT = 100
 FEWEST_KNOWN_WORDS = 300
 SMALLEST_CLASS = 8
 
-_EARLIER_STYLE_HASH = "60243180b10420b5"
 _SAME_TEXT = 0.5
 _DECIMALS = 3
 
@@ -94,7 +95,7 @@ class WriterBaseline(HoldsEncoder):
         if calibration.habits_hash != habits.hash:
             raise WeightsError("The writer baseline's letter habits are not those that it was calibrated with.")
         if calibration.cohort_hash:
-            cohort = cohort or Cohort.load(WRITER_BASELINE / COHORT_FILE)
+            cohort = cohort or Cohort.load(ATTRIBUTION_BASELINE / COHORT_FILE)
         if calibration.cohort_hash != (cohort and cohort.hash):
             raise WeightsError("The writer baseline's cohort is not the one that it was calibrated with.")
         self.embedder, self.habits, self.calibration, self.cohort = encoder, habits, calibration, cohort
@@ -116,7 +117,7 @@ class WriterBaseline(HoldsEncoder):
         """
         folder = Path(folder or WRITER_BASELINE)
         calibration, habits = WriterCalibration.load(folder / CALIBRATION_FILE), LetterHabits.load(folder / HABITS_FILE)
-        weights = EARLIER_STYLE_WEIGHTS if calibration.style_weights_hash == _EARLIER_STYLE_HASH else STYLE_WEIGHTS
+        weights = WRITER_WEIGHTS if calibration.cohort_hash else STYLE_WEIGHTS
         cohort = Cohort.load(folder / COHORT_FILE) if calibration.cohort_hash else None
         return cls(encoder or EncoderPool(device).fastest(weights), habits, calibration, cohort)
 

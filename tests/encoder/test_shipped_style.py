@@ -3,10 +3,10 @@ import shutil
 import numpy as np
 import pytest
 
-from lusr_core import FewShotDetector
+from lusr_core import FewShotDetector, StyleEncoder
 from lusr_core.datasets.corpus import read_corpus
 from lusr_core.evaluation.benchmark import Benchmark
-from lusr_core.locations import RESULTS, STYLE_WEIGHTS
+from lusr_core.locations import RESULTS, STYLE_WEIGHTS, WRITER_WEIGHTS
 from lusr_core.report.model_card import write_style_card
 from lusr_core.report.results import recorded_sections, results_page
 from lusr_core.training.recipe import read_recipe
@@ -24,16 +24,21 @@ def test_the_weights_are_small_and_hold_no_pickle():
     assert {file.suffix for file in files} == {".json", ".md", ".safetensors"}
 
 
-def test_the_weights_come_from_the_cpu_recipe_and_from_no_m4(pytestconfig):
-    training = TrainingRecord.load(STYLE_WEIGHTS / "training.json")
-    assert training.recipe == read_recipe(pytestconfig.rootpath / "trainers/cpu/style.toml").as_record()
-    sources = [*training.sources, *WhiteningRecord.load(STYLE_WEIGHTS / "whitening.json").sources]
+@pytest.mark.parametrize("folder", [STYLE_WEIGHTS, WRITER_WEIGHTS])
+def test_the_weights_come_from_the_cpu_recipe_and_from_no_m4(folder, pytestconfig):
+    training = TrainingRecord.load(folder / "training.json")
+    recipe = read_recipe(pytestconfig.rootpath / f"trainers/cpu/{folder.name}.toml")
+    assert type(recipe).model_validate(training.recipe).as_record() == recipe.as_record()
+    sources = [*training.sources, *WhiteningRecord.load(folder / "whitening.json").sources]
     assert [source for source in sources if "m4" in source.lower()] == []
 
 
-def test_the_recorded_figures_are_of_these_weights(matcher):
-    rows = [entry for each in recorded_sections() for entry in each.benchmark.entries if entry.model == "encoder"]
-    assert {entry.weights_hash for entry in rows} == {matcher.encoder.weights_hash}
+@pytest.mark.parametrize(
+    ("model", "folder"), [("encoder", STYLE_WEIGHTS), ("encoder:assets/weights/writers", WRITER_WEIGHTS)]
+)
+def test_the_recorded_figures_are_of_these_weights(model, folder):
+    rows = [entry for each in recorded_sections() for entry in each.benchmark.entries if entry.model == model]
+    assert {entry.weights_hash for entry in rows} == {StyleEncoder.from_pretrained(folder).weights_hash}
 
 
 def test_they_beat_sbert_and_their_untrained_backbone_in_the_record():

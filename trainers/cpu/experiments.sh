@@ -9,7 +9,7 @@ PATH=$PWD/.venv/bin:$PATH
 
 m4=$data/detect/unseen/m4
 shipped="LUSR (shipped)=encoder"
-earlier="LUSR 0.1.0=encoder:assets/weights/style-0.1"
+writers="Writer weights (shipped)=encoder:assets/weights/writers"
 untrained="Untrained backbone=encoder:runs/untrained"
 sphere="LUSR DeepSVDD (shipped)=lusr:assets/weights/detector"
 detectors=("$sphere" "Binary classifier=classifier:runs/classifier/weights" Entropy=entropy Rank=rank
@@ -107,16 +107,14 @@ baselines() {
     train classifier
     train protonet
     whiten --model distilbert/distilroberta-base --layer 4 --layer 5 --out runs/untrained
-    for protocol in few_shot robustness verification stel knn; do "$protocol" "$earlier" SBERT=sbert; done
+    for protocol in few_shot robustness verification stel knn; do "$protocol" SBERT=sbert; done
     few_shot "$untrained" ProtoNet=protonet:runs/protonet/weights
     stel "$untrained"
 }
 
-encoders() { for protocol in few_shot robustness verification stel knn; do "$protocol" "$shipped"; done; }
-
-whole_texts() {
-    measure few-shot-whole "$m4" --protocol few-shot --limit 60 -- "$shipped"
-    measure verification-whole "$data/verify" --protocol verification -- "$shipped"
+encoders() {
+    for protocol in few_shot robustness verification stel knn; do "$protocol" "$shipped"; done
+    for protocol in few_shot verification stel; do "$protocol" "$writers"; done
 }
 
 scorers() { transfer "${detectors[@]}"; }
@@ -134,5 +132,5 @@ rewriters() {
 
 page() { python benchmarks/write_results.py; }
 
-[ $# -gt 0 ] || set -- pairs inversion curve semantic ablations starts baselines encoders whole_texts scorers catches recipes rewriters page
+[ $# -gt 0 ] || set -- pairs inversion curve semantic ablations starts baselines encoders scorers catches recipes rewriters page
 for stage in "$@"; do "$stage"; done

@@ -1,32 +1,13 @@
 #!/usr/bin/env bash
-# Make the shipped style weights and all that rests on them, in about two hours.
-# Usage: trainers/cpu/style.sh DATA_FOLDER [STAGE...]. experiments.sh measures the weights.
+# Train and whiten the shipped style weights, in about an hour. Usage: trainers/cpu/style.sh DATA_FOLDER
+# experiments.sh measures them.
 set -euo pipefail
-data=$(realpath "${1:?Give the folder that holds detect/, recent/, pairs/, authors/ and verify/}")
-shift
+data=$(realpath "${1:?Give the folder that holds detect/, pairs/ and authors/}")
 cd "$(dirname "$0")/../.."
 PATH=$PWD/.venv/bin:$PATH
 
-train() {
-    lusr train trainers/cpu/inversion.toml --data "$data" --stop-at 400
-    lusr train trainers/cpu/style.toml --data "$data"
-}
-
-project() {
-    lusr whiten "$data"/authors/{blogs,brennan_greenstadt,newsgroups,reddit-cmv,reuters-c50} \
-        "$data"/detect/train/{blog_18f,commencement} --by-author --limit 250 --strength 0.25 --model runs/style/weights \
-        --reference "$data/detect/calibration" --reference "$data/detect/validation" --reference-limit 10 \
-        --out assets/weights/style
-}
-
-references() { python benchmarks/write_map_reference.py "$data/detect/validation"; }
-
-each_script() {
-    for script in writer_baseline attribution; do python "benchmarks/$script.py" "$1" "$data" --cache runs/vectors; done
-}
-
-fit() { each_script fit; }
-report() { each_script report; }
-
-[ $# -gt 0 ] || set -- train project references fit report
-for stage in "$@"; do "$stage"; done
+lusr train trainers/cpu/style.toml --data "$data" --out runs/style
+# On validation texts, stronger whitening told authors apart better, and did worse with one known text.
+lusr whiten "$data/detect/train" --limit 25 --strength 0.25 --model runs/style/weights \
+    --reference "$data/detect/calibration" --reference "$data/detect/validation" --reference-limit 10 --out assets/weights/style
+for step in fit report; do python benchmarks/declining.py "$step" "$data" --cache runs/vectors; done
