@@ -48,7 +48,7 @@ def error_rates(calibration: WriterCalibration, known_texts: int) -> str:
     if adults := [rates for rates in measured if not rates.are_students]:
         texts = adults[0].known_texts
         sentences.append(
-            f"Tested with {texts} earlier text{'s' * (texts != 1)} on writers who are not students, it did so for "
+            f"Tested with {texts} earlier text{'s' * (texts != 1)} on adult writers, it did so for "
             f"{percent_span(rates.false_alarms for rates in adults)} of their own texts, "
             f"{percent_span(rates.machines_caught for rates in adults)} of machine-written substitutes and "
             f"{percent_span(rates.others_caught for rates in adults)} of other people's."

@@ -200,7 +200,7 @@ def test_match_compares_a_writer_and_a_class_alike_with_the_shipped_baseline(lus
     first, second = (row["baseline"] for row in alone.rows)
     assert first["standing"] == "not_unusual"
     assert second["distance"] > first["distance"]
-    assert "who are not students" in alone.err
+    assert "on adult writers" in alone.err
     in_class = lusr("match", own, other, "--earlier", known, "--json")
     assert [row["baseline"] for row in in_class.rows] == [first, second]
     assert alone.rows[0]["nearest"] == "Al"

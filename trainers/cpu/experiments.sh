@@ -59,6 +59,7 @@ inverted() {
 inversion() {
     train inversion
     cp runs/inversion/weights/training.json assets/results/training/inversion.json
+    whiten --model runs/inversion/weights --out assets/weights/inversion
 }
 
 # point STEP PAIRS
@@ -97,7 +98,7 @@ ablations() {
 
 starts() {
     train detector-start --out runs/from-backbone
-    train detector-start --out runs/from-inversion --model runs/inversion/weights
+    train detector-start --out runs/from-inversion --model assets/weights/inversion
     measure starts "$data/detect/test" "$data/detect/unseen" --protocol transfer --train "$data/detect/train" \
         --limit 150 --words 100 -- "From the plain backbone=lusr:runs/from-backbone/weights" \
         "From plain inversion, all pairs=lusr:runs/from-inversion/weights"
