@@ -23,6 +23,6 @@ def test_two_sides_are_weighed_and_an_edit_marks_the_result_as_old(page):
     press(page, "Weigh the evidence")
     expect(results).to_contain_text("support for different authors")
     expect(results).to_contain_text("against 660 in a.txt; b.txt")
-    expect(results.locator(".banner")).not_to_contain_text("Weigh the evidence")
+    expect(results.locator(".block.banner")).not_to_contain_text("Weigh the evidence")
     page.get_by_label("First text").fill("Something else.")
-    expect(results.locator(".banner")).to_contain_text("Weigh the evidence")
+    expect(results.locator(".block.banner")).to_contain_text("Weigh the evidence")

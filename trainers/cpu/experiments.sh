@@ -31,7 +31,7 @@ few_shot() { measure few-shot "$m4" --protocol few-shot --limit 60 --words 100 -
 robustness() { measure robustness "$m4" "${m4}_ext" --protocol robustness --limit 50 --words 100 -- "$@"; }
 verification() { measure verification "$data/verify" --protocol verification --words 200 -- "$@"; }
 stel() { measure stel "$data/stel" --protocol stel -- "$@"; }
-ablation() { measure ablations "$m4" --protocol few-shot --limit 60 --words 100 -- "$@"; }
+ablation() { measure ablations "$m4" --protocol few-shot --limit 20 --words 100 -- "$@"; }
 knn() {
     measure knn "$data/detect/test" --protocol knn --train "$data/detect/train" --validation "$data/detect/validation" \
         --limit 70 --words 100 -- "$@"
@@ -82,18 +82,12 @@ ablate() {
     cp "runs/inversion-$1/weights/training.json" "assets/results/training/inversion-$1.json"
 }
 
-semantic() {
-    ablate trainable-semantic 400
-    ablation "Frozen semantic encoder, 16,000 pairs=$(inverted inversion 400)" \
-        "Trainable semantic encoder, 16,000 pairs=$(inverted inversion-trainable-semantic 400)"
-}
-
 ablations() {
-    ablate no-semantic 25
-    ablate one-paraphraser 25
-    ablation "Frozen semantic encoder, 1,000 pairs=$(inverted inversion 25)" \
-        "No semantic encoder, 1,000 pairs=$(inverted inversion-no-semantic 25)" \
-        "One paraphraser, 1,000 pairs=$(inverted inversion-one-paraphraser 25)"
+    for name in no-semantic trainable-semantic one-paraphraser; do ablate "$name" 25; done
+    ablation "Frozen semantic encoder=$(inverted inversion 25)" \
+        "No semantic encoder=$(inverted inversion-no-semantic 25)" \
+        "Trainable semantic encoder=$(inverted inversion-trainable-semantic 25)" \
+        "One paraphraser=$(inverted inversion-one-paraphraser 25)"
 }
 
 starts() {
@@ -133,5 +127,5 @@ rewriters() {
 
 page() { python benchmarks/write_results.py; }
 
-[ $# -gt 0 ] || set -- pairs inversion curve semantic ablations starts baselines encoders scorers catches recipes rewriters page
+[ $# -gt 0 ] || set -- pairs inversion curve ablations starts baselines encoders scorers catches recipes rewriters page
 for stage in "$@"; do "$stage"; done
