@@ -65,9 +65,9 @@ def function_words(texts: Sequence[str]) -> Encode:
     return make_pipeline(rates, dense, StandardScaler(), Normalizer()).fit(texts).transform
 
 
-def fused(style: Encode, habits: LetterHabits, cohort: Cohort | None, share: float = STYLE_SHARE) -> Idea:
-    signals = [(share, style), (1 - share, habits.encode)]
-    return signals, (lambda texts: share * cohort.commonness(style(texts))) if cohort else None
+def fused(style: Encode, habits: LetterHabits, cohort: Cohort | None) -> Idea:
+    signals = [(STYLE_SHARE, style), (1 - STYLE_SHARE, habits.encode)]
+    return signals, (lambda texts: STYLE_SHARE * cohort.commonness(style(texts))) if cohort else None
 
 
 def read_cohort(data: Path, style: Encode) -> Cohort:
