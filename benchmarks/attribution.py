@@ -20,7 +20,7 @@ from lusr_core.evaluation.same_author import PairTrials, fit_same_author
 from lusr_core.evaluation.vector_cache import cached_encoder
 from lusr_core.evaluation.writer_baseline import Encode, signals_of
 from lusr_core.evaluation.writer_trials import Population, read_populations
-from lusr_core.writers.baseline import ATTRIBUTION_BASELINE, WriterBaseline
+from lusr_core.writers.baseline import WriterBaseline
 
 HABITS_SHARE, PENALTY = 0.5, 1.0
 TRAINING = ("recent/train", "detect/train/slopscore", "detect/train/outfox", "detect/train/blog_18f")
@@ -37,7 +37,7 @@ def pair_trials(populations: Sequence[Population], baseline: WriterBaseline, sty
 
 
 def compare(data: Path, cache: Path) -> None:
-    baseline, rows = WriterBaseline.from_pretrained(ATTRIBUTION_BASELINE), []
+    baseline, rows = WriterBaseline.from_pretrained(), []
     training, validation = family_texts(data, baseline, cached_encoder(cache))
     for share, penalty in [(0, 1000), (0, 1), (1, 1), (0.5, 1), (0.8, 1), (0.8, 0.3)]:
         rates = validation.rates(fit_families(training, validation, baseline, share, penalty), "validation")
@@ -46,14 +46,14 @@ def compare(data: Path, cache: Path) -> None:
 
 
 def fit(data: Path, cache: Path) -> None:
-    baseline, style = WriterBaseline.from_pretrained(ATTRIBUTION_BASELINE), cached_encoder(cache)
+    baseline, style = WriterBaseline.from_pretrained(), cached_encoder(cache)
     populations = read_populations(data, "validation")
     fit_families(*family_texts(data, baseline, style), baseline, HABITS_SHARE, PENALTY).save(ATTRIBUTION)
     fit_same_author(pair_trials(populations, baseline, style), baseline.calibration.hash).save(SAME_AUTHOR_FILE)
 
 
 def report(data: Path, cache: Path) -> None:
-    baseline, style = WriterBaseline.from_pretrained(ATTRIBUTION_BASELINE), cached_encoder(cache)
+    baseline, style = WriterBaseline.from_pretrained(), cached_encoder(cache)
     populations = read_populations(data, "test")
 
     prototypes = FamilyPrototypes.load()

@@ -24,7 +24,7 @@ from lusr_core.match.declining import DECLINING_FILE, Declining
 
 def set_trials(data: Path, split: Split, cache: Path) -> list[SetTrials]:
     """One generator stands for each family, so that another voice is another family."""
-    populations, style = read_populations(data, split), cached_encoder(cache, STYLE_WEIGHTS)
+    populations, style = read_populations(data, split), cached_encoder(cache)
     rows = read_corpus([data / "recent" / ("unseen" if split == "test" else "transfer") / "slopindex"])
     generators = grouped((row for row in rows if row.is_generated), lambda row: row.generator)
     voices = list({generator_family(name): usable(map(clean, own)) for name, own in generators.items()}.values())

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from lusr_core import StyleChangeDetector, StyleEncoder
-from lusr_core.locations import CHANGE_WEIGHTS, INVERSION_WEIGHTS, STYLE_WEIGHTS, WRITER_WEIGHTS
+from lusr_core.locations import CHANGE_WEIGHTS, FIRST_STYLE_WEIGHTS, INVERSION_WEIGHTS, STYLE_WEIGHTS
 from lusr_core.report.model_card import write_change_card, write_style_card
 from lusr_core.report.results import results_page
 
 if __name__ == "__main__":
     (Path(__file__).parents[1] / "docs" / "results.md").write_text(results_page(), encoding="utf-8")
-    for folder in (STYLE_WEIGHTS, WRITER_WEIGHTS, INVERSION_WEIGHTS):
+    for folder in (STYLE_WEIGHTS, FIRST_STYLE_WEIGHTS, INVERSION_WEIGHTS):
         write_style_card(folder, StyleEncoder.from_pretrained(folder).weights_hash)
     write_change_card(CHANGE_WEIGHTS, StyleChangeDetector.from_pretrained().weights_hash)

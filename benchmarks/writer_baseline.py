@@ -1,15 +1,17 @@
 """The writer baseline's method, calibration and error rates. DATA holds `authors`, `detect` and `verify`.
 
 compare  measures each idea on the validation authors
-fit      writes the writer weights' baseline folder from the training and validation authors; run it when they change
+fit      writes assets/baseline from the training and validation authors; run it when the style weights change
 report   measures it on the test authors, essayists and students, and adds the rates to the calibration
-default  does the same for the default baseline, in assets/baseline
+first    does the same for the baseline of release 0.1.0
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import torch
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScaler
@@ -18,6 +20,7 @@ from steps import run_step
 from lusr_core import StyleEncoder
 from lusr_core.cli.output import print_table
 from lusr_core.datasets.authors import Problem, read_authors
+from lusr_core.datasets.corpus import read_corpus
 from lusr_core.datasets.rows import read_rows
 from lusr_core.evaluation.metrics import auroc
 from lusr_core.evaluation.vector_cache import cached_encoder
@@ -35,11 +38,12 @@ from lusr_core.evaluation.writer_baseline import (
     student_rates,
 )
 from lusr_core.evaluation.writer_trials import COURSEWORK, SOURCES, read_populations, read_writers
-from lusr_core.locations import STYLE_WEIGHTS, WRITER_WEIGHTS
-from lusr_core.training.style_space import draw_by_author
+from lusr_core.locations import FIRST_STYLE_WEIGHTS
+from lusr_core.training.discriminant import FOR_WRITERS, VoiceVectors, fit_discriminant
+from lusr_core.training.voices import draw_authors, draw_generators
 from lusr_core.writers.baseline import (
-    ATTRIBUTION_BASELINE,
     CALIBRATION_FILE,
+    FIRST_BASELINE,
     HABITS_FILE,
     WRITER_BASELINE,
     WriterBaseline,
@@ -48,14 +52,15 @@ from lusr_core.writers.calibration import WriterCalibration
 from lusr_core.writers.cohort import COHORT_FILE, Cohort
 from lusr_core.writers.letter_habits import LetterHabits
 
-STYLE_SHARE = 0.4
-COHORT = [
+STYLE_SHARE, MACHINE_WEIGHT = 0.5, 0.05
+AUTHORS = [
     *(f"authors/{name}" for name in ("blogs", "brennan_greenstadt", "newsgroups", "reddit-cmv", "reuters-c50")),
-    *(f"detect/train/{name}" for name in ("blog_18f", "commencement")),
+    *(f"detect/train/{name}" for name in ("blog_18f", "commencement", "job_statements")),
 ]
-COHORT_TEXTS_A_SOURCE = 250
+PROJECTION_TEXTS, COHORT_TEXTS = 1000, 200  # of each source
+PROJECTION_STRENGTH, COHORT_TEXTS_A_GENERATOR = 0.7, 2
 
-Idea = tuple[Signals, Encode | None]
+Idea = tuple[Signals, *tuple[Encode, ...]]
 
 
 def function_words(texts: Sequence[str]) -> Encode:
@@ -65,18 +70,35 @@ def function_words(texts: Sequence[str]) -> Encode:
     return make_pipeline(rates, dense, StandardScaler(), Normalizer()).fit(texts).transform
 
 
-def fused(style: Encode, habits: LetterHabits, cohort: Cohort | None) -> Idea:
-    signals = [(STYLE_SHARE, style), (1 - STYLE_SHARE, habits.encode)]
-    return signals, (lambda texts: STYLE_SHARE * cohort.commonness(style(texts))) if cohort else None
+def fused(style: Encode, habits: LetterHabits, cohort: Cohort) -> Idea:
+    signals = [(STYLE_SHARE, lambda texts: cohort.project(style(texts))), (1 - STYLE_SHARE, habits.encode)]
+    return (
+        signals,
+        lambda texts: STYLE_SHARE * cohort.commonness(style(texts)),
+        lambda texts: style(texts) @ cohort.machine_axis,
+    )
 
 
-def read_cohort(data: Path, style: Encode) -> Cohort:
-    authors = draw_by_author(read_authors((data / path for path in COHORT), "train"), COHORT_TEXTS_A_SOURCE)
-    return Cohort(style([text for _, own in authors for text in own]))
+def fit_cohort(data: Path, style: Encode) -> Cohort:
+    """Without the generators among its vectors, a machine's text would be forgiven as a rare style."""
+    rows = list(read_authors((data / path for path in AUTHORS), "train"))
+    writers = list(draw_authors(rows, PROJECTION_TEXTS))
+    authors = [VoiceVectors(own.genre, torch.tensor(style(own.texts))) for own in writers]
+    projection = fit_discriminant(authors, [], PROJECTION_STRENGTH, FOR_WRITERS)
+    voices = list(draw_generators(read_corpus([data / "detect/train", data / "recent/train"])))
+    people, machines = (
+        style([text for voice in (*writers, *voices) if voice.is_machine == side for text in voice.texts]).mean(axis=0)
+        for side in (False, True)
+    )
+    axis = MACHINE_WEIGHT * (machines - people) / np.linalg.norm(machines - people)
+    texts = [text for author in draw_authors(rows, COHORT_TEXTS) for text in author.texts]
+    texts += [text for voice in voices if voice.is_machine for text in voice.texts[:COHORT_TEXTS_A_GENERATOR]]
+    cohort = Cohort(style(texts), projection.mean.numpy(), projection.matrix.numpy(), axis)
+    return replace(cohort, vectors=cohort.project(cohort.vectors))
 
 
 def fit_thresholds(found: Sequence[Similarities]) -> Fit:
-    """The coursework's writers mix lab reports with personal essays. Its threshold would pass most other people."""
+    """The coursework's writers mix lab reports with personal essays. Its threshold would pass many machine texts."""
     return Fit.on([each for each in found if each.population != COURSEWORK.name])
 
 
@@ -87,13 +109,15 @@ def compare(data: Path, cache: Path) -> None:
     )
     habits = LetterHabits.fit(training)
     style = cached_encoder(cache)
-    cohort, texts = read_cohort(data, style), [text for each in training for own in each for text in own]
+    cohort, texts = fit_cohort(data, style), [text for each in training for own in each for text in own]
     ideas: dict[str, Idea] = {
-        "Function words": ([(1, function_words(texts))], None),
-        "Style vectors": ([(1, style)], None),
-        "Letter habits": ([(1, habits.encode)], None),
-        "Both": fused(style, habits, None),
-        "Both, with the cohort": fused(style, habits, cohort),
+        "Function words": ([(1, function_words(texts))],),
+        "Style vectors": ([(1, style)],),
+        "Style vectors, projected for writers": ([(1, lambda texts: cohort.project(style(texts)))],),
+        "Letter habits": ([(1, habits.encode)],),
+        "Both": fused(style, habits, cohort)[:1],
+        "Both, with the cohort": fused(style, habits, cohort)[:2],
+        "The same, with the drift toward machines": fused(style, habits, cohort),
     }
     rows = []
     for name, idea in ideas.items():
@@ -112,10 +136,11 @@ def compare(data: Path, cache: Path) -> None:
 
 def fit(data: Path, cache: Path) -> None:
     habits = LetterHabits.fit([read_writers(data, each, "train") for each in SOURCES])
-    encoder, populations = StyleEncoder.from_pretrained(WRITER_WEIGHTS), read_populations(data, "validation")
-    cohort = read_cohort(data, style := cached_encoder(cache))
+    encoder, populations = StyleEncoder.from_pretrained(), read_populations(data, "validation")
+    cohort = fit_cohort(data, style := cached_encoder(cache))
     found = list(similarities(populations, *fused(style, habits, cohort)))
     fitted = fit_thresholds(found)
+    WRITER_BASELINE.mkdir(exist_ok=True)
     WriterCalibration(
         style_weights_hash=encoder.weights_hash,
         habits_hash=habits.hash,
@@ -125,24 +150,24 @@ def fit(data: Path, cache: Path) -> None:
         false_alarm_rate=FALSE_ALARM_RATE,
         thresholds=fitted.thresholds,
         writers={each.name: len(each.writers) for each in populations if each.name != COURSEWORK.name},
-    ).save(ATTRIBUTION_BASELINE / CALIBRATION_FILE)
-    cohort.save(ATTRIBUTION_BASELINE / COHORT_FILE)
-    habits.save(ATTRIBUTION_BASELINE / HABITS_FILE)
+    ).save(WRITER_BASELINE / CALIBRATION_FILE)
+    cohort.save(WRITER_BASELINE / COHORT_FILE)
+    habits.save(WRITER_BASELINE / HABITS_FILE)
     print_table([fitted.rates(each).model_dump(exclude={"are_students"}) for each in found])
 
 
 def report(data: Path, cache: Path) -> None:
-    measure(data, ATTRIBUTION_BASELINE, cached_encoder(cache))
+    measure(data, WRITER_BASELINE, cached_encoder(cache))
 
 
-def default(data: Path, cache: Path) -> None:
-    measure(data, WRITER_BASELINE, cached_encoder(cache, STYLE_WEIGHTS))
+def first(data: Path, cache: Path) -> None:
+    measure(data, FIRST_BASELINE, cached_encoder(cache, FIRST_STYLE_WEIGHTS))
 
 
 def measure(data: Path, folder: Path, style: Encode) -> None:
     baseline, populations = WriterBaseline.from_pretrained(folder), read_populations(data, "test")
     calibration = baseline.calibration
-    found = list(similarities(populations, *signals_of(baseline, style)))
+    found = list(similarities(populations, *signals_of(baseline, style), lambda texts: baseline.leaning(style(texts))))
     measured = list(map(Fit(calibration.scale, calibration.thresholds).rates, found))
     problems = read_rows([data / "verify" / "pan14-essays"], Problem)
     measured.append(student_rates("PAN 2014 student essays", problems, baseline, style))
@@ -161,4 +186,4 @@ def measure(data: Path, folder: Path, style: Encode) -> None:
 
 
 if __name__ == "__main__":
-    run_step(__doc__, compare, fit, report, default)
+    run_step(__doc__, compare, fit, report, first)

@@ -27,11 +27,11 @@ from .errors import InputError
 from .examination import Examination
 from .explore.map_reference import MapReference
 from .explore.text_map import Mapper
-from .locations import CHANGE_WEIGHTS, SENTENCE_WEIGHTS, STYLE_WEIGHTS, WRITER_WEIGHTS
+from .locations import CHANGE_WEIGHTS, SENTENCE_WEIGHTS, STYLE_WEIGHTS
 from .match.detector import FewShotDetector, Support
 from .prepared import PreparedDocument, Text, Texts, prepare
 from .signals.interface import OnBatch
-from .writers.baseline import ATTRIBUTION_BASELINE, WRITER_BASELINE, WriterBaseline
+from .writers.baseline import WriterBaseline
 
 Model = TypeVar("Model")
 
@@ -84,12 +84,7 @@ class Examiner:
     @property
     def writer_baseline(self) -> WriterBaseline:
         """The comparison with a writer's earlier work. It always reads with the shipped style weights."""
-        return self._once("baseline", lambda: self._load_baseline(WRITER_BASELINE, STYLE_WEIGHTS))
-
-    @property
-    def attribution_baseline(self) -> WriterBaseline:
-        """The writer weights and letter habits behind `same_author` and `nearest_families`."""
-        return self._once("attribution", lambda: self._load_baseline(ATTRIBUTION_BASELINE, WRITER_WEIGHTS))
+        return self._once("baseline", self._load_baseline)
 
     @property
     def mapper(self) -> Mapper:
@@ -223,13 +218,11 @@ class Examiner:
         self, texts: Texts, *, prompt: str | None = None, on_batch: OnBatch = None
     ) -> Iterator[FamilyMatch]:
         """The family of generators that each of the `texts` is nearest. `prompt` and `on_batch` are as elsewhere."""
-        return nearest_families(
-            texts, self.attribution_baseline, self.family_prototypes, prompt=prompt, on_batch=on_batch
-        )
+        return nearest_families(texts, self.writer_baseline, self.family_prototypes, prompt=prompt, on_batch=on_batch)
 
     def same_author(self, first: Text | Texts, second: Text | Texts, *, on_batch: OnBatch = None) -> SameAuthor:
         """Weigh whether `first` and `second`, each a text or several, share an author. `on_batch` gets progress."""
-        return same_author(first, second, self.attribution_baseline, self.same_author_calibration, on_batch)
+        return same_author(first, second, self.writer_baseline, self.same_author_calibration, on_batch)
 
     def check_class(
         self,
@@ -282,8 +275,8 @@ class Examiner:
             return FewShotDetector(encoder)
         return FewShotDetector.from_pretrained(self._style_model, encoders=self._encoders)
 
-    def _load_baseline(self, folder: Path, weights: Path) -> WriterBaseline:
-        return WriterBaseline.from_pretrained(folder, encoder=self._encoders.fastest(weights))
+    def _load_baseline(self) -> WriterBaseline:
+        return WriterBaseline.from_pretrained(encoder=self._encoders.fastest(STYLE_WEIGHTS))
 
     def _load_change_detector(self) -> StyleChangeDetector:
         if isinstance(self._change_model, StyleChangeDetector):

@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from ..errors import InputError
 from .options import Device, Limit, check_out_folder
 from .output import share_bar, warn
 
@@ -20,31 +21,35 @@ def whiten(
     reference_limit: Annotated[int | None, typer.Option(min=1, help="--limit for the reference alone.")] = None,
     device: Device = None,
     by_author: Annotated[
-        bool, typer.Option("--by-author", help="The corpora name authors. Shrink what varies within one's work.")
+        bool, typer.Option("--by-author", help="The corpora name authors. Keep what tells them apart.")
     ] = False,
+    generators: Annotated[
+        list[Path] | None, typer.Option(help="With --by-author: labelled corpora, whose generators are told apart too.")
+    ] = None,
 ) -> None:
     """Centre and whiten an encoder's style vectors on human text."""
     from ..datasets.authors import read_authors
+    from ..datasets.corpus import read_corpus
     from ..encoder.hub import locate
     from ..encoder.style_encoder import StyleEncoder
     from ..match.reference_humans import REFERENCE_FILE
     from ..report.model_card import write_style_card
     from ..training.record import WHITENING_RECORD_FILE, copy_training_record
-    from ..training.style_space import (
-        draw_by_author,
-        embed_reference,
-        fit_whitening,
-        read_humans,
-        shrink_within_authors,
-    )
+    from ..training.style_space import embed_reference, fit_projection, fit_whitening, read_humans
+    from ..training.voices import draw_authors, draw_generators
 
+    if generators and not by_author:
+        raise InputError("--generators needs --by-author.")
     check_out_folder(out, WHITENING_RECORD_FILE)
     reference_rows = read_humans(reference or [], reference_limit or limit)
+    labelled = list(draw_generators(read_corpus(generators))) if generators else []
+    if generators and not labelled:
+        raise InputError("--generators needs a domain with 20 texts by a named generator, and others to compare with.")
     encoder = StyleEncoder.from_pretrained(model, device=device, layers=layer)
     with share_bar("Whitening") as on_batch:
         if by_author:
-            authors = draw_by_author(read_authors(corpus, "train"), limit)
-            record = shrink_within_authors(encoder, authors, strength, on_batch)
+            authors = list(draw_authors(read_authors(corpus, "train"), limit))
+            record = fit_projection(encoder, authors, labelled, strength, on_batch)
         else:
             record = fit_whitening(encoder, read_humans(corpus, limit), strength, on_batch)
     with share_bar("Embedding the reference") as on_batch:

@@ -109,9 +109,11 @@ def _compile(folder: Path) -> Parts:
             whitening.update(mean=encoder.whitening.mean.numpy(), matrix=encoder.whitening.matrix.numpy())
         return encoder
 
-    if (exported := export(load_encoder)) is None:
+    def is_close(exact: np.ndarray, rounded: np.ndarray) -> bool:
+        return bool((_finished(whitening, exact) * _finished(whitening, rounded)).sum(axis=1).mean() >= _LEAST_COSINE)
+
+    if (exported := export(load_encoder, is_close)) is None:
         return {SUMMARY_PART: _Summary().model_dump_json().encode()}
-    exact, rounded = (_finished(whitening, exported.trials[name].vectors) for name in ("fp32", "int8"))
-    if exported.int8_is_faster and (exact * rounded).sum(axis=1).mean() >= _LEAST_COSINE:
+    if exported.int8_is_faster and is_close(exported.trials["fp32"].vectors, exported.trials["int8"].vectors):
         summary.precision = "int8"
     return {**exported.parts, _WHITENING_PART: save(whitening), SUMMARY_PART: summary.model_dump_json().encode()}

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from ..encoder.pool import EncoderPool
-from ..locations import WRITER_WEIGHTS
+from ..locations import STYLE_WEIGHTS
 from .writer_baseline import Encode
 
 
-def cached_encoder(cache: Path, weights: str | Path = WRITER_WEIGHTS) -> Encode:
+def cached_encoder(cache: Path, weights: str | Path = STYLE_WEIGHTS) -> Encode:
     encoder = EncoderPool().fastest(weights)
     folder = cache / encoder.weights_hash
     folder.mkdir(parents=True, exist_ok=True)

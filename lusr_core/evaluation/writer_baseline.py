@@ -12,7 +12,7 @@ from ..datasets.cleaning import repair
 from ..documents import Document
 from ..writers.baseline import FEWEST_KNOWN_WORDS, WriterBaseline, class_allowance, comparable, distinct_from, likeness
 from ..writers.calibration import LengthScale, MeasuredRates
-from ..writers.cohort import discount
+from ..writers.cohort import discount, drift
 from .writer_trials import Population
 
 FALSE_ALARM_RATE = 0.05
@@ -39,11 +39,11 @@ class Similarities:
 
 
 def similarities(
-    populations: Sequence[Population], signals: Signals, commonness: Encode | None = None
+    populations: Sequence[Population], signals: Signals, commonness: Encode | None = None, leaning: Encode | None = None
 ) -> Iterator[Similarities]:
     for population in populations:
         words, spaces = population.words, [(share, encode(population.texts)) for share, encode in signals]
-        common = commonness(population.texts) if commonness else np.zeros(len(words))
+        common, leanings = (own(population.texts) if own else np.zeros(len(words)) for own in (commonness, leaning))
         for known in KNOWN_TEXTS:
             trials = population.trials(known)
             sides = [np.c_[new, trials.known] for new in (trials.own, trials.other, trials.machine)]
@@ -51,6 +51,7 @@ def similarities(
                 [
                     sum(share * likeness(vectors[row], words[row]) for share, vectors in spaces)
                     - discount(common[row[:1]], common[row[1:]])
+                    - drift(leanings[row])
                     for row in side
                 ]
                 for side in sides
@@ -90,7 +91,8 @@ class Fit:
 def signals_of(baseline: WriterBaseline, style: Encode) -> tuple[Signals, Encode]:
     """The baseline's likeness and commonness, with `style` giving its style vectors."""
     share = baseline.calibration.style_share
-    return [(share, style), (1 - share, baseline.habits.encode)], lambda texts: baseline.commonness(style(texts))
+    signals: Signals = [(share, lambda texts: baseline.project(style(texts))), (1 - share, baseline.habits.encode)]
+    return signals, lambda texts: baseline.commonness(style(texts))
 
 
 def own_threshold(distances: np.ndarray) -> float:

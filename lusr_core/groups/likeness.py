@@ -13,7 +13,7 @@ LINKED = 2.1
 """The mean likeness at which texts form a group."""
 
 # The widest spreads of texts of one genre. A collection made up of groups has wider ones, which would hide them.
-_STYLE_SPREAD, _HABITS_SPREAD, _JOINT_SPREAD = 0.27, 0.07, 1.7
+_STYLE_SPREAD, _HABITS_SPREAD, _JOINT_SPREAD = 0.21, 0.045, 1.7
 _PHRASE_WORDS = 5
 # Sharing this much of their phrases links texts whatever their style. Essays on one prompt share far less.
 _LINKING_SHARE = 0.15

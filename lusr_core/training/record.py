@@ -40,7 +40,7 @@ class WhiteningRecord(StoredModel):
     strength: float
     sources: dict[str, int]
     by_author: bool = False
-    """Whether it shrank the directions in which one author's texts vary, on top of the weights' own projection."""
+    """Whether it is the projection that tells authors, and any generators, apart."""
 
 
 def copy_training_record(source: Path, out: Path) -> None:

@@ -13,20 +13,21 @@ from ..documents.document import Document
 from ..encoder.compiled import CompiledEncoder, HoldsEncoder
 from ..encoder.pool import EncoderPool
 from ..errors import CalibrationError, WeightsError
-from ..locations import ASSETS, STYLE_WEIGHTS, WRITER_WEIGHTS
+from ..locations import ASSETS, FIRST_STYLE_WEIGHTS, STYLE_WEIGHTS
+from ..match.reference_humans import REFERENCE_FILE, ReferenceRecord
 from ..prepared import Text, Texts, prepare
 from ..text.own_words import Phrase, phrases_of
 from ..text.screening import reason_not_scored
 from .calibration import WriterCalibration
-from .cohort import COHORT_FILE, Cohort, discount
+from .cohort import COHORT_FILE, Cohort, discount, drift
 from .letter_habits import LetterHabits
 
 if TYPE_CHECKING:
     from ..encoder.style_encoder import StyleEncoder
 
 WRITER_BASELINE = ASSETS / "baseline"
-ATTRIBUTION_BASELINE = WRITER_WEIGHTS / "baseline"
-"""It reads with the writer weights. It has more false alarms on students, so it is not the default."""
+FIRST_BASELINE = FIRST_STYLE_WEIGHTS / "baseline"
+"""That of release 0.1.0, for callers who bring its style weights."""
 CALIBRATION_FILE, HABITS_FILE = "calibration.json", "habits.safetensors"
 SHORTEST_TEXT = 100
 FEWEST_KNOWN_WORDS = 300
@@ -77,7 +78,7 @@ class WriterBaseline(HoldsEncoder):
         encoder: Gives style vectors.
         habits: Gives letter habits.
         calibration: The thresholds, which must have been fitted for the other three.
-        cohort: Other writers' style vectors, if the calibration was fitted with them.
+        cohort: Other writers' style vectors and their projection, if the calibration was fitted with them.
     """
 
     def __init__(
@@ -95,7 +96,7 @@ class WriterBaseline(HoldsEncoder):
         if calibration.habits_hash != habits.hash:
             raise WeightsError("The writer baseline's letter habits are not those that it was calibrated with.")
         if calibration.cohort_hash:
-            cohort = cohort or Cohort.load(ATTRIBUTION_BASELINE / COHORT_FILE)
+            cohort = cohort or Cohort.load(WRITER_BASELINE / COHORT_FILE)
         if calibration.cohort_hash != (cohort and cohort.hash):
             raise WeightsError("The writer baseline's cohort is not the one that it was calibrated with.")
         self.embedder, self.habits, self.calibration, self.cohort = encoder, habits, calibration, cohort
@@ -113,13 +114,17 @@ class WriterBaseline(HoldsEncoder):
         Args:
             folder: Holds its calibration and letter habits. By default, the shipped one.
             encoder: The style weights that it was calibrated for. Without them, the shipped ones are loaded.
+                A baseline of release 0.1.0 gets that release's weights, in place of today's shipped ones.
             device: Where to load those. By default, CUDA if present, or else the CPU.
         """
-        folder = Path(folder or WRITER_BASELINE)
+        given = _shipped_weights(encoder.weights_hash) if encoder else None
+        folder = Path(folder or (FIRST_BASELINE if given == FIRST_STYLE_WEIGHTS else WRITER_BASELINE))
         calibration, habits = WriterCalibration.load(folder / CALIBRATION_FILE), LetterHabits.load(folder / HABITS_FILE)
-        weights = WRITER_WEIGHTS if calibration.cohort_hash else STYLE_WEIGHTS
+        weights = _shipped_weights(calibration.style_weights_hash) or STYLE_WEIGHTS
+        if encoder is None or given not in (None, weights):
+            encoder = EncoderPool(device).fastest(weights)
         cohort = Cohort.load(folder / COHORT_FILE) if calibration.cohort_hash else None
-        return cls(encoder or EncoderPool(device).fastest(weights), habits, calibration, cohort)
+        return cls(encoder, habits, calibration, cohort)
 
     def compare(self, text: Text, known: Texts) -> Comparison:
         """Compare a `text` with `known`, its writer's own work. Quotations and reference lists are left out of both."""
@@ -156,15 +161,23 @@ class WriterBaseline(HoldsEncoder):
             false_alarm_rate=self.calibration.false_alarm_rate,
         ).allowing(0)
 
+    def project(self, style: np.ndarray) -> np.ndarray:
+        """The rows of `style`, in the space in which writers are compared."""
+        return self.cohort.project(style) if self.cohort else style
+
     def commonness(self, style: np.ndarray) -> np.ndarray:
         """For each row of `style`, how much of a similarity its kind of writing would give between strangers."""
         return self.calibration.style_share * self.cohort.commonness(style) if self.cohort else np.zeros(len(style))
 
+    def leaning(self, style: np.ndarray) -> np.ndarray:
+        """For each row of `style`, how far it lies toward machine text, in units of similarity."""
+        return style @ self.cohort.machine_axis if self.cohort else np.zeros(len(style))
+
     def distance(self, style: np.ndarray, habits: np.ndarray, words: np.ndarray) -> float:
         """Of the first text from the others. `style`, `habits` and `words` each have one row a text."""
         share = self.calibration.style_share
-        similarity = share * likeness(style, words) + (1 - share) * likeness(habits, words)
-        similarity -= discount(self.commonness(style[:1]), self.commonness(style[1:]))
+        similarity = share * likeness(self.project(style), words) + (1 - share) * likeness(habits, words)
+        similarity -= discount(self.commonness(style[:1]), self.commonness(style[1:])) + drift(self.leaning(style))
         return float(
             self.calibration.scale.distances(np.array([similarity]), np.array([[words[0], words[1:].sum()]]))[0]
         )
@@ -197,6 +210,11 @@ def distinct_from(new: Document, known: Sequence[Document]) -> list[Document]:
             kept.append(document)
             seen |= phrases
     return kept
+
+
+def _shipped_weights(weights_hash: str) -> Path | None:
+    folders = (STYLE_WEIGHTS, FIRST_STYLE_WEIGHTS)
+    return {ReferenceRecord.load(own / REFERENCE_FILE).weights_hash: own for own in folders}.get(weights_hash)
 
 
 def _too_little(words: int, unused: int) -> str:

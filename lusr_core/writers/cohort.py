@@ -1,4 +1,4 @@
-"""Style vectors of many unrelated writers. A likeness counts for less in a style that many of them share."""
+"""What many other writers teach: which directions tell people apart, and which styles are too common to count."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from ..encoder.arrays import digest, read_arrays, write_arrays
+from ..errors import WeightsError
 
 COHORT_FILE = "cohort.safetensors"
 
@@ -16,21 +17,43 @@ _NEAREST = 40
 @dataclass(frozen=True)
 class Cohort:
     vectors: np.ndarray
+    """Their style vectors, as `project` gives them."""
+    centre: np.ndarray
+    matrix: np.ndarray
+    machine_axis: np.ndarray
+    """From people toward generators, among style vectors. Its length is the weight that a move along it has."""
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        return cls(read_arrays(path)["vectors"].astype(np.float32))
+        arrays = read_arrays(path)
+        if set(arrays) != {"vectors", "centre", "matrix", "machine_axis"}:
+            raise WeightsError(f"{path} does not hold a writer baseline's cohort.")
+        return cls(**{name: array.astype(np.float32) for name, array in arrays.items()})
 
     def save(self, path: Path) -> None:
-        write_arrays(path, {"vectors": self.vectors.astype(np.float16)})
+        write_arrays(path, self._arrays)
 
     @property
     def hash(self) -> str:
-        return digest([self.vectors.astype(np.float16)])
+        return digest(self._arrays.values())
+
+    @property
+    def _arrays(self) -> dict[str, np.ndarray]:
+        return {name: array.astype(np.float16) for name, array in vars(self).items()}
+
+    def project(self, styles: np.ndarray) -> np.ndarray:
+        """Style vectors lean toward what tells generators apart. These unit vectors lean toward people."""
+        moved = (styles - self.centre) @ self.matrix
+        return moved / np.linalg.norm(moved, axis=1, keepdims=True)
 
     def commonness(self, styles: np.ndarray) -> np.ndarray:
         """For each row, its mean cosine to the nearest of the cohort."""
-        return np.sort(styles @ self.vectors.T, axis=1)[:, -_NEAREST:].mean(axis=1)
+        return np.sort(self.project(styles) @ self.vectors.T, axis=1)[:, -_NEAREST:].mean(axis=1)
+
+
+def drift(leanings: np.ndarray) -> float:
+    """What is taken from the first text's likeness to the others, for how much more it leans toward machines."""
+    return float(leanings[0] - leanings[1:].mean())
 
 
 def discount(first: np.ndarray, second: np.ndarray) -> float:

@@ -49,7 +49,7 @@ def test_the_naming_margin_is_the_least_that_keeps_four_in_five_right():
 
 def test_prototypes_of_other_weights_are_refused(examiner):
     with pytest.raises(LusrError, match="other style weights"):
-        next(nearest_families([ESSAY], examiner.attribution_baseline, prototypes()))
+        next(nearest_families([ESSAY], examiner.writer_baseline, prototypes()))
 
 
 def test_the_family_command_needs_no_known_texts_and_states_its_accuracy(lusr, tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from lusr_core import FewShotDetector, StyleEncoder
 from lusr_core.datasets.corpus import read_corpus
 from lusr_core.evaluation.benchmark import Benchmark
-from lusr_core.locations import INVERSION_WEIGHTS, RESULTS, STYLE_WEIGHTS, WRITER_WEIGHTS
+from lusr_core.locations import FIRST_STYLE_WEIGHTS, INVERSION_WEIGHTS, RESULTS, STYLE_WEIGHTS
 from lusr_core.report.model_card import write_style_card
 from lusr_core.report.results import recorded_sections, results_page
 from lusr_core.training.recipe import read_recipe
@@ -24,7 +24,7 @@ def test_the_weights_are_small_and_hold_no_pickle():
     assert {file.suffix for file in files} == {".json", ".md", ".safetensors"}
 
 
-@pytest.mark.parametrize("folder", [STYLE_WEIGHTS, WRITER_WEIGHTS, INVERSION_WEIGHTS])
+@pytest.mark.parametrize("folder", [STYLE_WEIGHTS, FIRST_STYLE_WEIGHTS, INVERSION_WEIGHTS])
 def test_the_weights_come_from_the_cpu_recipe_and_from_no_m4(folder, pytestconfig):
     training = TrainingRecord.load(folder / "training.json")
     recipe = read_recipe(pytestconfig.rootpath / f"trainers/cpu/{folder.name}.toml")
@@ -34,7 +34,7 @@ def test_the_weights_come_from_the_cpu_recipe_and_from_no_m4(folder, pytestconfi
 
 
 @pytest.mark.parametrize(
-    ("model", "folder"), [("encoder", STYLE_WEIGHTS), ("encoder:assets/weights/writers", WRITER_WEIGHTS)]
+    ("model", "folder"), [("encoder", STYLE_WEIGHTS), ("encoder:assets/weights/style-0.1", FIRST_STYLE_WEIGHTS)]
 )
 def test_the_recorded_figures_are_of_these_weights(model, folder):
     rows = [entry for each in recorded_sections() for entry in each.benchmark.entries if entry.model == model]

@@ -96,3 +96,25 @@ def test_whitening_by_author_shrinks_what_varies_within_one_author(lusr, tiny_we
         vectors = StyleEncoder.from_pretrained(out).encode(texts)
         gaps.append(((vectors[::2].mean(axis=0) - vectors[1::2].mean(axis=0)) ** 2).sum())
     assert gaps[1] < gaps[0]
+
+
+def test_generators_take_part_in_the_projection_or_are_refused_with_the_cause(lusr, tiny_weights, tmp_path):
+    authors = [{"author": n // 4, "text": prose("human", n, 12)} for n in range(60)]
+    labelled = [
+        {"label": label, "generator": label, "text": prose(label, 100 + n, 12)}
+        for label in ("human", "machine")
+        for n in range(20)
+    ]
+    command = [
+        "whiten",
+        write_json_lines(tmp_path / "a.jsonl", authors),
+        "--model",
+        tiny_weights,
+        "--out",
+        tmp_path / "out",
+    ]
+    both, people = (write_json_lines(tmp_path / f"{n}.jsonl", labelled[:n]) for n in (40, 20))
+    assert "needs --by-author" in lusr(*command, "--generators", both).err
+    assert "named generator" in lusr(*command, "--by-author", "--generators", people).err
+    assert lusr(*command, "--by-author", "--generators", both).code == 0
+    assert json.loads((tmp_path / "out" / "whitening.json").read_text())["sources"]["40"] == 18

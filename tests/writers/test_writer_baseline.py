@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from lusr_core.classroom.earlier_work import EarlierWork
 from lusr_core.encoder.arrays import write_arrays
 from lusr_core.evaluation.writer_baseline import KNOWN_TEXTS, Fit, Similarities, similarities
 from lusr_core.evaluation.writer_trials import Population
+from lusr_core.locations import FIRST_STYLE_WEIGHTS
 from lusr_core.report.class_files import write_reports
 from lusr_core.writers.baseline import WriterBaseline
 from lusr_core.writers.calibration import LengthScale, MeasuredRates, WriterCalibration
@@ -229,14 +231,34 @@ def test_a_baseline_of_the_first_release_keeps_its_weights_and_its_habits(baseli
     bound = {"style_weights_hash": "60243180b10420b5", "habits_hash": old.hash}
     baseline.calibration.model_copy(update=bound).save(tmp_path / "calibration.json")
     assert WriterBaseline.from_pretrained(tmp_path).embedder.weights_hash == bound["style_weights_hash"]
+    given = WriterBaseline.from_pretrained(tmp_path, encoder=StyleEncoder.from_pretrained())
+    assert given.embedder.weights_hash == bound["style_weights_hash"]
+
+
+def test_the_first_release_s_weights_get_their_own_baseline():
+    encoder = StyleEncoder.from_pretrained(FIRST_STYLE_WEIGHTS)
+    judge = WriterBaseline.from_pretrained(encoder=encoder)
+    assert (judge.embedder, judge.calibration.style_share, judge.cohort) == (encoder, 0.15, None)
 
 
 def test_a_likeness_counts_for_less_in_a_common_style(baseline):
-    cohort, words = Cohort(np.array([[1.0, 0]] * 50)), np.array([400, 400])
+    cohort, words = Cohort(np.array([[1.0, 0]] * 50), np.zeros(2), np.eye(2), np.zeros(2)), np.array([400, 400])
     calibration = baseline.calibration.model_copy(update={"cohort_hash": cohort.hash, "style_share": 0.5})
     judge = WriterBaseline(baseline.encoder, baseline.habits, calibration, cohort)
     common, rare = np.array([[1.0, 0]] * 2), np.array([[0, 1.0]] * 2)
     found = [judge.distance(style, rare, words) for style in (common, rare)]
     assert found == pytest.approx(calibration.scale.distances(np.array([0.5, 1]), np.array([words, words])))
     with pytest.raises(LusrError, match="cohort is not the one"):
-        WriterBaseline(baseline.encoder, baseline.habits, calibration, Cohort(rare))
+        WriterBaseline(baseline.encoder, baseline.habits, calibration, replace(cohort, vectors=rare))
+
+
+def test_writers_are_compared_in_the_cohort_s_projection_less_the_drift_toward_machines(baseline):
+    """The texts differ only on the second axis, which the projection drops and which leads toward machines."""
+    cohort = Cohort(np.array([[0.0, 1]] * 50), np.zeros(2), np.diag([1.0, 0]), np.array([0, 0.1]))
+    words = np.array([400, 400])
+    calibration = baseline.calibration.model_copy(update={"cohort_hash": cohort.hash, "style_share": 1})
+    judge = WriterBaseline(baseline.encoder, baseline.habits, calibration, cohort)
+    style = np.array([[0.6, 0.8], [0.6, -0.8]])
+    assert [judge.distance(style, style, words)] == pytest.approx(
+        calibration.scale.distances(np.array([1 - 0.1 * 1.6]), words[None])
+    )

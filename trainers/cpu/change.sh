@@ -16,7 +16,7 @@ cp runs/change/figures/*.json $shipped/evaluations
 python benchmarks/write_results.py
 
 lusr probe "$data/pan25/train" --chi-squared --out assets/results/punctuation/chi-squared.json
-lusr probe "$data/pan25/validation" --model Base=distilbert/distilroberta-base --model "Style weights=assets/weights/style" \
+lusr probe "$data/pan25/validation" --model Base=distilbert/distilroberta-base --model "Style weights=assets/weights/style-0.1" \
     --limit 350 --out assets/results/punctuation/probes.json
 
 lusr sweep trainers/cpu/punctuation/sweep.toml --data "$data" --out runs/sweep

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Every figure in docs/results.md, for the shipped weights, the ablations and the baselines.
-# Usage: trainers/cpu/experiments.sh DATA_FOLDER [STAGE...]. The seeded limits keep it near five hours on two cores.
+# Usage: trainers/cpu/experiments.sh DATA_FOLDER [STAGE...]. The seeded limits keep it near seven hours on two cores.
 set -euo pipefail
 data=$(realpath "${1:?Give the folder that holds detect/, pairs/, authors/, verify/ and stel/}")
 shift
@@ -9,7 +9,7 @@ PATH=$PWD/.venv/bin:$PATH
 
 m4=$data/detect/unseen/m4
 shipped="LUSR (shipped)=encoder"
-writers="Writer weights (shipped)=encoder:assets/weights/writers"
+first="LUSR 0.1.0=encoder:assets/weights/style-0.1"
 untrained="Untrained backbone=encoder:runs/untrained"
 sphere="LUSR DeepSVDD (shipped)=lusr:assets/weights/detector"
 detectors=("$sphere" "Binary classifier=classifier:runs/classifier/weights" Entropy=entropy Rank=rank
@@ -30,6 +30,8 @@ measure() {
 few_shot() { measure few-shot "$m4" --protocol few-shot --limit 60 --words 100 -- "$@"; }
 robustness() { measure robustness "$m4" "${m4}_ext" --protocol robustness --limit 50 --words 100 -- "$@"; }
 verification() { measure verification "$data/verify" --protocol verification --words 200 -- "$@"; }
+whole_few_shot() { measure few-shot-whole "$m4" --protocol few-shot --limit 60 --words 5000 -- "$@"; }
+whole_verification() { measure verification-whole "$data/verify" --protocol verification -- "$@"; }
 stel() { measure stel "$data/stel" --protocol stel -- "$@"; }
 ablation() { measure ablations "$m4" --protocol few-shot --limit 20 --words 100 -- "$@"; }
 knn() {
@@ -83,7 +85,11 @@ ablate() {
 }
 
 ablations() {
-    for name in no-semantic trainable-semantic one-paraphraser; do ablate "$name" 25; done
+    for name in no-semantic one-paraphraser; do ablate "$name" 25; done
+    ablate trainable-semantic 400
+    local row
+    row="Trainable semantic encoder, 16,000 pairs=$(inverted inversion-trainable-semantic 400)"
+    for protocol in few_shot verification stel; do "$protocol" "$row"; done
     ablation "Frozen semantic encoder=$(inverted inversion 25)" \
         "No semantic encoder=$(inverted inversion-no-semantic 25)" \
         "Trainable semantic encoder=$(inverted inversion-trainable-semantic 25)" \
@@ -108,8 +114,9 @@ baselines() {
 }
 
 encoders() {
-    for protocol in few_shot robustness verification stel knn; do "$protocol" "$shipped"; done
-    for protocol in few_shot verification stel; do "$protocol" "$writers"; done
+    for protocol in few_shot robustness verification stel knn; do "$protocol" "$shipped" "$first"; done
+    whole_few_shot "$shipped"
+    whole_verification "$shipped" "Plain inversion, all pairs=encoder:assets/weights/inversion"
 }
 
 scorers() { transfer "${detectors[@]}"; }

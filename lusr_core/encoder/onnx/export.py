@@ -48,10 +48,13 @@ class Export:
         return self.trials["fp32"].seconds > _LEAST_SPEED_UP * self.trials["int8"].seconds
 
 
-def export(load: Callable[[], StyleEncoder]) -> Export | None:
+def export(
+    load: Callable[[], StyleEncoder], is_close: Callable[[np.ndarray, np.ndarray], bool] | None = None
+) -> Export | None:
     """None for an encoder that the graph does not reproduce. `load` gives it in fp32 on the CPU.
 
-    The encoder is loaded here, so that its memory is free again before the graphs are written.
+    The encoder is loaded here, so that its memory is free again before the graphs are written. `is_close` judges
+    the sample's vectors in fp32 and in int8. If it refuses, the layers that round worst stay in fp32.
     """
     windows = files(__package__).joinpath("sample.txt").read_text(encoding="utf-8").splitlines()
     encoder = load()
@@ -78,8 +81,12 @@ def export(load: Callable[[], StyleEncoder]) -> Export | None:
     exact, samples = _try(session, pieces, layers)
     del session
     quantiser = Quantiser(samples, largest_weight())
-    parts[GRAPH_PARTS["int8"]] = write_encoder(model, quantiser.add_int8).serialised(outputs)
-    return Export(parts, {"fp32": exact, "int8": _try(Session(parts[GRAPH_PARTS["int8"]]), pieces)[0]})
+    for add_linear in (quantiser.add_int8, quantiser.add_mixed):
+        parts[GRAPH_PARTS["int8"]] = write_encoder(model, add_linear).serialised(outputs)
+        rounded = _try(Session(parts[GRAPH_PARTS["int8"]]), pieces)[0]
+        if is_close is None or is_close(exact.vectors, rounded.vectors):
+            break
+    return Export(parts, {"fp32": exact, "int8": rounded})
 
 
 def _is_supported(encoder: StyleEncoder) -> bool:

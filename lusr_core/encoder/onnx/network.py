@@ -15,7 +15,7 @@ from .runtime import GRAPH_PARTS, RUNTIME_VERSION, TABLE_PART, TOKENIZER_PART, S
 SUMMARY_PART = "summary.json"
 
 # Raise this whenever a build would give other parts: for a new graph, quantiser or sample text.
-_VERSION = 2
+_VERSION = 3
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")

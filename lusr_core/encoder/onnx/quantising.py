@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .graph import Graph, Linear
+from .graph import Graph, Linear, add_fp32
 from .runtime import GRAPH_INPUT, GRAPH_OUTPUT, Session
 
 _LEAST = 1e-6
@@ -37,6 +37,9 @@ class Quantiser:
         levelled = graph.add("Mul", graph.add("Sub", inputs, mean), 1 / spread)
         bias = linear.bias + _times(mean, linear.weight)
         return graph.add("DynamicQuantizeMatMul", levelled, integers, scales, "", bias)
+
+    def add_mixed(self, graph: Graph, inputs: str, linear: Linear) -> str:
+        return (add_fp32 if linear.after_gelu else self.add_int8)(graph, inputs, linear)
 
     def _rounded(self, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         scales = np.maximum(np.abs(weight).max(axis=0), _LEAST) / self.largest
