@@ -115,7 +115,7 @@ baselines() {
 
 encoders() {
     for protocol in few_shot robustness verification stel knn; do "$protocol" "$shipped" "$first"; done
-    whole_few_shot "$shipped"
+    whole_few_shot "$shipped" "$first"
     whole_verification "$shipped" "Plain inversion, all pairs=encoder:assets/weights/inversion"
 }
 
