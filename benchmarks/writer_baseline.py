@@ -70,7 +70,7 @@ def function_words(texts: Sequence[str]) -> Encode:
     return make_pipeline(rates, dense, StandardScaler(), Normalizer()).fit(texts).transform
 
 
-def fused(style: Encode, habits: LetterHabits, cohort: Cohort) -> Idea:
+def fused(style: Encode, habits: LetterHabits, cohort: Cohort) -> tuple[Signals, Encode, Encode]:
     signals = [(STYLE_SHARE, lambda texts: cohort.project(style(texts))), (1 - STYLE_SHARE, habits.encode)]
     return (
         signals,

@@ -100,3 +100,12 @@ def test_the_commands_import_no_torch_once_they_are_compiled(lusr, tmp_path):
 def test_a_mac_uses_its_gpu_only_when_asked(monkeypatch):
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
     assert (pick_device().type, pick_device("mps").type) == ("cpu", "mps")
+
+
+def test_a_refused_rounding_leaves_a_part_in_fp32(tiny_weights):
+    def load():
+        return StyleEncoder.from_pretrained(tiny_weights, precision="fp32")
+
+    whole, mixed = (export.export(load, lambda *_, answer=answer: answer).trials for answer in (True, False))
+    errors = [np.linalg.norm(own["int8"].vectors - own["fp32"].vectors) for own in (whole, mixed)]
+    assert 0 < errors[1] < errors[0]
