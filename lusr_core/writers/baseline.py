@@ -14,7 +14,6 @@ from ..encoder.compiled import CompiledEncoder, HoldsEncoder
 from ..encoder.pool import EncoderPool
 from ..errors import CalibrationError, WeightsError
 from ..locations import ASSETS, FIRST_STYLE_WEIGHTS, STYLE_WEIGHTS
-from ..match.reference_humans import REFERENCE_FILE, ReferenceRecord
 from ..prepared import Text, Texts, prepare
 from ..text.own_words import Phrase, phrases_of
 from ..text.screening import reason_not_scored
@@ -213,8 +212,10 @@ def distinct_from(new: Document, known: Sequence[Document]) -> list[Document]:
 
 
 def _shipped_weights(weights_hash: str) -> Path | None:
-    folders = (STYLE_WEIGHTS, FIRST_STYLE_WEIGHTS)
-    return {ReferenceRecord.load(own / REFERENCE_FILE).weights_hash: own for own in folders}.get(weights_hash)
+    for baseline, weights in ((WRITER_BASELINE, STYLE_WEIGHTS), (FIRST_BASELINE, FIRST_STYLE_WEIGHTS)):
+        if WriterCalibration.load(baseline / CALIBRATION_FILE).style_weights_hash == weights_hash:
+            return weights
+    return None
 
 
 def _too_little(words: int, unused: int) -> str:
