@@ -134,7 +134,7 @@ def test_benchmarks_show_each_experiment_beside_the_paper(page):
     expect(shown.locator(".js-plotly-plot")).to_have_count(2)
     expect(shown.locator(".js-plotly-plot").first).to_contain_text("Plain inversion")
     expect(shown).to_contain_text("In the paper")
-    page.get_by_label("Authorship verification").check()
+    page.get_by_label("Authorship verification", exact=True).check()
     expect(shown).to_contain_text("pan14-essays")
     expect(shown.locator(".js-plotly-plot")).to_have_count(1)
 

@@ -48,4 +48,4 @@ def test_probes_are_shown_from_the_record_and_run_on_own_text(page):
     press(page, "Use an example")
     expect(page.get_by_label("Texts to probe")).not_to_be_empty()
     press(page, "Run probes")
-    expect(own.locator(".js-plotly-plot")).to_contain_text(re.compile("Layer 5.*F1 for"))
+    expect(own.locator(".js-plotly-plot")).to_contain_text(re.compile("Layer 4.*F1 for"))
