@@ -12,16 +12,23 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ..changes.calibration import DEFAULT_BOUNDARY_RATE
 from ..changes.head import WINDOW_SENTENCES
-from ..datasets.authors import read_authors
+from ..datasets.authors import AuthoredText, read_authors
+from ..datasets.cleaning import has_placeholder
 from ..datasets.corpus import read_corpus
 from ..datasets.pan import PanDocument, by_level, first_drawn, read_pan
+from ..datasets.rows import read_rows
+from ..datasets.splices import MixedText
 from ..encoder.embedders import load_embedder
 from ..errors import InputError
 from ..evaluation.metrics import confusion, macro_f1
 from .change_networks import FrozenNetwork, TunedNetwork
 from .change_recipes import ChangeRecipe
+from .loop import batch_number, epoch_order
 from .prose_sampler import Example, ProseSampler
 from .sampler import check_sources
+
+Kinds = dict[Callable[[random.Random], Example], float]
+"""How to draw each kind of document, and how often."""
 
 _PAN_THRESHOLDS = np.arange(20, 71) / 100
 # In prose, a boundary one sentence off is still found. Without this, doubt about the place would hide a sure change.
@@ -56,7 +63,7 @@ class StyleChange:
         pan = [each for own in (*self.held_out_pan.values(), *self.pan) for each in own]
         return [*self.held_out_prose.sentences(), *self.prose.sentences(), *(s for e in pan for s in e.sentences)]
 
-    def _kinds(self) -> dict[Callable[[random.Random], Example], float]:
+    def _kinds(self) -> Kinds:
         mixture = self.recipe.mixture
         for prose in (self.prose, self.held_out_prose):
             if not prose.solos or not prose.twins:
@@ -64,24 +71,45 @@ class StyleChange:
                     "Both labelled corpora need human texts of six sentences or more, some with a machine text in "
                     "their `group`."
                 )
-        if mixture.author_splice and not self.prose.strangers:
-            raise InputError("mixture.author_splice needs prose.authors, with several authors' texts of six sentences.")
+        if (mixture.author_splice or mixture.several_hands) and not self.prose.strangers:
+            raise InputError(
+                "mixture.author_splice and mixture.several_hands need prose.authors, with several authors' texts of "
+                "six sentences."
+            )
+        if mixture.hybrid and not self.prose.hybrids:
+            raise InputError("mixture.hybrid needs prose.hybrid, with documents whose turns have several sentences.")
         return {
             self._pan_window: mixture.pan,
             self.prose.one_author: mixture.one_author,
             self.prose.machine_splice: mixture.machine_splice,
             self.prose.author_splice: mixture.author_splice,
+            self.prose.insertion: mixture.insertion,
+            self.prose.several_hands: mixture.several_hands,
+            self.prose.hybrid: mixture.hybrid,
         }
 
     def _pan_window(self, generator: random.Random) -> Example:
-        whole = generator.choice(generator.choice(self.pan))  # the levels alike, whatever their limits
-        first = generator.randint(0, max(0, len(whole.sentences) - WINDOW_SENTENCES))
-        stop = first + WINDOW_SENTENCES
-        return Example(whole.sentences[first:stop], whole.changes[first : stop - 1], is_pan=True)
+        return _window(generator.choice(generator.choice(self.pan)), generator)  # the levels alike
 
     def _batch(self, key: object, size: int) -> list[Example]:
         generator = random.Random(f"{self.recipe.seed}/{key}")
-        return [draw(generator) for draw in generator.choices(list(self.kinds), list(self.kinds.values()), k=size)]
+        return self._drawn(self.kinds, size, generator)
+
+    def _drawn(self, kinds: Kinds, size: int, generator: random.Random) -> list[Example]:
+        drawn = [draw(generator) for draw in generator.choices(list(kinds), list(kinds.values()), k=size)]
+        most = self.recipe.prose.most_sentences
+        return [each.cut(most, generator) if most and not each.is_pan else each for each in drawn]
+
+    def _batch_in_turn(self, number: int, size: int) -> list[Example]:
+        """PAN's share of the batch goes through its documents in order, and the prose is drawn."""
+        seed, documents = self.recipe.seed, [each for own in self.pan for each in own]
+        generator = random.Random(f"{seed}/{number}")
+        share = self.recipe.mixture.pan / sum(self.kinds.values())
+        places = range(round(number * size * share), round((number + 1) * size * share))
+        turns = (divmod(place, len(documents)) for place in places)
+        pan = [_window(documents[epoch_order(len(documents), seed, epoch)[at]], generator) for epoch, at in turns]
+        prose = {draw: weight for draw, weight in self.kinds.items() if draw != self._pan_window}
+        return pan + (self._drawn(prose, size - len(pan), generator) if len(pan) < size else [])
 
     def initialise(self) -> None:
         self.model.eval()
@@ -89,7 +117,11 @@ class StyleChange:
         self.head.standardise([sentence for document in self.network.read(batch) for sentence in document])
 
     def loss(self, model: torch.nn.Module, key: tuple[int, int]) -> torch.Tensor:
-        batch = self._batch((*key, self.accelerator.process_index), self.recipe.training.batch_size)
+        settings = self.recipe.training
+        if self.recipe.data.in_turn:
+            batch = self._batch_in_turn(batch_number(key, settings, self.accelerator), settings.batch_size)
+        else:
+            batch = self._batch((*key, self.accelerator.process_index), settings.batch_size)
         return _loss(self.network.odds(model, batch), batch)
 
     def validate(self) -> dict[str, float]:
@@ -133,14 +165,29 @@ def _example(document: PanDocument) -> Example:
     return Example(document.sentences, list(document.changes), is_pan=True)
 
 
+def _window(whole: Example, generator: random.Random) -> Example:
+    first = generator.randint(0, max(0, len(whole.sentences) - WINDOW_SENTENCES))
+    stop = first + WINDOW_SENTENCES
+    return Example(whole.sentences[first:stop], whole.changes[first : stop - 1], is_pan=True)
+
+
 def _prose_samplers(recipe: ChangeRecipe, data: Path, device: str) -> tuple[ProseSampler, ProseSampler]:
     settings = recipe.prose
-    rows, held_out = (read_corpus([data / path]) for path in (settings.train, settings.validation))
-    authored = list(read_authors((data / path for path in settings.authors), "train"))
-    check_sources(set(settings.source_weights), {row.source for row in (*rows, *authored)})
-    semantic = load_embedder(settings.semantic_encoder, device) if authored else None
+    rows, held_out = (
+        read_corpus(data / path for path in (paths if isinstance(paths, list) else [paths]))
+        for paths in (settings.train, settings.validation)
+    )
+    authored = [row for row in read_authors((data / path for path in settings.authors), "train") if row.is_own_style]
+    authored += [
+        AuthoredText(source=row.source, author=str(number), text=row.text)
+        for number, row in enumerate(read_corpus(data / path for path in settings.essays))
+        if row.label == "human" and not has_placeholder(row.text)
+    ]
+    hybrids = read_rows((data / path for path in settings.hybrid), MixedText)
+    check_sources(set(settings.source_weights), {row.source for row in (*rows, *authored, *hybrids)})
+    semantic = load_embedder(settings.semantic_encoder, device) if authored or settings.lone_limit else None
     return (
-        ProseSampler(rows, authored, semantic, settings),
+        ProseSampler(rows, authored, semantic, settings, hybrids=hybrids),
         ProseSampler(held_out, [], None, settings, settings.validation_share),
     )
 

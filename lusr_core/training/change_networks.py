@@ -42,7 +42,9 @@ class TunedNetwork(torch.nn.Module):
     def __init__(self, recipe: ChangeRecipe, accelerator: Accelerator) -> None:
         super().__init__()
         settings = recipe.model
-        tuned = EncoderSettings(encoder=settings.encoder, adapter=settings.adapter, layers=settings.layers)
+        tuned = EncoderSettings(
+            encoder=settings.encoder, adapter=settings.adapter, layers=settings.layers, dropout=settings.encoder_dropout
+        )
         self.encoder = trainable_encoder(tuned, recipe.training, accelerator)
         self.head = ChangeHead(self.encoder.dimensions, settings.width, settings.dropout, in_context=True)
         self.head.to(accelerator.device)

@@ -16,6 +16,8 @@ class PanSettings(Section):
     """JSON Lines or PAN's folders, relative to the data folder."""
     limits: dict[str, PositiveInt] = {}
     """Training documents, by level. By default, all."""
+    in_turn: bool = optional(False)
+    """Take every document once an epoch. Otherwise they are drawn at random, the levels alike."""
     validation_limit: PositiveInt | None = None
     terms: str = UNSTATED_TERMS
 
@@ -28,6 +30,8 @@ class ChangeModel(Section):
     layers: Layers | None = optional()
     width: int = Field(default=128, ge=4, multiple_of=2)
     dropout: float = Field(default=0.2, ge=0, lt=1)
+    encoder_dropout: float | None = optional(ge=0, lt=1)
+    """For a tuned encoder. By default, the backbone's own."""
     cache: Path | None = None
     """A folder in which to keep a frozen encoder's vectors between runs."""
 
@@ -35,16 +39,24 @@ class ChangeModel(Section):
 class ProseSettings(Section):
     """One-author documents and splices. Limits are for each source."""
 
-    train: Path
-    validation: Path
+    train: Path | list[Path]
+    validation: Path | list[Path]
     """Labelled corpora."""
     authors: list[Path] = []
+    essays: list[Path] = optional([])
+    """Labelled corpora in which each human text has a writer of its own, and many share a subject."""
+    hybrid: list[Path] = optional([])
+    """Documents with a label for each sentence."""
     semantic_encoder: str = "sbert"
     """Pairs the authors' texts by subject. Any `--detector` that is an encoder."""
     solo_limit: PositiveInt = 10
     twin_limit: PositiveInt = 50
+    lone_limit: NonNegativeInt = optional(0)
+    """Machine texts with no human text in their group. Each is joined to the human text nearest in subject."""
     author_limit: PositiveInt = 200
     texts_of_an_author: PositiveInt = optional(3)
+    most_sentences: int | None = optional(ge=8)
+    """A document is cut to between a third of this and all of it, around a change."""
     source_weights: dict[str, NonNegativeFloat] = {}
     """Multipliers on a source's limits."""
     validation_share: PositiveFloat = 0.2
@@ -58,6 +70,9 @@ class Mixture(Section):
     one_author: NonNegativeFloat = 0.18
     machine_splice: NonNegativeFloat = 0.18
     author_splice: NonNegativeFloat = 0.04
+    insertion: NonNegativeFloat = optional(0)
+    several_hands: NonNegativeFloat = optional(0)
+    hybrid: NonNegativeFloat = optional(0)
 
 
 class ChangeRecipe(BaseRecipe):

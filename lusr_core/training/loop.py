@@ -2,8 +2,10 @@
 
 import math
 import platform
+import random
 from collections import Counter
 from contextlib import nullcontext
+from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
@@ -72,6 +74,11 @@ def batch_number(key: tuple[int, int], settings: TrainingSettings, accelerator: 
     """Counts the batches of all steps, passes and processes from 0."""
     step, index = key
     return (step * settings.accumulation + index) * accelerator.num_processes + accelerator.process_index
+
+
+@lru_cache(2)
+def epoch_order(count: int, seed: int, epoch: int) -> list[int]:
+    return random.Random(f"{seed}/{epoch}").sample(range(count), count)
 
 
 def gather_with_gradient(accelerator: Accelerator, local: torch.Tensor) -> torch.Tensor:

@@ -3,10 +3,10 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
 from typing import TypeVar
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..datasets.authors import AuthoredText
 from ..datasets.cleaning import clean, has_placeholder, repair
 from ..datasets.corpus import LabelledText
 from ..datasets.rows import grouped
-from ..datasets.splices import same_prompt, splice
+from ..datasets.splices import SHORTEST_PART, MixedText, same_prompt, splice
 from ..encoder.embedders import Embedder
 from ..prepared import PreparedDocument
 from ..text.windows import first_words
@@ -30,6 +30,7 @@ _SOLO_SENTENCES, _TWIN_SENTENCES, _AUTHOR_SENTENCES = 30, 18, 10
 _SUBJECT_WORDS = 60
 _RETURNS = 0.25
 _JUMPS = 0.5
+_INSERTED_SENTENCES = (3, 6)
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,19 @@ class Example:
     sentences: list[str]
     changes: list[int]
     is_pan: bool = False
+
+    @classmethod
+    def of(cls, parts: Sequence[Text]) -> "Example":
+        """With a change between each part and the next."""
+        changes = [int(index == 0) for part in parts for index in range(len(part))]
+        return cls([sentence for part in parts for sentence in part], changes[1:])
+
+    def cut(self, most: int, generator: random.Random) -> "Example":
+        """A run of a third to all of `most` sentences, which holds a change if the whole does."""
+        size, gaps = generator.randint(most // 3 + 2, most), [gap for gap, change in enumerate(self.changes) if change]
+        around = generator.choice(gaps) if gaps else generator.randrange(len(self.changes))
+        first = max(0, min(around - generator.randint(1, size - 3), len(self.sentences) - size))
+        return Example(self.sentences[first : first + size], self.changes[first : first + size - 1], self.is_pan)
 
 
 class ProseSampler:
@@ -47,6 +61,7 @@ class ProseSampler:
         semantic: Embedder | None,
         settings: ProseSettings,
         share: float = 1.0,
+        hybrids: Iterable[MixedText] = (),
     ) -> None:
         self._settings, self._share = settings, share
         self.sources: Counter[str] = Counter()
@@ -57,6 +72,13 @@ class ProseSampler:
         prompts = grouped(same_prompt(rows), lambda pair: pair[0].source)
         self.twins = [
             pair for name, own in prompts.items() for pair in self._take(name, own, _twin, settings.twin_limit)
+        ]
+        if semantic and settings.lone_limit:
+            self.twins += self._lone_twins(rows, semantic)
+        self.hybrids = [
+            example
+            for name, own in grouped(hybrids, lambda row: row.source).items()
+            for example in self._take(name, own, _hybrid, settings.twin_limit)
         ]
         self.strangers: list[tuple[Text, Text]] = []
         self.namesakes: list[tuple[Text, Text]] = []
@@ -77,10 +99,21 @@ class ProseSampler:
         self.sources += Counter({source: len(taken)})
         return taken
 
+    def _lone_twins(self, rows: list[LabelledText], semantic: Embedder) -> list[tuple[Text, Text]]:
+        twinned = {human.source for human, _ in same_prompt(rows)}
+        lone = grouped((row for row in rows if row.is_generated and row.source not in twinned), lambda row: row.source)
+        limit = self._settings.lone_limit
+        machines = [text for name, own in lone.items() for text in self._take(name, own, _lone, limit)]
+        humans = [text for text in self.solos if not has_placeholder(" ".join(text))]
+        if not machines or not humans:
+            return []
+        nearest = (_subjects(machines, semantic) @ _subjects(humans, semantic).T).argmax(axis=1)
+        return [(humans[index][:_TWIN_SENTENCES], text) for index, text in zip(nearest, machines, strict=True)]
+
     def _pair_by_subject(self, authors: list[list[Text]], semantic: Embedder) -> None:
         texts = [text for own in authors for text in own]
         owner = np.repeat(np.arange(len(authors)), [len(own) for own in authors])
-        vectors = semantic.encode([first_words(" ".join(text), _SUBJECT_WORDS) for text in texts])
+        vectors = _subjects(texts, semantic)
         for index, cosines in enumerate(vectors @ vectors.T):
             order = np.argsort(-cosines)
             order = order[order != index]
@@ -91,6 +124,8 @@ class ProseSampler:
     def sentences(self) -> Iterator[str]:
         for text in [*self.solos, *(text for pair in self.twins + self.strangers for text in pair)]:
             yield from text
+        for example in self.hybrids:
+            yield from example.sentences
 
     def one_author(self, generator: random.Random) -> Example:
         """Often with a passage left out, or with two texts joined, so that a jump in the subject is no sign."""
@@ -111,6 +146,26 @@ class ProseSampler:
     def author_splice(self, generator: random.Random) -> Example:
         return _spliced(generator.choice(self.strangers), generator)
 
+    def insertion(self, generator: random.Random) -> Example:
+        """A paragraph by a model or by another person, after which the text goes on where it left off."""
+        own, other = generator.choice(generator.choice([self.twins, self.twins, self.strangers or self.twins]))
+        size, place = generator.randint(*_INSERTED_SENTENCES), generator.randint(2, len(own) - 2)
+        first = generator.randint(0, len(other) - size)
+        return Example.of([own[:place], other[first : first + size], own[place:]])
+
+    def several_hands(self, generator: random.Random) -> Example:
+        """Two pairs of texts, each on its own subject."""
+        pools = [self.twins, self.strangers]
+        texts = [text for pool in generator.sample(pools, 2) for text in generator.sample(generator.choice(pool), 2)]
+        return Example.of([text[: generator.randint(4, _AUTHOR_SENTENCES)] for text in texts])
+
+    def hybrid(self, generator: random.Random) -> Example:
+        return generator.choice(self.hybrids)
+
+
+def _subjects(texts: Sequence[Text], semantic: Embedder) -> np.ndarray:
+    return semantic.encode([first_words(" ".join(text), _SUBJECT_WORDS) for text in texts])
+
 
 def _spliced(pair: tuple[Text, Text], generator: random.Random) -> Example:
     first, second = generator.sample(pair, 2)
@@ -118,8 +173,7 @@ def _spliced(pair: tuple[Text, Text], generator: random.Random) -> Example:
         shares = [generator.uniform(0.15, 0.35), generator.uniform(0.65, 0.85)]
         return Example(*splice([first, second, first], shares))
     # The second text may come in at another place than the first left off, or its position would mark the join.
-    kept = first[: generator.randint(3, len(first))], second[generator.randint(0, len(second) - 3) :]
-    return Example(kept[0] + kept[1], [0] * (len(kept[0]) - 1) + [1] + [0] * (len(kept[1]) - 1))
+    return Example.of([first[: generator.randint(3, len(first))], second[generator.randint(0, len(second) - 3) :]])
 
 
 def _run_of(sentences: Text, longest: int, place: float) -> Text:
@@ -141,6 +195,20 @@ def _twin(prompt: tuple[LabelledText, list[LabelledText]], generator: random.Ran
     place = generator.random()
     pair = _run_of(own, _TWIN_SENTENCES, place), _run_of([s for s in generated if s not in own], _TWIN_SENTENCES, place)
     return pair if all(pair) else None
+
+
+def _lone(row: LabelledText, generator: random.Random) -> Text:
+    text = clean(row)
+    sentences = [] if has_placeholder(text) else PreparedDocument(text).sentence_texts
+    return _run_of(sentences, _TWIN_SENTENCES, generator.random())
+
+
+def _hybrid(row: MixedText, generator: random.Random) -> Example | None:
+    """Nothing if the hands take turns by single sentences: no reader could follow that, and it would blur the rest."""
+    turns = groupby(zip(row.generated, row.sentences, strict=True), lambda labelled: labelled[0])
+    parts = [PreparedDocument(repair(" ".join(text for _, text in own))).sentence_texts for _, own in turns]
+    is_clear = len(parts) > 1 and min(map(len, parts)) >= SHORTEST_PART
+    return Example.of(parts) if is_clear else None
 
 
 def _author(most: int, rows: list[AuthoredText], generator: random.Random) -> list[Text]:

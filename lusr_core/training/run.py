@@ -9,6 +9,7 @@ from accelerate import Accelerator
 from ..encoder.adapters import fold_in_each_pass, halve_frozen_weights
 from ..encoder.style_encoder import StyleEncoder
 from ..errors import InputError
+from .int8_layers import round_frozen_layers
 from .loop import Method, TrainingLoop, describe_hardware, start_accelerator, trains_in_bf16_on_a_cpu
 from .recipe import Recipe
 from .record import TRAINING_FILE, TrainingRecord
@@ -64,6 +65,8 @@ def trainable_encoder(model: EncoderSettings, training: TrainingSettings, accele
         fold_in_each_pass(encoder.model)
     elif trains_in_bf16_on_a_cpu(accelerator):
         halve_frozen_weights(encoder.model)
+    elif training.int8 and accelerator.device.type == "cpu":
+        round_frozen_layers(encoder)
     if training.gradient_checkpointing:
         encoder.model.activation_checkpointing_enable()
     return encoder.to(accelerator.device)

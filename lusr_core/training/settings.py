@@ -48,6 +48,8 @@ class TrainingSettings(Section):
     weight_decay: NonNegativeFloat = 0.01
     max_gradient_norm: PositiveFloat = 1.0
     precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
+    int8: bool = optional(False)
+    """Multiply by an adapter's frozen layers in int8. It applies to fp32 on a CPU."""
     gradient_checkpointing: bool = False
     centre_windows: int = Field(512, ge=4, multiple_of=2)
     validation_batches: PositiveInt = 32

@@ -2,13 +2,13 @@
 
 import random
 from collections.abc import Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from ...datasets.pan import PanDocument, by_level, first_drawn, read_pan
 from ...errors import InputError
 from ...text.markers import Marker, has_marker
+from ...training.loop import epoch_order
 
 
 class LabelledPair(NamedTuple):
@@ -59,9 +59,4 @@ def marker_pairs(documents: Sequence[PanDocument], marker: Marker, count: int, s
 def epoch_batch(pairs: Sequence[LabelledPair], number: int, size: int, seed: int) -> list[LabelledPair]:
     """The batch with this number, in a run that goes through all the pairs in a new order each epoch."""
     places = (divmod(place, len(pairs)) for place in range(number * size, (number + 1) * size))
-    return [pairs[_order(len(pairs), seed, epoch)[index]] for epoch, index in places]
-
-
-@lru_cache(2)
-def _order(count: int, seed: int, epoch: int) -> list[int]:
-    return random.Random(f"{seed}/{epoch}").sample(range(count), count)
+    return [pairs[epoch_order(len(pairs), seed, epoch)[index]] for epoch, index in places]
