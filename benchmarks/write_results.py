@@ -3,7 +3,13 @@
 from pathlib import Path
 
 from lusr_core import StyleChangeDetector, StyleEncoder
-from lusr_core.locations import CHANGE_WEIGHTS, FIRST_STYLE_WEIGHTS, INVERSION_WEIGHTS, STYLE_WEIGHTS
+from lusr_core.locations import (
+    CHANGE_WEIGHTS,
+    FIRST_CHANGE_WEIGHTS,
+    FIRST_STYLE_WEIGHTS,
+    INVERSION_WEIGHTS,
+    STYLE_WEIGHTS,
+)
 from lusr_core.report.model_card import write_change_card, write_style_card
 from lusr_core.report.results import results_page
 
@@ -11,4 +17,5 @@ if __name__ == "__main__":
     (Path(__file__).parents[1] / "docs" / "results.md").write_text(results_page(), encoding="utf-8")
     for folder in (STYLE_WEIGHTS, FIRST_STYLE_WEIGHTS, INVERSION_WEIGHTS):
         write_style_card(folder, StyleEncoder.from_pretrained(folder).weights_hash)
-    write_change_card(CHANGE_WEIGHTS, StyleChangeDetector.from_pretrained().weights_hash)
+    for folder in (CHANGE_WEIGHTS, FIRST_CHANGE_WEIGHTS):
+        write_change_card(folder, StyleChangeDetector.from_pretrained(folder).weights_hash)

@@ -10,7 +10,7 @@ from .attribution.families import FamilyMatch, FamilyPrototypes, nearest_familie
 from .attribution.same_author import SAME_AUTHOR_FILE, SameAuthor, SameAuthorCalibration, same_author
 from .calibration.binding import load_calibration
 from .changes.calibration import ChangeCalibration
-from .changes.detector import StyleChangeDetector, mark_boundaries
+from .changes.detector import StyleChangeDetector
 from .changes.results import StyleChanges
 from .classroom.check import ClassCheck
 from .classroom.earlier_work import EarlierWork
@@ -203,11 +203,13 @@ class Examiner:
         if not boundary_rates:
             return examinations
         detector, step = self._judging_by(calibration), next(steps)
-        references = self.change_detector.checked_calibration(min(boundary_rates))
+        self.change_detector.checked_calibration(min(boundary_rates))
 
         def with_segments(examination: Examination) -> Examination:
             assert examination.changes
-            marked = {rate: mark_boundaries(examination.changes, references, rate) for rate in boundary_rates}
+            marked, latest = {}, examination.changes
+            for rate in boundary_rates:  # from the rate before, whose hands hold while the boundaries do
+                marked[rate] = latest = self.change_detector.at_rate(latest, rate)
             readable = [marking for marking in marked.values() if not marking.reason]
             verdicts = segment_verdicts(detector, readable, step, false_alarm_rate=false_alarm_rate, prompt=prompt)
             return replace(examination, changes_at=marked, segments=verdicts)

@@ -20,6 +20,7 @@ from .training.recipe import FittingRecipe, Recipe
 from .training.run import run_method
 from .training.run_folder import Progress
 from .training.sentence_detectors import make_fused_detector, make_ngram_detector
+from .training.stretches import fit_stretches
 from .training.tagger import Tagger
 
 _METHODS: dict[str, Callable[[Any, Path, Accelerator], Method]] = {
@@ -44,6 +45,8 @@ def train_recipe(
             raise InputError(f"The {recipe.method} method has no steps to stop at.")
         if recipe.method == "ngrams":
             make_ngram_detector(recipe, data, out / "weights")
+        elif recipe.method == "stretches":
+            fit_stretches(recipe, data, out / "weights", device)
         else:
             make_fused_detector(recipe, data, out / "weights", device)
         return Progress(recipe=recipe.as_record(), processes=1, finished=True)

@@ -14,28 +14,32 @@ from ..encoder.config import ENCODER_FILE, Precision
 from ..encoder.deferred import Deferred
 from ..encoder.hub import locate
 from ..encoder.onnx.network import changed_weights
-from ..encoder.pool import EncoderPool
+from ..encoder.pool import LOADING, EncoderPool
 from ..encoder.publishing import Publishable
 from ..errors import CalibrationError, InputError, WeightsError
-from ..locations import CHANGE_WEIGHTS
+from ..locations import CHANGE_WEIGHTS, FIRST_CHANGE_WEIGHTS
 from ..prepared import PreparedDocument, Text, Texts, prepare
 from ..results import NO_VALID_SCORE, SCORE_DECIMALS
 from ..text.screening import EMPTY
 from ..text.sentences import read_lines
 from .calibration import DEFAULT_BOUNDARY_RATE, ChangeCalibration
 from .compiled import CompiledChanges
-from .layout import CHANGE_CONFIG_FILE, ChangeConfig
+from .layout import CHANGE_CONFIG_FILE
 from .results import StyleChanges
 
 if TYPE_CHECKING:
     from ..encoder.style_encoder import StyleEncoder
     from .head import ChangeHead
+    from .second_stage import SecondStage
+    from .stretch_readers import StretchReaders
     from .torch_model import TorchChanges
 
 ONE_SENTENCE = "The text has only one sentence, so there is no place where its style could change."
 
 # In prose, the gaps this near to a boundary are taken as doubt about its place, not as more boundaries.
 _DOUBT = 2
+# The share of a text's time that the second stage takes.
+_SECOND_STAGE_SHARE = 0.35
 # In log-odds. A text whose boundaries could move within this of its threshold is read again, in fp32.
 _INT8_MARGIN = 0.5
 
@@ -48,6 +52,7 @@ class StyleChangeDetector(Publishable):
         head: Gives each gap its odds of a change.
         calibration: Thresholds for prose. Without it, call `calibrate` first, or detect with `pan`.
         compiled: In place of those two: the compiled model, and its originals. `from_pretrained` gives them.
+        encoders: Loads the style weights for a head that has a second stage. By default, as `encoder` was loaded.
     """
 
     def __init__(
@@ -57,8 +62,11 @@ class StyleChangeDetector(Publishable):
         calibration: ChangeCalibration | None = None,
         *,
         compiled: tuple[CompiledChanges, Deferred["TorchChanges"]] | None = None,
+        encoders: EncoderPool | None = None,
     ) -> None:
         self.calibration = calibration
+        self._encoders = encoders or (EncoderPool(str(encoder.device), encoder.precision) if encoder else EncoderPool())
+        self._readers: StretchReaders | None = None
         self._compiled: CompiledChanges | None = None
         if compiled:
             self._compiled, self._originals = compiled
@@ -84,7 +92,8 @@ class StyleChangeDetector(Publishable):
 
         Args:
             name_or_folder: A hub name or a folder of weights. By default, the shipped ones.
-            calibration: A file to use in place of the weights' own calibration.
+            calibration: A file to use in place of the weights' own calibration. One that was made with the weights
+                of release 0.1.0 gets those, in place of today's shipped ones.
             device: "cuda", "mps" or "cpu". By default, CUDA if present, or else the CPU.
             precision: "fp32", "bf16" or "fp16". By default, the fastest on that device.
             encoders: Shares the encoder with other models. Its device and precision then apply.
@@ -95,9 +104,10 @@ class StyleChangeDetector(Publishable):
                 f"{name_or_folder or folder} has no style-change head. Train one with trainers/cpu/change.toml."
             )
         references = load_calibration(ChangeCalibration, folder, calibration)
+        if folder.resolve() == CHANGE_WEIGHTS and references and is_for_first_weights(references):
+            folder = FIRST_CHANGE_WEIGHTS
         pool, folder = encoders or EncoderPool(device, precision), folder.resolve()
-        alone = (folder / ENCODER_FILE).is_file() and not ChangeConfig.load(folder / CHANGE_CONFIG_FILE).in_context
-        compiled = CompiledChanges.open(folder) if pool.compiles and alone else None
+        compiled = CompiledChanges.open(folder) if pool.compiles and (folder / ENCODER_FILE).is_file() else None
 
         def originals() -> "TorchChanges":
             from .torch_model import TorchChanges
@@ -108,9 +118,10 @@ class StyleChangeDetector(Publishable):
             return model
 
         if compiled:
-            return cls(calibration=references, compiled=(compiled, Deferred(originals, lambda model: model.state)))
+            deferred = Deferred(originals, lambda model: model.state)
+            return cls(calibration=references, compiled=(compiled, deferred), encoders=pool)
         model = originals()
-        return cls(model.encoder, model.head, references)
+        return cls(model.encoder, model.head, references, encoders=pool)
 
     @property
     def encoder(self) -> "StyleEncoder":
@@ -133,6 +144,17 @@ class StyleChangeDetector(Publishable):
     @property
     def _model(self) -> "CompiledChanges | TorchChanges":
         return self._compiled if self._compiled and not self._originals.changed else self._originals.get()
+
+    def _second_stage(self) -> "SecondStage | None":
+        if (weights := self._model.stretches) is None:
+            return None
+        from .second_stage import SecondStage
+        from .stretch_readers import StretchReaders
+
+        if self._readers is None:
+            with LOADING:
+                self._readers = self._readers or StretchReaders(self._encoders)
+        return SecondStage(weights, self._readers)
 
     def save_pretrained(self, folder: str | Path) -> None:
         """Write the weights and any calibration to `folder`, for `from_pretrained`."""
@@ -172,20 +194,34 @@ class StyleChangeDetector(Publishable):
         if pan:
             return map(self._at_pan_point, measured)
         calibration = self.checked_calibration(false_alarm_rate)
-        return (mark_boundaries(result, calibration, false_alarm_rate) for result in measured)
+        return (self._grouped(mark_boundaries(result, calibration, false_alarm_rate)) for result in measured)
 
     def at_rate(self, result: StyleChanges, false_alarm_rate: float | None = None) -> StyleChanges:
         """A `result` for prose with its boundaries marked at another `false_alarm_rate`. The model does not run."""
-        return mark_boundaries(result, self.checked_calibration(false_alarm_rate), false_alarm_rate)
+        marked = mark_boundaries(result, self.checked_calibration(false_alarm_rate), false_alarm_rate)
+        return marked if marked.hands else self._grouped(marked)
+
+    def _grouped(self, result: StyleChanges) -> StyleChanges:
+        if result.reason or not (stage := self._second_stage()):
+            return result
+        return replace(result, hands=stage.hands([result.text_of(own).replace("\n", " ") for own in result.segments]))
+
+    def head_odds(self, sentences: Sequence[str]) -> np.ndarray:
+        """The log-odds at each gap between `sentences` of prose, as the head gives them to any second stage."""
+        model = self._model
+        if isinstance(model, CompiledChanges):
+            return model.odds(sentences, False, model.precision)
+        return model.odds(sentences, False)
 
     def calibrate(
-        self, human: Mapping[str, Texts] | Texts, false_alarm_rate: float = DEFAULT_BOUNDARY_RATE
+        self, human: Mapping[str, Texts] | Texts, false_alarm_rate: float = DEFAULT_BOUNDARY_RATE, *, long: Texts = ()
     ) -> ChangeCalibration:
         """Fit new thresholds, and use them from now on.
 
         Args:
             human: Texts that have one author each, or a mapping from each population's name to its texts.
             false_alarm_rate: The rate to use when no other is asked for.
+            long: Long texts that have one author each. They can raise the thresholds of long texts alone.
         """
 
         def odds(texts: Texts) -> list[np.ndarray]:
@@ -193,7 +229,7 @@ class StyleChangeDetector(Publishable):
             return [gaps for result, gaps in measured if not result.reason]
 
         populations = {name: odds(texts) for name, texts in by_population(human).items()}
-        self.calibration = ChangeCalibration.fit(self.weights_hash, populations, false_alarm_rate)
+        self.calibration = ChangeCalibration.fit(self.weights_hash, populations, false_alarm_rate, odds(long))
         return self.calibration
 
     def checked_calibration(self, false_alarm_rate: float | None = None) -> ChangeCalibration:
@@ -232,18 +268,30 @@ class StyleChangeDetector(Publishable):
     def _odds(
         self, sentences: list[str], pan: bool, on_batch: Callable[[float], None] | None, rate: float | None
     ) -> np.ndarray:
-        model = self._model
+        model, stage = self._model, None if pan else self._second_stage()
+        share = _SECOND_STAGE_SHARE if stage else 0
+        revised = stage.reviser(sentences, _part_of(on_batch, 0, share)) if stage else np.asarray
+        on_batch = _part_of(on_batch, share, 1)
         if not isinstance(model, CompiledChanges):
-            return model.odds(sentences, pan, on_batch)
+            return revised(model.odds(sentences, pan, on_batch))
         # Nearly every PAN document has a gap near PAN's threshold.
         if pan or model.precision == "fp32":
-            return model.odds(sentences, pan, "fp32", on_batch)
-        odds = model.odds(sentences, pan, "int8", on_batch)
+            return revised(model.odds(sentences, pan, "fp32", on_batch))
+        odds = revised(model.odds(sentences, pan, "int8", on_batch))
         with suppress(CalibrationError):
             calibration = self.checked_calibration(rate)
             if _is_close_call(odds, calibration.threshold(len(odds), rate or calibration.false_alarm_rate)):
-                return model.odds(sentences, pan, "fp32", (lambda _: on_batch(1)) if on_batch else None)
+                return revised(model.odds(sentences, pan, "fp32", _part_of(on_batch, 1, 1)))
         return odds
+
+
+def is_for_first_weights(calibration: ChangeCalibration) -> bool:
+    """Whether it was made with the weights of release 0.1.0."""
+    return calibration.weights_hash == ChangeCalibration.load(FIRST_CHANGE_WEIGHTS / CALIBRATION_FILE).weights_hash
+
+
+def _part_of(on_batch: Callable[[float], None] | None, start: float, stop: float) -> Callable[[float], None] | None:
+    return (lambda done: on_batch(stop - (1 - done) * (stop - start))) if on_batch else None
 
 
 def _probabilities(odds: np.ndarray) -> list[float]:
@@ -266,7 +314,8 @@ def mark_boundaries(
     rate = calibration.false_alarm_rate if false_alarm_rate is None else false_alarm_rate
     threshold = calibration.threshold(len(result.probabilities), rate)
     changes = mark_peaks(result.probabilities, threshold)
-    return replace(result, changes=changes, threshold=threshold, false_alarm_rate=rate)
+    hands = result.hands if changes == result.changes else ()
+    return replace(result, changes=changes, hands=hands, threshold=threshold, false_alarm_rate=rate)
 
 
 def mark_peaks(probabilities: Sequence[float], threshold: float) -> tuple[int, ...]:

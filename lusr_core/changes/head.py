@@ -15,6 +15,7 @@ from ..text.habits import HABITS
 from .layout import CHANGE_CONFIG_FILE, CHANGE_FILE, REACHES, VIEWS, ChangeConfig, overlapping_windows, shared_stems
 from .layout import WINDOW_SENTENCES as WINDOW_SENTENCES
 from .sentence_features import Sentence
+from .stretch_weights import StretchWeights
 
 _WINDOWS_AT_ONCE = 32
 _SIMILARITIES = 4
@@ -32,6 +33,7 @@ class ChangeHead(torch.nn.Module):
     def __init__(self, dimensions: int, width: int, dropout: float = 0.0, in_context: bool = False) -> None:
         super().__init__()
         self.width, self.in_context, self.pan_threshold = width, in_context, 0.5
+        self.stretches: StretchWeights | None = None
         self.register_buffer("offset", torch.zeros(len(VIEWS), dimensions))
         self.register_buffer("scale", torch.ones(len(VIEWS), dimensions))
         self.dropout = torch.nn.Dropout(dropout)
@@ -95,7 +97,11 @@ class ChangeHead(torch.nn.Module):
 
     def save(self, folder: Path, encoder_hash: str) -> None:
         config = ChangeConfig(
-            encoder_hash=encoder_hash, width=self.width, pan_threshold=self.pan_threshold, in_context=self.in_context
+            encoder_hash=encoder_hash,
+            width=self.width,
+            pan_threshold=self.pan_threshold,
+            in_context=self.in_context,
+            stretches=self.stretches,
         )
         config.save(folder / CHANGE_CONFIG_FILE)
         write_tensors(folder / CHANGE_FILE, {name: value.clone() for name, value in self.state_dict().items()})
@@ -107,7 +113,7 @@ class ChangeHead(torch.nn.Module):
             raise WeightsError(f"The style-change head in {folder} was made for another encoder.")
         head = cls(dimensions, config.width, in_context=config.in_context)
         head.load_state_dict(read_tensors(folder / CHANGE_FILE, expected=head.state_dict()))
-        head.pan_threshold = config.pan_threshold
+        head.pan_threshold, head.stretches = config.pan_threshold, config.stretches
         return head.eval()
 
 

@@ -8,11 +8,9 @@ import torch
 from ..encoder.batching import padded
 from ..encoder.style_encoder import StyleEncoder
 from ..errors import WeightsError
-from .layout import OPENING_TOKENS, VIEWS, shortened
+from .layout import OPENING_TOKENS, VIEWS, marked_tokens, shortened
+from .layout import overlapping_readings as overlapping_readings
 from .sentence_features import Sentence, token_rarity
-
-# A sentence takes at most this share of a reading, and so does what a reading repeats of the one before.
-_PARTS = 5
 
 
 def read_in_context(
@@ -30,10 +28,10 @@ def vectors_in_context(
     training: bool = False,
 ) -> list[torch.Tensor]:
     """For each document, sentences x views x dimensions. A separator opens each sentence, and stands for its gap."""
-    first_token, separator = _markers(encoder)
+    first_token, separator = markers(encoder)
     room = encoder.max_tokens - 1
     tokens = encoder.token_ids([f" {shortened(text)}" for document in documents for text in document])
-    sentences = [[separator, *_within(ids, room // _PARTS - 1)] for ids in tokens]
+    sentences = [marked_tokens(ids, separator, room) for ids in tokens]
     unkept = len(sentences)
     pieces, holders = [], []
     for first, stop in pairwise([0, *accumulate(map(len, documents))]):
@@ -60,30 +58,7 @@ def vectors_in_context(
     return list((sums[:-1] / totals[:-1, :, None]).split([len(document) for document in documents]))
 
 
-def overlapping_readings(lengths: Sequence[int], room: int) -> list[tuple[range, range]]:
-    """The sentences of each reading, and which of them to keep: each once, and with a neighbour on either side."""
-    readings, done = [], 0
-    while done < len(lengths):
-        first, stop, used = done, done, 0
-        while first and used + lengths[first - 1] <= room // _PARTS:
-            first -= 1
-            used += lengths[first]
-        while stop < len(lengths) and used + lengths[stop] <= room:
-            used += lengths[stop]
-            stop += 1
-        until = stop if stop == len(lengths) else stop - 1
-        readings.append((range(first, stop), range(done, until)))
-        done = until
-    return readings
-
-
-def _within(ids: list[int], most: int) -> list[int]:
-    """A long sentence keeps its two ends, which meet its neighbours."""
-    tail = most // 4
-    return ids if len(ids) <= most else ids[: most - tail] + ids[len(ids) - tail :]
-
-
-def _markers(encoder: StyleEncoder) -> tuple[int, int]:
+def markers(encoder: StyleEncoder) -> tuple[int, int]:
     tokenizer = encoder.tokenizer
     separator = tokenizer.sep_token_id if tokenizer.sep_token else tokenizer.eos_token_id
     if separator is None:

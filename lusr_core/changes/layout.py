@@ -8,6 +8,7 @@ from pydantic import Field, PositiveInt
 
 from ..errors import WeightsError
 from ..storage import StoredModel
+from .stretch_weights import StretchWeights
 
 CHANGE_CONFIG_FILE = "change.json"
 CHANGE_FILE = "change.safetensors"
@@ -21,13 +22,15 @@ REACHES = (1, 2, 4, 12)
 """How many sentences on each side of a gap are compared."""
 
 _MARGIN = 12
+# A sentence takes at most this share of a reading, and so does what a reading repeats of the one before.
+_PARTS = 5
 _HEAD_WORDS, _TAIL_WORDS = 60, 20
 _LONGEST_READING = 1000  # characters: one "word" can be a whole pasted file
 
 
 class ChangeConfig(StoredModel):
     FORMAT = "lusr-change-head"
-    VERSION = 2
+    VERSION = 3
     ERROR = WeightsError
 
     encoder_hash: str
@@ -35,6 +38,8 @@ class ChangeConfig(StoredModel):
     pan_threshold: float = Field(ge=0, le=1)
     in_context: bool = False
     """Whether the encoder reads each sentence among its neighbours, or alone."""
+    stretches: StretchWeights | None = None
+    """The second stage for prose, if there is one."""
 
 
 def overlapping_windows(sentences: int) -> list[tuple[slice, slice]]:
@@ -47,6 +52,30 @@ def overlapping_windows(sentences: int) -> list[tuple[slice, slice]]:
         windows.append((slice(first, stop), slice(done - first, until - first)))
         done = until
     return windows
+
+
+def overlapping_readings(lengths: Sequence[int], room: int) -> list[tuple[range, range]]:
+    """The sentences of each reading, and which of them to keep: each once, and with a neighbour on either side."""
+    readings, done = [], 0
+    while done < len(lengths):
+        first, stop, used = done, done, 0
+        while first and used + lengths[first - 1] <= room // _PARTS:
+            first -= 1
+            used += lengths[first]
+        while stop < len(lengths) and used + lengths[stop] <= room:
+            used += lengths[stop]
+            stop += 1
+        until = stop if stop == len(lengths) else stop - 1
+        readings.append((range(first, stop), range(done, until)))
+        done = until
+    return readings
+
+
+def marked_tokens(ids: list[int], separator: int, room: int) -> list[int]:
+    """A sentence's part of a reading. A long one keeps its two ends, which meet its neighbours."""
+    most = room // _PARTS - 1
+    tail = most // 4
+    return [separator, *(ids if len(ids) <= most else ids[: most - tail] + ids[len(ids) - tail :])]
 
 
 def shared_stems(stems: Sequence[frozenset[str]], size: int) -> np.ndarray:

@@ -16,6 +16,9 @@ class StyleChanges(Result):
     probabilities: tuple[float, ...] = field(default=(), repr=False)
     changes: tuple[int, ...] = field(default=(), repr=False)
     """For each gap between two sentences, 1 where a boundary is marked."""
+    hands: tuple[int, ...] = field(default=(), repr=False)
+    """For each of the `segments`, a number from 1 that it shares with those that read alike. Empty where the segments
+    are not grouped: for PAN's lines, and for a model without a second stage."""
     threshold: float | None = None
     false_alarm_rate: float | None = None
     """The share of one-author documents that get a boundary at this threshold. None at PAN's operating point."""
@@ -30,6 +33,12 @@ class StyleChanges(Result):
         """The indices of each segment's sentences."""
         cuts = [0, *self.boundaries, len(self.sentences)] if self.sentences else []
         return [range(first, stop) for first, stop in pairwise(cuts)]
+
+    @property
+    def alike(self) -> list[list[int]]:
+        """Each group of two or more segments that read alike. Segments are counted from 1."""
+        groups = ([at + 1 for at, own in enumerate(self.hands) if own == hand] for hand in sorted(set(self.hands)))
+        return [group for group in groups if len(group) > 1]
 
     def text_of(self, sentences: range) -> str:
         """The text that a range of `sentences` covers, such as one of `segments`."""

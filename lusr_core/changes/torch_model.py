@@ -12,6 +12,7 @@ from ..encoder.weights import digest, tensor_versions
 from .head import ChangeHead
 from .in_context import read_in_context
 from .sentence_features import read_sentences
+from .stretch_weights import StretchWeights, with_stretches
 
 
 @dataclass
@@ -25,7 +26,12 @@ class TorchChanges:
 
     @property
     def weights_hash(self) -> str:
-        return digest([*self.encoder.parameters(), *self.head.parameters(), *self.head.buffers()])
+        tensors = [*self.encoder.parameters(), *self.head.parameters(), *self.head.buffers()]
+        return with_stretches(digest(tensors), self.stretches)
+
+    @property
+    def stretches(self) -> StretchWeights | None:
+        return self.head.stretches
 
     @property
     def pan_threshold(self) -> float:
@@ -35,7 +41,13 @@ class TorchChanges:
     def state(self) -> object:
         """Differs once either part has been trained, edited, replaced or moved."""
         tensors = [*self.head.parameters(), *self.head.buffers()]
-        return self.encoder.state, self.head.pan_threshold, self.head.in_context, tensor_versions(tensors)
+        return (
+            self.encoder.state,
+            self.head.pan_threshold,
+            self.head.in_context,
+            self.stretches,
+            tensor_versions(tensors),
+        )
 
     def odds(
         self, sentences: Sequence[str], is_pan: bool, on_batch: Callable[[float], None] | None = None

@@ -38,6 +38,10 @@ def calibrate(
     ] = False,
     prompt: Prompt = None,
     fast: Fast = False,
+    join_authors: Annotated[
+        bool,
+        typer.Option("--join-authors", help="With --changes, also join each author's texts into long documents."),
+    ] = False,
 ) -> None:
     """Fit thresholds to a false-alarm rate, on your own human texts or for another model."""
     if changes:
@@ -48,8 +52,10 @@ def calibrate(
 
         from .calibrate_changes import calibrate_changes
 
-        calibrate_changes(human, out, false_alarm_rate, limit, text_column, model, device)
+        calibrate_changes(human, out, false_alarm_rate, limit, text_column, model, device, join_authors)
         return
+    if join_authors:
+        raise InputError("--join-authors is for the style-change model, so it needs --changes.")
 
     from ..calibration.conformal import texts_needed
     from ..datasets.corpus import sample_corpus

@@ -22,7 +22,18 @@ def evaluate(
     calibration: CalibrationFile = None,
     device: Device = None,
     protocol: Annotated[
-        Literal["zero-shot", "few-shot", "robustness", "transfer", "knn", "verification", "stel", "pan", "boundaries"],
+        Literal[
+            "zero-shot",
+            "few-shot",
+            "robustness",
+            "transfer",
+            "knn",
+            "verification",
+            "stel",
+            "pan",
+            "boundaries",
+            "joins",
+        ],
         typer.Option(help="zero-shot gives error rates at the calibrated threshold. The rest are the papers'."),
     ] = "zero-shot",
     detector: Annotated[

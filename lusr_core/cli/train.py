@@ -43,6 +43,9 @@ def train(
     progress = train_recipe(settings, data, out, device=device, stop_at=stop_at)
     if os.environ.get("RANK", "0") != "0":
         return
+    if settings.method == "stretches":
+        warn(f"Saved {out / 'weights'}. {_NEXT['change']}")
+        return
     if isinstance(settings, FittingRecipe):
         write_model_card(out / "weights")
         warn(f"The detector is calibrated. Use it with --model {out / 'weights'}")

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import ConfigDict
 
+from ..text.windows import count_words
 from .corpus import LabelledText
 from .rows import Row, grouped
 
 SHORTEST_PART = 2
+LONG_WORDS = 1500
 
 
 def splice(texts: Sequence[Sequence[str]], shares: Sequence[float]) -> tuple[list[str], list[int]]:
@@ -32,6 +34,17 @@ def same_prompt(rows: Iterable[LabelledText]) -> list[tuple[LabelledText, list[L
         if human and machines:
             found.append((human, machines))
     return found
+
+
+def long_documents(texts: Iterable[tuple[str, str]]) -> list[str]:
+    """From pairs of an author and a text: each author's texts in turn, joined until they have `LONG_WORDS` words."""
+    documents: list[str] = []
+    waiting: dict[str, str] = {}
+    for author, text in texts:
+        waiting[author] = f"{waiting.get(author, '')}\n\n{text}".lstrip()
+        if count_words(waiting[author]) >= LONG_WORDS:
+            documents.append(waiting.pop(author))
+    return documents
 
 
 class MixedText(Row):

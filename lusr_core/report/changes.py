@@ -35,8 +35,10 @@ def segments_html(
             "probability": result.probabilities[segment.start - 1] if segment.start else None,
             "comparison": comparison,
             "detection": verdicts[segment],
+            "hand": result.hands[index] if result.hands else index % 2 + 1,
+            "alike": [other for group in result.alike if index + 1 in group for other in group if other != index + 1],
         }
-        for segment, comparison in zip(segments, comparisons, strict=True)
+        for index, (segment, comparison) in enumerate(zip(segments, comparisons, strict=True))
     ]
     return render("changes_segments.html", parts=parts, calibration=calibration, headlines=HEADLINES, evidence=evidence)
 

@@ -84,6 +84,7 @@ def write_style_card(folder: Path, weights_hash: str) -> None:
 def write_change_card(folder: Path, weights_hash: str) -> None:
     """With the recorded figures of these very weights, if there are any."""
     training = TrainingRecord.load(folder / TRAINING_FILE) if (folder / TRAINING_FILE).is_file() else None
+    fitting = FittingRecord.load(folder / FITTING_FILE) if (folder / FITTING_FILE).is_file() else None
     card = render(
         "change_card.md",
         encoder=EncoderConfig.load(folder / ENCODER_FILE),
@@ -92,6 +93,8 @@ def write_change_card(folder: Path, weights_hash: str) -> None:
         calibration=ChangeCalibration.load(folder / CALIBRATION_FILE),
         training=training,
         settings=_settings(training) if training else [],
+        fitting=fitting,
+        fitting_settings=_settings(fitting) if fitting else [],
         measured=[(each, benchmark_tables(each)) for each in _change_records(folder, weights_hash)],
     )
     write_atomically(folder / "README.md", card)

@@ -83,6 +83,7 @@ def change_rows(results: Sequence[StyleChanges]) -> list[Row]:
         identity
         | {"Sentences": len(result.sentences), "Boundaries": None if result.reason else len(result.boundaries)}
         | {"After sentences": ", ".join(map(str, result.boundaries)), "Highest probability": _rounded(result.score)}
+        | {"Threshold": _rounded(result.threshold)}
         | ({"Not read because": result.reason or ""} if any_reason else {})
         | warnings
         for identity, result, warnings in zip(identities(results), results, warning_cells(results), strict=True)
@@ -99,6 +100,7 @@ def sentence_rows(result: StyleChanges, verdicts: Mapping[range, Detection] | No
             "Document": printable(str(result.id)),
             "False-boundary rate": result.false_alarm_rate,
             **({"Segment's verdict": headline(verdicts[segment])} if verdicts else {}),
+            **({"Hand": result.hands[number - 1]} if result.hands else {}),
         }
         for number, segment in enumerate(result.segments, start=1)
         for index in segment

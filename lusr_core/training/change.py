@@ -12,18 +12,12 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ..changes.calibration import DEFAULT_BOUNDARY_RATE
 from ..changes.head import WINDOW_SENTENCES
-from ..datasets.authors import AuthoredText, read_authors
-from ..datasets.cleaning import has_placeholder
-from ..datasets.corpus import read_corpus
 from ..datasets.pan import PanDocument, by_level, first_drawn, read_pan
-from ..datasets.rows import read_rows
-from ..datasets.splices import MixedText
-from ..encoder.embedders import load_embedder
-from ..errors import InputError
 from ..evaluation.metrics import confusion, macro_f1
 from .change_networks import FrozenNetwork, TunedNetwork
 from .change_recipes import ChangeRecipe
 from .loop import batch_number, epoch_order
+from .prose_corpora import check_kinds, read_labelled, read_prose
 from .prose_sampler import Example, ProseSampler
 from .sampler import check_sources
 
@@ -47,7 +41,10 @@ class StyleChange:
             for level, own in by_level(read_pan([data / recipe.data.validation])).items()
         }
         with accelerator.local_main_process_first():
-            self.prose, self.held_out_prose = _prose_samplers(recipe, data, str(accelerator.device))
+            prose = recipe.prose
+            self.prose = read_prose(prose, prose.train, data, str(accelerator.device), "train")
+            held_out = read_labelled(prose.validation, data)
+            self.held_out_prose = ProseSampler(held_out, [], None, prose, prose.validation_share)
             self.kinds = self._kinds()
         self.network = (
             TunedNetwork(recipe, accelerator)
@@ -65,19 +62,8 @@ class StyleChange:
 
     def _kinds(self) -> Kinds:
         mixture = self.recipe.mixture
-        for prose in (self.prose, self.held_out_prose):
-            if not prose.solos or not prose.twins:
-                raise InputError(
-                    "Both labelled corpora need human texts of six sentences or more, some with a machine text in "
-                    "their `group`."
-                )
-        if (mixture.author_splice or mixture.several_hands) and not self.prose.strangers:
-            raise InputError(
-                "mixture.author_splice and mixture.several_hands need prose.authors, with several authors' texts of "
-                "six sentences."
-            )
-        if mixture.hybrid and not self.prose.hybrids:
-            raise InputError("mixture.hybrid needs prose.hybrid, with documents whose turns have several sentences.")
+        check_kinds(self.prose, mixture.model_dump())
+        check_kinds(self.held_out_prose, {})
         return {
             self._pan_window: mixture.pan,
             self.prose.one_author: mixture.one_author,
@@ -169,27 +155,6 @@ def _window(whole: Example, generator: random.Random) -> Example:
     first = generator.randint(0, max(0, len(whole.sentences) - WINDOW_SENTENCES))
     stop = first + WINDOW_SENTENCES
     return Example(whole.sentences[first:stop], whole.changes[first : stop - 1], is_pan=True)
-
-
-def _prose_samplers(recipe: ChangeRecipe, data: Path, device: str) -> tuple[ProseSampler, ProseSampler]:
-    settings = recipe.prose
-    rows, held_out = (
-        read_corpus(data / path for path in (paths if isinstance(paths, list) else [paths]))
-        for paths in (settings.train, settings.validation)
-    )
-    authored = [row for row in read_authors((data / path for path in settings.authors), "train") if row.is_own_style]
-    authored += [
-        AuthoredText(source=row.source, author=str(number), text=row.text)
-        for number, row in enumerate(read_corpus(data / path for path in settings.essays))
-        if row.label == "human" and not has_placeholder(row.text)
-    ]
-    hybrids = read_rows((data / path for path in settings.hybrid), MixedText)
-    check_sources(set(settings.source_weights), {row.source for row in (*rows, *authored, *hybrids)})
-    semantic = load_embedder(settings.semantic_encoder, device) if authored or settings.lone_limit else None
-    return (
-        ProseSampler(rows, authored, semantic, settings, hybrids=hybrids),
-        ProseSampler(held_out, [], None, settings, settings.validation_share),
-    )
 
 
 def _targets(example: Example) -> np.ndarray:

@@ -1,13 +1,15 @@
 """The recipes for style change: the shipped model's, and the punctuation paper's two stages."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from ..encoder.weights import AdapterConfig, Layers
 from ..text.markers import Marker
 from .settings import UNSTATED_TERMS, BaseRecipe, EncoderSettings, Section, TrainingSettings, optional
+
+Sentences = Annotated[int, Field(ge=6)]
 
 
 class PanSettings(Section):
@@ -55,6 +57,8 @@ class ProseSettings(Section):
     """Machine texts with no human text in their group. Each is joined to the human text nearest in subject."""
     author_limit: PositiveInt = 200
     texts_of_an_author: PositiveInt = optional(3)
+    text_sentences: tuple[Sentences, Sentences, Sentences] = optional((30, 18, 10))
+    """The most that are kept of a text that stands alone, of one in a person-and-model pair, and of an author's."""
     most_sentences: int | None = optional(ge=8)
     """A document is cut to between a third of this and all of it, around a change."""
     source_weights: dict[str, NonNegativeFloat] = {}
@@ -83,6 +87,36 @@ class ChangeRecipe(BaseRecipe):
     prose: ProseSettings
     mixture: Mixture = Mixture()
     training: TrainingSettings
+
+
+class StretchSettings(Section):
+    first_stage: str
+    """Weights from a change recipe."""
+    networks: PositiveInt = 4
+    width: PositiveInt = 16
+    penalty: PositiveFloat = 0.1
+
+
+class DocumentCounts(Section):
+    one_author: int = Field(ge=50)
+    long_one_author: NonNegativeInt = 0
+    machine_splice: int = Field(ge=10)
+    author_splice: NonNegativeInt = 0
+    insertion: NonNegativeInt = 0
+    several_hands: NonNegativeInt = 0
+    hybrid: NonNegativeInt = 0
+    hand_pairs: int = Field(default=1500, ge=10)
+    """Pairs of segments by one hand, and as many by two, to fit the grouping."""
+
+
+class StretchRecipe(BaseRecipe):
+    """Of `prose`, it uses the `train` corpora and the validation authors."""
+
+    method: Literal["stretches"]
+    seed: NonNegativeInt = 0
+    model: StretchSettings
+    prose: ProseSettings
+    documents: DocumentCounts
 
 
 class LevelSettings(Section):

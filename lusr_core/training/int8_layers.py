@@ -88,7 +88,7 @@ def _forward_through(base: Int8Linear) -> Any:
     def forward(layer: Any, inputs: torch.Tensor) -> torch.Tensor:
         (name,) = layer.scaling
         down, up = layer.lora_A[name].weight, layer.lora_B[name].weight * layer.scaling[name]
-        outputs: torch.Tensor = _Adapted.apply(inputs.flatten(0, -2), down, up, base)  # type: ignore[no-untyped-call]
+        outputs: torch.Tensor = _Adapted.apply(inputs.flatten(0, -2), down, up, base)
         return outputs.unflatten(0, inputs.shape[:-1])
 
     return forward

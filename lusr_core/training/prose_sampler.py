@@ -26,7 +26,7 @@ Prepared = TypeVar("Prepared")
 Text = list[str]
 
 _FEWEST_SENTENCES = 6
-_SOLO_SENTENCES, _TWIN_SENTENCES, _AUTHOR_SENTENCES = 30, 18, 10
+_SHORT_TEXT = 10
 _SUBJECT_WORDS = 60
 _RETURNS = 0.25
 _JUMPS = 0.5
@@ -65,13 +65,13 @@ class ProseSampler:
     ) -> None:
         self._settings, self._share = settings, share
         self.sources: Counter[str] = Counter()
+        solo_length, self._twin_length, self._author_length = settings.text_sentences
+        solo, twin = partial(_solo, solo_length), partial(_twin, self._twin_length)
         humans = grouped((row for row in rows if row.label == "human"), lambda row: row.source)
-        self.solos = [
-            text for name, own in humans.items() for text in self._take(name, own, _solo, settings.solo_limit)
-        ]
+        self.solos = [text for name, own in humans.items() for text in self._take(name, own, solo, settings.solo_limit)]
         prompts = grouped(same_prompt(rows), lambda pair: pair[0].source)
         self.twins = [
-            pair for name, own in prompts.items() for pair in self._take(name, own, _twin, settings.twin_limit)
+            pair for name, own in prompts.items() for pair in self._take(name, own, twin, settings.twin_limit)
         ]
         if semantic and settings.lone_limit:
             self.twins += self._lone_twins(rows, semantic)
@@ -82,12 +82,14 @@ class ProseSampler:
         ]
         self.strangers: list[tuple[Text, Text]] = []
         self.namesakes: list[tuple[Text, Text]] = []
+        self._oeuvres: list[list[Text]] = []
         for name, texts in grouped(authored, lambda row: row.source).items():
             authors = list(grouped(texts, lambda row: row.author).values())
             limit = math.ceil(settings.author_limit / settings.texts_of_an_author)
-            prepare = partial(_author, settings.texts_of_an_author)
+            prepare = partial(_author, settings.texts_of_an_author, self._author_length)
             if semantic and len(taken := self._take(name, authors, prepare, limit)) > 1:
                 self._pair_by_subject(taken, semantic)
+                self._oeuvres += [texts for texts in taken if len(texts) > 1]
 
     def _take(
         self, source: str, items: list[Item], prepare: Callable[[Item, random.Random], Prepared | None], limit: int
@@ -102,13 +104,13 @@ class ProseSampler:
     def _lone_twins(self, rows: list[LabelledText], semantic: Embedder) -> list[tuple[Text, Text]]:
         twinned = {human.source for human, _ in same_prompt(rows)}
         lone = grouped((row for row in rows if row.is_generated and row.source not in twinned), lambda row: row.source)
-        limit = self._settings.lone_limit
-        machines = [text for name, own in lone.items() for text in self._take(name, own, _lone, limit)]
+        limit, prepare = self._settings.lone_limit, partial(_lone, self._twin_length)
+        machines = [text for name, own in lone.items() for text in self._take(name, own, prepare, limit)]
         humans = [text for text in self.solos if not has_placeholder(" ".join(text))]
         if not machines or not humans:
             return []
         nearest = (_subjects(machines, semantic) @ _subjects(humans, semantic).T).argmax(axis=1)
-        return [(humans[index][:_TWIN_SENTENCES], text) for index, text in zip(nearest, machines, strict=True)]
+        return [(humans[index][: self._twin_length], text) for index, text in zip(nearest, machines, strict=True)]
 
     def _pair_by_subject(self, authors: list[list[Text]], semantic: Embedder) -> None:
         texts = [text for own in authors for text in own]
@@ -140,6 +142,11 @@ class ProseSampler:
                 sentences = sentences[:cut] + sentences[generator.randint(cut + 1, len(sentences) - 2) :]
         return Example(sentences, [0] * (len(sentences) - 1))
 
+    def long_one_author(self, generator: random.Random) -> Example:
+        """All of an author's texts, like the sections of a report."""
+        (texts,) = generator.choices(self._oeuvres, [len(own) ** 2 for own in self._oeuvres])
+        return Example.of([[sentence for text in generator.sample(texts, len(texts)) for sentence in text]])
+
     def machine_splice(self, generator: random.Random) -> Example:
         return _spliced(generator.choice(self.twins), generator)
 
@@ -157,10 +164,21 @@ class ProseSampler:
         """Two pairs of texts, each on its own subject."""
         pools = [self.twins, self.strangers]
         texts = [text for pool in generator.sample(pools, 2) for text in generator.sample(generator.choice(pool), 2)]
-        return Example.of([text[: generator.randint(4, _AUTHOR_SENTENCES)] for text in texts])
+        return Example.of([text[: generator.randint(4, self._author_length)] for text in texts])
 
     def hybrid(self, generator: random.Random) -> Example:
         return generator.choice(self.hybrids)
+
+    def two_segments(self, same: bool, generator: random.Random) -> list[str]:
+        """By one hand, from one text or from two, or else by two hands on one subject."""
+        if not same:
+            texts = generator.choice(generator.choice([self.twins, self.strangers or self.twins]))
+        elif self.namesakes and generator.random() < _JUMPS:
+            texts = generator.choice(self.namesakes)
+        else:
+            whole = generator.choice([generator.choice(self.solos), generator.choice(self.twins)[1]])
+            texts = whole[: len(whole) // 2], whole[len(whole) // 2 :]
+        return [" ".join(text[: generator.randint(3, self._author_length)]) for text in texts]
 
 
 def _subjects(texts: Sequence[Text], semantic: Embedder) -> np.ndarray:
@@ -169,7 +187,7 @@ def _subjects(texts: Sequence[Text], semantic: Embedder) -> np.ndarray:
 
 def _spliced(pair: tuple[Text, Text], generator: random.Random) -> Example:
     first, second = generator.sample(pair, 2)
-    if len(second) > _AUTHOR_SENTENCES and generator.random() < _RETURNS:
+    if len(second) > _SHORT_TEXT and generator.random() < _RETURNS:
         shares = [generator.uniform(0.15, 0.35), generator.uniform(0.65, 0.85)]
         return Example(*splice([first, second, first], shares))
     # The second text may come in at another place than the first left off, or its position would mark the join.
@@ -182,25 +200,27 @@ def _run_of(sentences: Text, longest: int, place: float) -> Text:
     return sentences[first : first + longest] if len(sentences) >= _FEWEST_SENTENCES else []
 
 
-def _solo(row: LabelledText, generator: random.Random) -> Text:
+def _solo(longest: int, row: LabelledText, generator: random.Random) -> Text:
     """Not cleaned: honest documents have headings, lists and references too."""
-    return _run_of(PreparedDocument(row.text).sentence_texts, _SOLO_SENTENCES, generator.random())
+    return _run_of(PreparedDocument(row.text).sentence_texts, longest, generator.random())
 
 
-def _twin(prompt: tuple[LabelledText, list[LabelledText]], generator: random.Random) -> tuple[Text, Text] | None:
+def _twin(
+    longest: int, prompt: tuple[LabelledText, list[LabelledText]], generator: random.Random
+) -> tuple[Text, Text] | None:
     human, machine = clean(prompt[0]), clean(generator.choice(prompt[1]))
     if has_placeholder(human + machine):
         return None
     own, generated = PreparedDocument(human).sentence_texts, PreparedDocument(machine).sentence_texts
     place = generator.random()
-    pair = _run_of(own, _TWIN_SENTENCES, place), _run_of([s for s in generated if s not in own], _TWIN_SENTENCES, place)
+    pair = _run_of(own, longest, place), _run_of([s for s in generated if s not in own], longest, place)
     return pair if all(pair) else None
 
 
-def _lone(row: LabelledText, generator: random.Random) -> Text:
+def _lone(longest: int, row: LabelledText, generator: random.Random) -> Text:
     text = clean(row)
     sentences = [] if has_placeholder(text) else PreparedDocument(text).sentence_texts
-    return _run_of(sentences, _TWIN_SENTENCES, generator.random())
+    return _run_of(sentences, longest, generator.random())
 
 
 def _hybrid(row: MixedText, generator: random.Random) -> Example | None:
@@ -211,9 +231,9 @@ def _hybrid(row: MixedText, generator: random.Random) -> Example | None:
     return Example.of(parts) if is_clear else None
 
 
-def _author(most: int, rows: list[AuthoredText], generator: random.Random) -> list[Text]:
+def _author(most: int, longest: int, rows: list[AuthoredText], generator: random.Random) -> list[Text]:
     texts = (
-        _run_of(PreparedDocument(repair(row.text)).sentence_texts, _AUTHOR_SENTENCES, 0)
+        _run_of(PreparedDocument(repair(row.text)).sentence_texts, longest, 0)
         for row in generator.sample(rows, len(rows))
     )
     return list(islice(filter(None, texts), most))

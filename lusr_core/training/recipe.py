@@ -17,7 +17,7 @@ from pydantic import (
 from ..encoder.weights import AdapterConfig
 from ..errors import InputError
 from ..storage import describe_invalid
-from .change_recipes import ChangeRecipe, PairRecipe, PunctuationRecipe
+from .change_recipes import ChangeRecipe, PairRecipe, PunctuationRecipe, StretchRecipe
 from .contrast_recipe import ContrastData, ContrastLoss
 from .sentence_recipes import FusionRecipe, NgramRecipe, TaggerRecipe
 from .settings import UNSTATED_TERMS, BaseRecipe, EncoderSettings, Section, TrainingSettings, optional
@@ -220,8 +220,8 @@ Recipe = (
     | TaggerRecipe
 )
 
-FittingRecipe = NgramRecipe | FusionRecipe
-"""These have no steps, and end in a calibration."""
+FittingRecipe = NgramRecipe | FusionRecipe | StretchRecipe
+"""These have no steps."""
 
 _RECIPES: dict[str, type[Recipe | FittingRecipe]] = {
     "deepsvdd": DetectorRecipe,
@@ -235,6 +235,7 @@ _RECIPES: dict[str, type[Recipe | FittingRecipe]] = {
     "tagger": TaggerRecipe,
     "ngrams": NgramRecipe,
     "fusion": FusionRecipe,
+    "stretches": StretchRecipe,
 }
 
 

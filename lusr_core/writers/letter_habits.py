@@ -56,7 +56,7 @@ class LetterHabits:
         runs = np.concatenate(
             [_highest(shares[:_BUCKETS], _LETTER_RUNS), _BUCKETS + _highest(shares[_BUCKETS:], _WORD_RUNS)]
         )
-        rates = [_rates(own, runs) for own in counts]
+        rates = [_rates(own[:, runs], runs) for own in counts]
         mean = np.mean([own.mean(axis=0) for own in rates], axis=0)
         spread = (np.vstack(rates).std(axis=0) + 1e-9) ** _SPREAD_POWER
         ends = np.cumsum([len(own) for writers in populations for own in writers])[:-1]
@@ -69,10 +69,16 @@ class LetterHabits:
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         encoded = np.zeros((len(texts), len(self.runs)), np.float32)
         for first in range(0, len(texts), _TEXTS_AT_ONCE):
-            rates = _rates(_counts(texts[first : first + _TEXTS_AT_ONCE], self._kept), self.runs)
-            vectors = _by_kind((rates - self.mean) / self.spread, self.runs, "l2")
-            encoded[first : first + _TEXTS_AT_ONCE] = normalize(vectors - vectors @ self._drift.T @ self._drift)
+            encoded[first : first + _TEXTS_AT_ONCE] = self.of_counts(self.count(texts[first : first + _TEXTS_AT_ONCE]))
         return encoded
+
+    def count(self, texts: Sequence[str]) -> Any:
+        """Sparse texts x runs. The sum of several rows stands for those texts together."""
+        return _counts(texts, self._kept)[:, self.runs]
+
+    def of_counts(self, counts: Any) -> np.ndarray:
+        vectors = _by_kind((_rates(counts, self.runs) - self.mean) / self.spread, self.runs, "l2")
+        return np.asarray(normalize(vectors - vectors @ self._drift.T @ self._drift))
 
     @property
     def hash(self) -> str:
@@ -138,7 +144,7 @@ def _counts(texts: Sequence[str], kept: frozenset[int]) -> Any:
 
 def _rates(counts: Any, runs: np.ndarray) -> np.ndarray:
     """The root evens out the noise of rare and common runs."""
-    return np.sqrt(_by_kind(counts[:, runs].toarray(), runs, "l1"))
+    return np.sqrt(_by_kind(counts.toarray(), runs, "l1"))
 
 
 def _by_kind(rows: np.ndarray, runs: np.ndarray, norm: str) -> np.ndarray:

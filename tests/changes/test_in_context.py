@@ -56,11 +56,18 @@ def test_a_tuned_encoder_learns_and_is_read_in_context(lusr, change_recipe, corp
     measured = record["entries"][0]["figures"]["Macro-F1"]["easy"][0]
     assert measured > 70 and measured == pytest.approx(log(tmp_path)[-1]["f1_easy"], abs=1)
 
+    lines = "\n".join([*PreparedDocument(prose("human", 1, 70)).sentence_texts, "", "x" * 5000, "</s> \u4f60" * 90])
+    fast, exact = (StyleChangeDetector.from_pretrained(tmp_path / "weights", precision=p) for p in (None, "fp32"))
+    assert fast._compiled and not exact._compiled
+    assert fast.detect(lines, pan=True).probabilities == pytest.approx(
+        exact.detect(lines, pan=True).probabilities, abs=1e-4
+    )
+
 
 def test_a_head_of_format_version_1_reads_sentences_alone(tiny_change_weights, tmp_path):
     folder = shutil.copytree(tiny_change_weights, tmp_path / "weights")
     config = json.loads((folder / "change.json").read_text()) | {"format_version": 1}
-    del config["in_context"]
+    del config["in_context"], config["stretches"]
     (folder / "change.json").write_text(json.dumps(config))
     old, new = (StyleChangeDetector.from_pretrained(each, device="cpu") for each in (folder, tiny_change_weights))
     assert not old.head.in_context and old.detect(prose("human", 1, 8)) == new.detect(prose("human", 1, 8))

@@ -106,6 +106,19 @@ def test_many_easy_documents_do_not_lower_the_threshold_for_a_few_hard_ones():
     assert apart < 0.05 < 0.3 < together
 
 
+def test_long_references_raise_the_thresholds_of_long_texts_alone():
+    generator = np.random.default_rng(0)
+    short = {"all": generator.logistic(-4, 0.6, (500, 20))}
+    plain, raised, kept = (
+        ChangeCalibration.fit("", short, 0.05, list(long))
+        for long in ([], generator.logistic(-1, 0.6, (500, 100)), generator.logistic(-9, 0.6, (500, 100)))
+    )
+    highest = 1 / (1 + np.exp(-generator.logistic(-1, 0.6, (2000, 100)).max(axis=1)))
+    assert 0.03 < (highest > raised.threshold(100, 0.05)).mean() < 0.07
+    assert raised.threshold(30, 0.05) == plain.threshold(30, 0.05)
+    assert kept.threshold(100, 0.05) == plain.threshold(100, 0.05)
+
+
 def test_calibrating_keeps_the_populations_of_the_texts(detector):
     populations = {
         label: [prose(label, seed) for seed in range(count)] for label, count in (("human", 2), ("machine", 3))

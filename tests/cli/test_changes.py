@@ -51,3 +51,22 @@ def test_calibrating_writes_a_model_with_its_card(lusr, tiny_change_weights, cor
     assert "10% of these 20 one-author texts" in (tmp_path / "own/README.md").read_text()
     (row,) = lusr("changes", corpus / "twins-test.jsonl", "--json", "--model", tmp_path / "own").rows[:1]
     assert row["false_alarm_rate"] == 0.1
+
+
+def test_an_author_s_texts_are_joined_into_long_references(lusr, tiny_change_weights, corpus, tmp_path):
+    options = [
+        "--join-authors",
+        "--model",
+        tiny_change_weights,
+        "--out",
+        tmp_path / "c.json",
+        "--false-alarm-rate",
+        0.25,
+    ]
+    rows = [{"author": seed % 3, "text": prose("human", seed, 85)} for seed in range(7)]
+    texts = write_json_lines(tmp_path / "essays.jsonl", rows)
+    assert "needs --changes" in lusr("calibrate", texts, *options).err
+    assert "name an author make 0" in lusr("calibrate", corpus / "twins-test.jsonl", "--changes", *options).err
+    assert lusr("calibrate", texts, "--changes", *options).code == 0
+    saved = json.loads((tmp_path / "c.json").read_text())
+    assert (len(saved["peaks"]), len(saved["long_peaks"])) == (7, 3)

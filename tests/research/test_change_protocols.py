@@ -6,10 +6,12 @@ from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
 from lusr_core import LusrError, StyleChanges
+from lusr_core.datasets.authors import split_of
 from lusr_core.datasets.pan import read_pan
-from lusr_core.datasets.splices import splice
+from lusr_core.datasets.splices import long_documents, splice
 from lusr_core.evaluation.metrics import confusion, macro_f1
 from lusr_core.research.protocols.boundaries import FALSE_ALARMS, FOUND, is_found
+from lusr_core.research.protocols.joins import ALIKE, FIVE, LONG, PAIRED, STRAY, Joined, Piece, outcomes
 from tests.synthetic import prose, write_json_lines
 
 
@@ -65,3 +67,38 @@ def test_false_boundaries_splices_and_mixed_texts_are_counted(lusr, tiny_change_
     assert record["description"] == "20 texts by one person, and 22 with one change."
     assert figures[FALSE_ALARMS]["Under 20 sentences"][0] <= 15
     assert (figures[FOUND]["s0, spliced"][0], figures[FOUND]["mixed"][0]) == (100, 50)
+
+
+def test_long_documents_hold_one_author_s_texts_once():
+    texts = [(author, f"{author}{number} " * 800) for number in range(3) for author in "ab"]
+    assert [set(text.split()) for text in long_documents(texts)] == [{"a0", "a1"}, {"b0", "b1"}]
+
+
+def test_each_join_of_five_texts_and_each_boundary_is_counted():
+    """The joins follow sentences 4, 8, 12 and 16."""
+    case = Joined(FIVE, "s", [Piece(author, ["a b."] * 4) for author in "vwxyz"])
+    spans, changes = (
+        tuple((5 * at, 5 * at + 4) for at in range(20)),
+        tuple(int(at in (5, 10, 16)) for at in range(1, 20)),
+    )
+    result = StyleChanges(
+        id=1, text="a b. " * 20, sentences=spans, changes=changes, probabilities=changes, hands=(1, 2, 1, 3)
+    )
+    counted = {table: [hit for own, _, hit in outcomes(case, result) if own == table] for table in (FIVE, STRAY, ALIKE)}
+    assert counted == {FIVE: [True, False, False, True], STRAY: [False, True, False], ALIKE: [True, False, False]}
+
+
+def test_joins_are_made_from_the_test_authors_alone(lusr, tiny_change_weights, tmp_path):
+    names = [f"a{number}" for number in range(40)]
+    tested = [name for name in names if split_of(name) == "test"]
+    rows = [
+        {"author": name, "text": prose(["human", "machine"][at % 2], at, 170 if name == tested[0] else 45)}
+        for at, name in enumerate(names)
+    ]
+    options = ["--protocol", "joins", "--model", tiny_change_weights, "--out", tmp_path / "r.json", "--json"]
+    (record,) = lusr("evaluate", write_json_lines(tmp_path / "people.jsonl", rows), *options).rows
+    assert (
+        f"1 long documents by one person, {len(tested)} by two people, and {len(tested) // 5} of"
+        in record["description"]
+    )
+    assert {LONG, PAIRED, FIVE} <= set(record["entries"][0]["figures"])

@@ -2,6 +2,7 @@ import json
 import math
 import random
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -9,8 +10,10 @@ import torch
 from safetensors.torch import load_file
 
 from lusr_core.datasets.corpus import read_corpus
+from lusr_core.datasets.pan import read_pan
 from lusr_core.research.trainers.pan_pairs import epoch_batch, marker_pairs, neighbours, read_level, undersample
 from lusr_core.research.trainers.punctuation import PunctuationPretraining
+from lusr_core.training.change import StyleChange
 from lusr_core.training.change_recipes import ProseSettings
 from lusr_core.training.loop import start_accelerator
 from lusr_core.training.prose_sampler import ProseSampler
@@ -44,6 +47,29 @@ def test_a_splice_s_labels_follow_its_writers(corpus):
         assert example.changes == [int(writers[gap] != writers[gap + 1]) for gap in range(len(writers) - 1)]
         counts[sum(example.changes)] += 1
     assert counts[0] == 100 and counts[1] > counts[2] > 0
+
+
+def test_an_insertion_s_labels_follow_its_writers_wherever_it_is_cut(corpus):
+    sampler = ProseSampler(read_corpus([corpus / "twins-train"]), [], None, ProseSettings(train="", validation=""))
+    machine, generator = {sentence for _, text in sampler.twins for sentence in text}, random.Random(0)
+    for _ in range(100):
+        whole = sampler.insertion(generator)
+        assert sum(whole.changes) == 2
+        cut = whole.cut(8, generator)
+        writers = [sentence in machine for sentence in cut.sentences]
+        assert cut.changes == [int(one != other) for one, other in pairwise(writers)]
+        assert any(cut.changes) and len(cut.sentences) <= 8
+
+
+def test_in_turn_an_epoch_takes_each_pan_document_once(change_recipe, corpus):
+    recipe = read_recipe(change_recipe)
+    recipe = recipe.model_copy(update={"data": recipe.data.model_copy(update={"in_turn": True})})
+    method = StyleChange(recipe, corpus, start_accelerator(recipe.training, 0, "cpu"))
+    drawn = [example for number in range(50) for example in method._batch_in_turn(number, 8)]  # 60% of 400 is 240
+    assert len(drawn) == 400
+    assert sorted(each.sentences for each in drawn if each.is_pan) == sorted(
+        document.sentences for document in read_pan([corpus / "pan25/train"])
+    )
 
 
 def test_marker_pairs_are_the_paper_s(documents):

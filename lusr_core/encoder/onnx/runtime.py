@@ -37,6 +37,11 @@ class TokenTable:
         encoded = self._tokenizer.encode(window)
         return [piece.ids for piece in (encoded, *encoded.overflowing)]
 
+    def bare_ids(self, text: str) -> list[int]:
+        """Whole, and with no special tokens."""
+        encoded = self._tokenizer.encode(text, add_special_tokens=False)
+        return [token for piece in (encoded, *encoded.overflowing) for token in piece.ids]
+
     def embedded(self, ids: list[int]) -> np.ndarray:
         return self._table[ids]
 

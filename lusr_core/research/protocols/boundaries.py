@@ -71,9 +71,14 @@ def is_found(result: StyleChanges, words_before_change: int) -> bool:
     """A boundary lies within one sentence of the gap nearest the change, and there is at most one other."""
     if not 1 <= len(result.boundaries) <= 2:
         return False
-    words = list(accumulate(count_words(result.text[start:end]) for start, end in result.sentences[:-1]))
-    true = 1 + min(range(len(words)), key=lambda gap: abs(words[gap] - words_before_change))
+    true = nearest_gap(result, words_before_change)
     return any(abs(boundary - true) <= 1 for boundary in result.boundaries)
+
+
+def nearest_gap(result: StyleChanges, words_before: int) -> int:
+    """How many of the result's sentences come before the gap that is nearest a place in its text."""
+    words = list(accumulate(count_words(result.text[start:end]) for start, end in result.sentences[:-1]))
+    return 1 + min(range(len(words)), key=lambda gap: abs(words[gap] - words_before))
 
 
 def _labelled_cases(file: Path, limit: int | None) -> list[Case]:

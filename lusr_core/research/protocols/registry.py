@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..baselines.registry import Loader
 from .boundaries import Boundaries
 from .few_shot import FewShot, Robustness
+from .joins import Joins
 from .pan import Pan
 from .selection import Selection
 from .solvers import SolverLoader
@@ -33,4 +34,5 @@ PROTOCOLS = {
     "stel": ProtocolKind(Stel),
     "pan": ProtocolKind(Pan, default_detector="changes", loader=SolverLoader),
     "boundaries": ProtocolKind(Boundaries, default_detector="changes", loader=SolverLoader),
+    "joins": ProtocolKind(Joins, default_detector="changes", loader=SolverLoader),
 }
