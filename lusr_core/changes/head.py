@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 import torch
@@ -12,7 +11,16 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_se
 from ..encoder.weights import read_tensors, write_tensors
 from ..errors import WeightsError
 from ..text.habits import HABITS
-from .layout import CHANGE_CONFIG_FILE, CHANGE_FILE, REACHES, VIEWS, ChangeConfig, overlapping_windows, shared_stems
+from .layout import (
+    CHANGE_CONFIG_FILE,
+    CHANGE_FILE,
+    REACHES,
+    VIEWS,
+    ChangeConfig,
+    HeadKind,
+    overlapping_windows,
+    shared_stems,
+)
 from .layout import WINDOW_SENTENCES as WINDOW_SENTENCES
 from .sentence_features import Sentence
 from .stretch_weights import StretchWeights
@@ -29,6 +37,7 @@ class ChangeHead(torch.nn.Module):
 
     offset: torch.Tensor
     scale: torch.Tensor
+    kind: HeadKind = "comparing"
 
     def __init__(self, dimensions: int, width: int, dropout: float = 0.0, in_context: bool = False) -> None:
         super().__init__()
@@ -37,6 +46,9 @@ class ChangeHead(torch.nn.Module):
         self.register_buffer("offset", torch.zeros(len(VIEWS), dimensions))
         self.register_buffer("scale", torch.ones(len(VIEWS), dimensions))
         self.dropout = torch.nn.Dropout(dropout)
+        self._add_layers(dimensions, width)
+
+    def _add_layers(self, dimensions: int, width: int) -> None:
         self.project = torch.nn.Linear(len(VIEWS) * dimensions, width // 2)
         self.project_habits = torch.nn.Linear(HABITS, width // 2)
         described = width // 2 + HABITS
@@ -101,20 +113,29 @@ class ChangeHead(torch.nn.Module):
             width=self.width,
             pan_threshold=self.pan_threshold,
             in_context=self.in_context,
+            kind=self.kind,
             stretches=self.stretches,
         )
         config.save(folder / CHANGE_CONFIG_FILE)
         write_tensors(folder / CHANGE_FILE, {name: value.clone() for name, value in self.state_dict().items()})
 
     @classmethod
-    def load(cls, folder: Path, dimensions: int, encoder_hash: str) -> Self:
+    def load(cls, folder: Path, dimensions: int, encoder_hash: str) -> "ChangeHead":
         config = ChangeConfig.load(folder / CHANGE_CONFIG_FILE)
         if config.encoder_hash != encoder_hash:
             raise WeightsError(f"The style-change head in {folder} was made for another encoder.")
-        head = cls(dimensions, config.width, in_context=config.in_context)
+        head = (cls if config.kind == cls.kind else head_class(config.kind))(
+            dimensions, config.width, in_context=config.in_context
+        )
         head.load_state_dict(read_tensors(folder / CHANGE_FILE, expected=head.state_dict()))
         head.pan_threshold, head.stretches = config.pan_threshold, config.stretches
         return head.eval()
+
+
+def head_class(kind: HeadKind) -> type[ChangeHead]:
+    from .direct_head import DirectHead  # it extends this module's
+
+    return DirectHead if kind == "direct" else ChangeHead
 
 
 def _sides(lengths: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:

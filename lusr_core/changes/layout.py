@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 from pydantic import Field, PositiveInt
@@ -20,6 +21,10 @@ COMMON_TOKENS = 100
 WINDOW_SENTENCES = 48
 REACHES = (1, 2, 4, 12)
 """How many sentences on each side of a gap are compared."""
+VECTOR_GAIN, HABIT_GAIN, COSINE_GAIN = 1 / 3, 4, 8
+"""The direct head's inputs are scaled, so that thousands of dimensions do not drown a few counts."""
+
+HeadKind = Literal["comparing", "direct"]
 
 _MARGIN = 12
 # A sentence takes at most this share of a reading, and so does what a reading repeats of the one before.
@@ -38,6 +43,7 @@ class ChangeConfig(StoredModel):
     pan_threshold: float = Field(ge=0, le=1)
     in_context: bool = False
     """Whether the encoder reads each sentence among its neighbours, or alone."""
+    kind: HeadKind = "comparing"
     stretches: StretchWeights | None = None
     """The second stage for prose, if there is one."""
 

@@ -1,11 +1,12 @@
-"""`ChangeHead`'s forward pass for one window of prose or PAN sentences, without torch."""
+"""The heads' forward passes for one window of prose or PAN sentences, without torch."""
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
-from .layout import REACHES, VIEWS, shared_stems
+from .layout import COSINE_GAIN, HABIT_GAIN, REACHES, VECTOR_GAIN, VIEWS, shared_stems
 
 _erf = np.vectorize(math.erf, otypes=[np.float32])
 
@@ -18,11 +19,9 @@ def window_odds(
     is_pan: bool,
 ) -> np.ndarray:
     """The log-odds at each gap. `weights` is the head's state, and `vectors` is sentences x views x dimensions."""
-
-    def linear(name: str, rows: np.ndarray) -> np.ndarray:
-        return _times(rows, weights[f"{name}.weight"]) + weights[f"{name}.bias"]
-
-    vectors = (vectors - weights["offset"]) / weights["scale"]
+    linear, vectors = partial(_linear, weights), (vectors - weights["offset"]) / weights["scale"]
+    if "products.weight" in weights:
+        return _direct_odds(weights, vectors, habits, is_pan)
     learnt = linear("project", vectors.reshape(len(vectors), -1)) / len(VIEWS) + linear("project_habits", habits)
     units = [rows / np.linalg.norm(rows, axis=1, keepdims=True) for rows in (vectors[:, 0], vectors[:, 1], learnt)]
     similarities = np.stack([*(_times(rows, rows) for rows in units), shared_stems(stems, len(stems))])
@@ -33,8 +32,29 @@ def window_odds(
     parts = [described[:-1], described[1:], *differences, *(2 * np.abs(differences)), 4 * compared, kind]
     context = gaps = _gelu(linear("gap", np.hstack(parts)))
     for layer in ("l0", "l1"):
-        context = np.hstack([_gru(weights, layer, context), _gru(weights, f"{layer}_reverse", context[::-1])[::-1]])
+        context = _both_ways(weights, layer, context)
     return linear("odds", _gelu(linear("mix", np.hstack([gaps, context]))))[:, int(is_pan)]
+
+
+def _direct_odds(
+    weights: Mapping[str, np.ndarray], vectors: np.ndarray, habits: np.ndarray, is_pan: bool
+) -> np.ndarray:
+    linear, before, after = partial(_linear, weights), vectors[:-1, 0], vectors[1:, 0]
+    sides = np.hstack([before, vectors[1:].reshape(len(after), -1), HABIT_GAIN * habits[:-1], HABIT_GAIN * habits[1:]])
+    sizes = np.linalg.norm(vectors[:, 0], axis=1, keepdims=True)
+    cosines = COSINE_GAIN * (before * after).sum(axis=1, keepdims=True) / (sizes[:-1] * sizes[1:])
+    differences = np.hstack([np.abs(np.diff(habits, axis=0)), cosines, np.full_like(cosines, is_pan)])
+    from_vectors = VECTOR_GAIN * (linear("gap", sides) + linear("products", before * after))
+    gaps = _gelu(from_vectors + linear("differences", differences))
+    return linear("odds", np.hstack([gaps, _both_ways(weights, "l0", gaps)]))[:, int(is_pan)]
+
+
+def _linear(weights: Mapping[str, np.ndarray], name: str, rows: np.ndarray) -> np.ndarray:
+    return _times(rows, weights[f"{name}.weight"]) + weights[f"{name}.bias"]
+
+
+def _both_ways(weights: Mapping[str, np.ndarray], layer: str, rows: np.ndarray) -> np.ndarray:
+    return np.hstack([_gru(weights, layer, rows), _gru(weights, f"{layer}_reverse", rows[::-1])[::-1]])
 
 
 def _times(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:

@@ -40,12 +40,11 @@ class StyleChange:
             level: [_example(document) for document in first_drawn(own, recipe.data.validation_limit)]
             for level, own in by_level(read_pan([data / recipe.data.validation])).items()
         }
-        with accelerator.local_main_process_first():
-            prose = recipe.prose
-            self.prose = read_prose(prose, prose.train, data, str(accelerator.device), "train")
-            held_out = read_labelled(prose.validation, data)
-            self.held_out_prose = ProseSampler(held_out, [], None, prose, prose.validation_share)
-            self.kinds = self._kinds()
+        prose = recipe.prose
+        self.prose = read_prose(prose, prose.train, data, str(accelerator.device), "train")
+        held_out = read_labelled(prose.validation, data)
+        self.held_out_prose = ProseSampler(held_out, [], None, prose, prose.validation_share)
+        self.kinds = self._kinds()
         self.network = (
             TunedNetwork(recipe, accelerator)
             if recipe.model.adapter
@@ -105,7 +104,11 @@ class StyleChange:
     def loss(self, model: torch.nn.Module, key: tuple[int, int]) -> torch.Tensor:
         settings = self.recipe.training
         if self.recipe.data.in_turn:
-            batch = self._batch_in_turn(batch_number(key, settings, self.accelerator), settings.batch_size)
+            processes = self.accelerator.num_processes
+            number = batch_number(key, settings, self.accelerator) // processes
+            batch = _shared_out(self._batch_in_turn(number, processes * settings.batch_size), processes)[
+                self.accelerator.process_index
+            ]
         else:
             batch = self._batch((*key, self.accelerator.process_index), settings.batch_size)
         return _loss(self.network.odds(model, batch), batch)
@@ -149,6 +152,18 @@ class StyleChange:
 
 def _example(document: PanDocument) -> Example:
     return Example(document.sentences, list(document.changes), is_pan=True)
+
+
+def _shared_out(examples: Sequence[Example], processes: int) -> list[list[Example]]:
+    """About as much text for each process, so that none waits for another."""
+
+    def length(*own: Example) -> int:
+        return sum(len(sentence) for example in own for sentence in example.sentences)
+
+    shares: list[list[Example]] = [[] for _ in range(processes)]
+    for example in sorted(examples, key=length, reverse=True):
+        min(shares, key=lambda own: length(*own)).append(example)
+    return shares
 
 
 def _window(whole: Example, generator: random.Random) -> Example:

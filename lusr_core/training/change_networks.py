@@ -6,7 +6,7 @@ from dataclasses import replace
 import torch
 from accelerate import Accelerator
 
-from ..changes.head import ChangeHead
+from ..changes.head import head_class
 from ..changes.in_context import vectors_in_context
 from ..changes.sentence_features import Sentence
 from ..encoder.style_encoder import StyleEncoder
@@ -27,7 +27,9 @@ class FrozenNetwork:
             self.encoder.whitening = None  # the head standardises for itself
             self._sentences = read_cached(self.encoder, texts, settings.cache)
         torch.manual_seed(recipe.seed)  # whether or not the cache spared the encoder its work
-        self.head = ChangeHead(self.encoder.dimensions, settings.width, settings.dropout).to(accelerator.device)
+        self.head = head_class(settings.head)(self.encoder.dimensions, settings.width, settings.dropout).to(
+            accelerator.device
+        )
         self.model: torch.nn.Module = self.head
 
     def read(self, examples: Sequence[Example]) -> list[list[Sentence]]:
@@ -46,7 +48,9 @@ class TunedNetwork(torch.nn.Module):
             encoder=settings.encoder, adapter=settings.adapter, layers=settings.layers, dropout=settings.encoder_dropout
         )
         self.encoder = trainable_encoder(tuned, recipe.training, accelerator)
-        self.head = ChangeHead(self.encoder.dimensions, settings.width, settings.dropout, in_context=True)
+        self.head = head_class(settings.head)(
+            self.encoder.dimensions, settings.width, settings.dropout, in_context=True
+        )
         self.head.to(accelerator.device)
         self._counted: dict[str, Sentence] = {}
 

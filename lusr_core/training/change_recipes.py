@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
+from ..changes.layout import HeadKind
 from ..encoder.weights import AdapterConfig, Layers
 from ..text.markers import Marker
 from .settings import UNSTATED_TERMS, BaseRecipe, EncoderSettings, Section, TrainingSettings, optional
@@ -30,6 +31,8 @@ class ChangeModel(Section):
     """With one, the encoder is tuned and reads sentences in their context. Without, it stays frozen and reads each
     sentence alone, and once however often it is drawn, which suits a CPU."""
     layers: Layers | None = optional()
+    head: HeadKind = optional("comparing")
+    """A tuned encoder learns faster through the direct one."""
     width: int = Field(default=128, ge=4, multiple_of=2)
     dropout: float = Field(default=0.2, ge=0, lt=1)
     encoder_dropout: float | None = optional(ge=0, lt=1)
