@@ -31,6 +31,14 @@ Stage = TypeVar("Stage", PairRecipe, PunctuationRecipe)
 _OUTCOME_FILE = "outcome.json"
 
 
+class Claim(Section):
+    """A setting that is fixed beforehand, in place of the search for a level's best."""
+
+    marker: Marker
+    frozen_layers: list[NonNegativeInt] = Field(min_length=1)
+    """The first is repeated for every seed, with a pretraining of its own."""
+
+
 class SweepRecipe(Section):
     classifiers: list[Path] = Field(min_length=1)
     """A sentence-pairs recipe for each encoder of the grid. Recipes are relative to this file."""
@@ -43,6 +51,8 @@ class SweepRecipe(Section):
     learning_rates: list[PositiveFloat] = Field(min_length=1)
     seeds: list[NonNegativeInt] = Field(min_length=2)
     frozen_layers: list[NonNegativeInt] = Field(min_length=1)
+    claims: dict[str, Claim] = Field(default_factory=dict)
+    """By level."""
     probe_sentences: PositiveInt = 2000
 
 
@@ -102,21 +112,27 @@ class Sweep:
         }
         grid = {(name, rate): by_seed(f"{name}-{rate:g}", each, recipe.seeds) for (name, rate), each in points.items()}
         chosen = max(grid, key=lambda point: mean(run.validation_f1 for run in grid[point]))
-        base, encoders = points[chosen], {}
-        for marker in recipe.markers:
-            model = base.model.model_dump(include={"encoder", "layers"}) | {"adapter": base.model.adapter}
-            settings = _changed(self.pretraining, model=model, data={"level": level}, pretraining={"marker": marker})
-            encoders[marker] = self._run(f"{marker}-pretraining", settings, []).weights
+        base, claim, first_seed = points[chosen], recipe.claims.get(level), recipe.seeds[0]
 
-        def fine_tune(marker: Marker, layers: int, seeds: list[int]) -> list[Run]:
-            settings = _changed(base, model={"encoder": str(encoders[marker].resolve()), "frozen_layers": layers})
-            return by_seed(f"{marker}-frozen{layers}", settings, seeds)
+        def fine_tune(marker: Marker, layers: int, seed: int) -> Run:
+            encoder = self._pretrained(base, marker, seed if claim else None)
+            settings = _changed(base, model={"encoder": str(encoder.resolve()), "frozen_layers": layers})
+            return by_seed(f"{marker}-frozen{layers}", settings, [seed])[0]
 
-        frozen = {
-            choice: fine_tune(*choice, recipe.seeds[:1])[0] for choice in product(recipe.markers, recipe.frozen_layers)
-        }
-        best = max(frozen, key=lambda choice: frozen[choice].validation_f1)
-        return LevelRuns(level, test, grid, base, grid[chosen], frozen, best, fine_tune(*best, recipe.seeds))
+        markers, depths = ([claim.marker], claim.frozen_layers) if claim else (recipe.markers, recipe.frozen_layers)
+        frozen = {choice: fine_tune(*choice, first_seed) for choice in product(markers, depths)}
+        best = next(iter(frozen)) if claim else max(frozen, key=lambda choice: frozen[choice].validation_f1)
+        pretrained = [fine_tune(*best, seed) for seed in recipe.seeds]
+        return LevelRuns(level, test, grid, base, grid[chosen], frozen, best, pretrained)
+
+    def _pretrained(self, base: PairRecipe, marker: Marker, seed: int | None) -> Path:
+        """Without a seed, the pretraining keeps its recipe's."""
+        model = base.model.model_dump(include={"encoder", "layers"}) | {"adapter": base.model.adapter}
+        level = base.data.level
+        settings = _changed(self.pretraining, model=model, data={"level": level}, pretraining={"marker": marker})
+        if seed is None:
+            return self._run(f"{marker}-pretraining", settings, []).weights
+        return self._run(f"{marker}-pretraining-seed{seed}", settings.model_copy(update={"seed": seed}), []).weights
 
     def _run(self, name: str, recipe: PairRecipe | PunctuationRecipe, test: list[PanDocument]) -> Run:
         folder = self.out / recipe.data.level / name

@@ -95,13 +95,16 @@ def _ensemble(level: LevelRuns) -> Rows:
     """With the seeds' ensemble as a control: averaging any models helps."""
     by_validation = sorted(level.frozen.items(), key=lambda item: item[1].validation_f1)
     best_of_each_marker = list({marker: run for (marker, _), run in by_validation}.values())
+    ensembles = {
+        "Fine-tuned only, over seeds": (level.baseline, level.baseline),
+        "Pretrained, over seeds": (level.pretrained, level.pretrained),
+    }
+    if len(best_of_each_marker) > 1:
+        ensembles["Pretrained, over markers"] = (level.pretrained, best_of_each_marker)
     return {
         level.level: {
             name: {"One model": _f1(level, one[:1]), "Ensemble": _f1(level, several)}
-            for name, one, several in (
-                ("Fine-tuned only, over seeds", level.baseline, level.baseline),
-                ("Pretrained, over markers", level.pretrained, best_of_each_marker),
-            )
+            for name, (one, several) in ensembles.items()
         }
     }
 

@@ -46,9 +46,8 @@ def test_documents_in_one_batch_do_not_read_each_other(encoder):
 
 
 def test_a_tuned_encoder_learns_and_is_read_in_context(lusr, change_recipe, corpus, tmp_path):
-    (tmp_path / "tuned.toml").write_text(
-        f"extends = '{change_recipe}'\n[model]\nadapter = {{ rank = 2, alpha = 4 }}\n[training]\nsteps = 60"
-    )
+    model = "[model]\nadapter = { rank = 2, alpha = 4 }\nhead = 'direct'"
+    (tmp_path / "tuned.toml").write_text(f"extends = '{change_recipe}'\n{model}\n[training]\nsteps = 60")
     assert lusr("train", tmp_path / "tuned.toml", "--data", corpus, "--out", tmp_path, "--device", "cpu").code == 0
     assert all(value.any() for name, value in tensors(tmp_path).items() if "lora_B" in name)
     options = ["--protocol", "pan", "--model", tmp_path / "weights", "--out", tmp_path / "pan.json", "--device", "cpu"]
@@ -67,7 +66,7 @@ def test_a_tuned_encoder_learns_and_is_read_in_context(lusr, change_recipe, corp
 def test_a_head_of_format_version_1_reads_sentences_alone(tiny_change_weights, tmp_path):
     folder = shutil.copytree(tiny_change_weights, tmp_path / "weights")
     config = json.loads((folder / "change.json").read_text()) | {"format_version": 1}
-    del config["in_context"], config["stretches"]
+    del config["in_context"], config["kind"], config["stretches"]
     (folder / "change.json").write_text(json.dumps(config))
     old, new = (StyleChangeDetector.from_pretrained(each, device="cpu") for each in (folder, tiny_change_weights))
     assert not old.head.in_context and old.detect(prose("human", 1, 8)) == new.detect(prose("human", 1, 8))

@@ -13,10 +13,10 @@ from lusr_core.datasets.corpus import read_corpus
 from lusr_core.datasets.pan import read_pan
 from lusr_core.research.trainers.pan_pairs import epoch_batch, marker_pairs, neighbours, read_level, undersample
 from lusr_core.research.trainers.punctuation import PunctuationPretraining
-from lusr_core.training.change import StyleChange
+from lusr_core.training.change import StyleChange, _shared_out
 from lusr_core.training.change_recipes import ProseSettings
 from lusr_core.training.loop import start_accelerator
-from lusr_core.training.prose_sampler import ProseSampler
+from lusr_core.training.prose_sampler import Example, ProseSampler
 from lusr_core.training.recipe import read_recipe
 from tests.training.runs import log, tensors
 
@@ -70,6 +70,11 @@ def test_in_turn_an_epoch_takes_each_pan_document_once(change_recipe, corpus):
     assert sorted(each.sentences for each in drawn if each.is_pan) == sorted(
         document.sentences for document in read_pan([corpus / "pan25/train"])
     )
+
+
+def test_processes_get_equal_shares_of_text():
+    examples = [Example(["x" * length], [], is_pan=True) for length in (1, 2, 3, 4, 10)]
+    assert [[len(each.sentences[0]) for each in own] for own in _shared_out(examples, 2)] == [[10], [4, 3, 2, 1]]
 
 
 def test_marker_pairs_are_the_paper_s(documents):
@@ -132,6 +137,13 @@ def test_a_sweep_runs_every_experiment_once(lusr, corpus, tiny_backbone, tmp_pat
     options = ["--protocol", "pan", "--detector", f"pairs:{folders}", "--out", tmp_path / "pan.json", "--json"]
     (record,) = lusr("evaluate", corpus / "pan25/test/hard", *options).rows
     assert 0 < record["entries"][0]["figures"]["Macro-F1"]["hard"][0] <= 100
+
+    (tmp_path / "sweep.toml").write_text(sweep + "\n[claims.hard]\nmarker = 'ellipsis'\nfrozen_layers = [1, 0]")
+    trained = [line.split("/")[-1] for line in lusr(*command).err.splitlines() if line.startswith("Training ")]
+    runs = ["pretraining-seed0", "frozen1-seed0", "frozen0-seed0", "pretraining-seed1", "frozen1-seed1"]
+    assert trained == [f"ellipsis-{run}" for run in runs]
+    assert "hard: ellipsis, 1 frozen" in (tmp_path / "out/pretraining.json").read_text()
+    assert list(rows("ensemble")) == ["Fine-tuned only, over seeds", "Pretrained, over seeds"]
 
     (tmp_path / "sweep.toml").write_text(sweep + "\ntest_limit = 5")
     assert "other settings" in lusr(*command).err
