@@ -16,7 +16,7 @@ from ..datasets.pan import PanDocument, by_level, first_drawn, read_pan
 from ..evaluation.metrics import confusion, macro_f1
 from .change_networks import FrozenNetwork, TunedNetwork
 from .change_recipes import ChangeRecipe
-from .loop import batch_number, epoch_order
+from .loop import epoch_order
 from .prose_corpora import check_kinds, read_labelled, read_prose
 from .prose_sampler import Example, ProseSampler
 from .sampler import check_sources
@@ -33,9 +33,11 @@ class StyleChange:
     def __init__(self, recipe: ChangeRecipe, data: Path, accelerator: Accelerator) -> None:
         self.recipe, self.accelerator = recipe, accelerator
         levels = by_level(read_pan([data / recipe.data.train]))
-        check_sources(set(recipe.data.limits), set(levels))
+        focus = recipe.data.focus
+        check_sources({*recipe.data.limits, *([focus.level] if focus else [])}, set(levels))
         levels = {level: first_drawn(own, recipe.data.limits.get(level)) for level, own in levels.items()}
         self.pan = [[_example(document) for document in own] for own in levels.values()]
+        self.focused = self.pan[list(levels).index(focus.level)] if focus else []
         self.held_out_pan = {
             level: [_example(document) for document in first_drawn(own, recipe.data.validation_limit)]
             for level, own in by_level(read_pan([data / recipe.data.validation])).items()
@@ -91,8 +93,7 @@ class StyleChange:
         generator = random.Random(f"{seed}/{number}")
         share = self.recipe.mixture.pan / sum(self.kinds.values())
         places = range(round(number * size * share), round((number + 1) * size * share))
-        turns = (divmod(place, len(documents)) for place in places)
-        pan = [_window(documents[epoch_order(len(documents), seed, epoch)[at]], generator) for epoch, at in turns]
+        pan = _in_turn(documents, places, seed, generator)
         prose = {draw: weight for draw, weight in self.kinds.items() if draw != self._pan_window}
         return pan + (self._drawn(prose, size - len(pan), generator) if len(pan) < size else [])
 
@@ -102,16 +103,23 @@ class StyleChange:
         self.head.standardise([sentence for document in self.network.read(batch) for sentence in document])
 
     def loss(self, model: torch.nn.Module, key: tuple[int, int]) -> torch.Tensor:
-        settings = self.recipe.training
-        if self.recipe.data.in_turn:
-            processes = self.accelerator.num_processes
-            number = batch_number(key, settings, self.accelerator) // processes
-            batch = _shared_out(self._batch_in_turn(number, processes * settings.batch_size), processes)[
-                self.accelerator.process_index
-            ]
-        else:
-            batch = self._batch((*key, self.accelerator.process_index), settings.batch_size)
+        batch = self._own_batch(*key)
         return _loss(self.network.odds(model, batch), batch)
+
+    def _own_batch(self, step: int, index: int) -> list[Example]:
+        """This process's documents. The other steps go on after those of the focus as if it had not been."""
+        settings, focus, seed = self.recipe.training, self.recipe.data.focus, self.recipe.seed
+        processes, process = self.accelerator.num_processes, self.accelerator.process_index
+        size = processes * settings.batch_size
+        if focus and step >= focus.after_step + focus.steps:
+            step -= focus.steps
+        elif focus and step >= focus.after_step:
+            number = (step - focus.after_step) * settings.accumulation + index
+            places, generator = range(number * size, (number + 1) * size), random.Random(f"{seed}/focus/{number}")
+            return _shared_out(_in_turn(self.focused, places, seed, generator), processes)[process]
+        if self.recipe.data.in_turn:
+            return _shared_out(self._batch_in_turn(step * settings.accumulation + index, size), processes)[process]
+        return self._batch((step, index, process), settings.batch_size)
 
     def validate(self) -> dict[str, float]:
         """Also sets PAN's operating point: the one threshold with the best mean F1 over the levels."""
@@ -152,6 +160,11 @@ class StyleChange:
 
 def _example(document: PanDocument) -> Example:
     return Example(document.sentences, list(document.changes), is_pan=True)
+
+
+def _in_turn(documents: Sequence[Example], places: range, seed: int, generator: random.Random) -> list[Example]:
+    turns = (divmod(place, len(documents)) for place in places)
+    return [_window(documents[epoch_order(len(documents), seed, epoch)[at]], generator) for epoch, at in turns]
 
 
 def _shared_out(examples: Sequence[Example], processes: int) -> list[list[Example]]:

@@ -13,6 +13,14 @@ from .settings import UNSTATED_TERMS, BaseRecipe, EncoderSettings, Section, Trai
 Sentences = Annotated[int, Field(ge=6)]
 
 
+class Focus(Section):
+    """Extra steps on one level alone. Among easier documents, the cues of a hard one are learnt slowly."""
+
+    level: str
+    after_step: NonNegativeInt
+    steps: PositiveInt
+
+
 class PanSettings(Section):
     train: Path
     validation: Path
@@ -21,6 +29,7 @@ class PanSettings(Section):
     """Training documents, by level. By default, all."""
     in_turn: bool = optional(False)
     """Take every document once an epoch. Otherwise they are drawn at random, the levels alike."""
+    focus: Focus | None = optional()
     validation_limit: PositiveInt | None = None
     terms: str = UNSTATED_TERMS
 

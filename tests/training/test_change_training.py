@@ -14,7 +14,7 @@ from lusr_core.datasets.pan import read_pan
 from lusr_core.research.trainers.pan_pairs import epoch_batch, marker_pairs, neighbours, read_level, undersample
 from lusr_core.research.trainers.punctuation import PunctuationPretraining
 from lusr_core.training.change import StyleChange, _shared_out
-from lusr_core.training.change_recipes import ProseSettings
+from lusr_core.training.change_recipes import Focus, ProseSettings
 from lusr_core.training.loop import start_accelerator
 from lusr_core.training.prose_sampler import Example, ProseSampler
 from lusr_core.training.recipe import read_recipe
@@ -70,6 +70,18 @@ def test_in_turn_an_epoch_takes_each_pan_document_once(change_recipe, corpus):
     assert sorted(each.sentences for each in drawn if each.is_pan) == sorted(
         document.sentences for document in read_pan([corpus / "pan25/train"])
     )
+
+
+def test_a_focus_puts_steps_on_one_level_between_the_others(change_recipe, corpus):
+    recipe = read_recipe(change_recipe)
+    data = recipe.data.model_copy(update={"focus": Focus(level="hard", after_step=1, steps=2)})
+    plain, focused = (
+        [StyleChange(each, corpus, start_accelerator(recipe.training, 0, "cpu"))._own_batch(n, 0) for n in range(steps)]
+        for each, steps in ((recipe, 2), (recipe.model_copy(update={"data": data}), 4))
+    )
+    hard = [document.sentences for document in read_level(corpus / "pan25/train", "hard")]
+    assert [focused[0], focused[3]] == plain
+    assert focused[1] != focused[2] and all(each.sentences in hard for each in focused[1] + focused[2])
 
 
 def test_processes_get_equal_shares_of_text():
