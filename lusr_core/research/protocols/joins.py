@@ -95,12 +95,12 @@ class Joins:
             ]
         if not self.cases:
             raise InputError(f"The corpus has too few texts of {_FEWEST_SENTENCES} sentences or more by test authors.")
-        long, paired, five = (sum(case.table == table for case in self.cases) for table in (LONG, PAIRED, FIVE))
+        alone, paired, five = (sum(case.table == table for case in self.cases) for table in (LONG, PAIRED, FIVE))
         subset = (
             f" A seeded subset of at most {selection.limit} documents or joins a column." if selection.limit else ""
         )
         self.description = (
-            f"Test authors: {long} long documents by one person, {paired} by two people, and {five} of five texts."
+            f"Test authors: {alone} long documents by one person, {paired} by two people, and {five} of five texts."
             f"{subset}"
         )
 
