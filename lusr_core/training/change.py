@@ -16,7 +16,7 @@ from ..datasets.pan import PanDocument, by_level, first_drawn, read_pan
 from ..evaluation.metrics import confusion, macro_f1
 from .change_networks import FrozenNetwork, TunedNetwork
 from .change_recipes import ChangeRecipe
-from .loop import epoch_order
+from .loop import items_in_turn
 from .prose_corpora import check_kinds, read_labelled, read_prose
 from .prose_sampler import Example, ProseSampler
 from .sampler import check_sources
@@ -163,8 +163,7 @@ def _example(document: PanDocument) -> Example:
 
 
 def _in_turn(documents: Sequence[Example], places: range, seed: int, generator: random.Random) -> list[Example]:
-    turns = (divmod(place, len(documents)) for place in places)
-    return [_window(documents[epoch_order(len(documents), seed, epoch)[at]], generator) for epoch, at in turns]
+    return [_window(document, generator) for document in items_in_turn(documents, places, seed)]
 
 
 def _shared_out(examples: Sequence[Example], processes: int) -> list[list[Example]]:

@@ -4,10 +4,11 @@ import math
 import platform
 import random
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import lru_cache
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import torch
 from accelerate import Accelerator
@@ -20,6 +21,8 @@ from ..encoder.hardware import pick_device, pick_precision
 from ..errors import LusrError
 from .run_folder import Progress, RunFolder
 from .settings import TrainingSettings
+
+Item = TypeVar("Item")
 
 
 class Method(Protocol):
@@ -79,6 +82,12 @@ def batch_number(key: tuple[int, int], settings: TrainingSettings, accelerator: 
 @lru_cache(2)
 def epoch_order(count: int, seed: int, epoch: int) -> list[int]:
     return random.Random(f"{seed}/{epoch}").sample(range(count), count)
+
+
+def items_in_turn(items: Sequence[Item], places: range, seed: int) -> list[Item]:
+    """The items at these places of a run that goes through them all in a new order each epoch."""
+    turns = (divmod(place, len(items)) for place in places)
+    return [items[epoch_order(len(items), seed, epoch)[at]] for epoch, at in turns]
 
 
 def gather_with_gradient(accelerator: Accelerator, local: torch.Tensor) -> torch.Tensor:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...datasets.pan import PanDocument, by_level, first_drawn, read_pan
 from ...errors import InputError
 from ...text.markers import Marker, has_marker
-from ...training.loop import epoch_order
+from ...training.loop import items_in_turn
 
 
 class LabelledPair(NamedTuple):
@@ -58,5 +58,4 @@ def marker_pairs(documents: Sequence[PanDocument], marker: Marker, count: int, s
 
 def epoch_batch(pairs: Sequence[LabelledPair], number: int, size: int, seed: int) -> list[LabelledPair]:
     """The batch with this number, in a run that goes through all the pairs in a new order each epoch."""
-    places = (divmod(place, len(pairs)) for place in range(number * size, (number + 1) * size))
-    return [pairs[epoch_order(len(pairs), seed, epoch)[index]] for epoch, index in places]
+    return items_in_turn(pairs, range(number * size, (number + 1) * size), seed)
