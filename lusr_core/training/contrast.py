@@ -23,9 +23,9 @@ from .recipe import ContrastRecipe
 from .run import trainable_encoder
 from .sampler import check_sources
 from .style_rules import RulePairs
+from .subjects import UncommonWordSwapper
 
-_PARAPHRASES = 4
-_TEXTS_FOR_RULES = 4000
+_SAMPLED_TEXTS = 4000
 # People have no prototype: they only have to stay below this cosine to every generator's.
 _HUMAN_COSINE = 0.3
 
@@ -50,9 +50,10 @@ class _Batches:
         labelled = read_corpus(data / path for path in (settings.train if training else settings.validation))
         self._writers, generators = WriterCells(pieces, settings), GeneratorCells(labelled, settings)
         self._generators, machines = generators, [row for own in generators.machines for row in own]
-        self._rules = RulePairs(
-            list(short_sentences(random.Random(0).sample(pieces, min(len(pieces), _TEXTS_FOR_RULES))))
-        )
+        sample = random.Random(0).sample(pieces, min(len(pieces), _SAMPLED_TEXTS))
+        self._rules = RulePairs(list(short_sentences(sample)))
+        swaps = training and settings.swapped_words
+        self._swapper = UncommonWordSwapper([piece.text for piece in sample], swaps) if swaps else None
         pairs = read_pairs([data / (recipe.pairs.train if training else recipe.pairs.validation)])
         self._pairs = PairSampler(pairs, recipe.pairs, recipe.seed)
         self.generator_names = sorted({row.generator for row in machines if row.generator})
@@ -62,11 +63,12 @@ class _Batches:
     def batch(self, key: object) -> ContrastBatch:
         generator = random.Random(f"{self._recipe.seed}/{key}")
         words = generator.randint(*self._recipe.data.passage_words)
+        passages = self._writers.batch(words, generator)
         return ContrastBatch(
-            self._writers.batch(words, generator),
+            [self._swapper.swap(each, generator) for each in passages] if self._swapper else passages,
             self._generators.batch(self._recipe.training.batch_size, words, generator),
             self._rules.batch(self._recipe.data.rule_pairs, generator),
-            self._pairs.batch(key, _PARAPHRASES),
+            self._pairs.batch(key, self._recipe.data.paraphrase_pairs),
         )
 
 

@@ -4,14 +4,14 @@ from pathlib import Path
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from .settings import UNSTATED_TERMS, Section
+from .settings import UNSTATED_TERMS, Section, optional
 
 
 class ContrastData(Section):
     authors: list[Path] = Field(min_length=1)
     """Corpora with author ids, which are split by a hash of each id."""
     essays: list[Path] = Field(default_factory=list)
-    """Human texts without ids. Each counts as a writer, so it is for training alone."""
+    """Corpora whose human texts have no ids. Each text counts as a writer, so it is for training alone."""
     train: list[Path] = Field(min_length=1)
     validation: list[Path] = Field(min_length=1)
     """Labelled corpora, for their generators."""
@@ -21,7 +21,10 @@ class ContrastData(Section):
     cells: PositiveInt = 3
     """A cell is several writers of one source and subject, with two passages each."""
     writers: int = Field(6, ge=2)
+    swapped_words: float = optional(0.0, ge=0, le=1)
+    """The share of the writers' uncommon words that are swapped for others in training, to hide their subjects."""
     rule_pairs: NonNegativeInt = 8
+    paraphrase_pairs: int = optional(4, ge=4, multiple_of=2)
     terms: str = UNSTATED_TERMS
 
 

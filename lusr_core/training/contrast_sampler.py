@@ -35,7 +35,8 @@ def read_pieces(data: Path, settings: ContrastData, split: Split) -> list[Piece]
     known = grouped((row for row in rows if row.is_own_style), lambda row: f"{row.source}/{row.author}")
     pieces = [Piece(row.text, name, row.source, row.topic) for name, own in known.items() if own[1:] for row in own]
     essays = read_corpus(data / path for path in settings.essays) if split == "train" else []
-    return pieces + [Piece(row.text, f"{row.source}/{n}", row.source, row.topic) for n, row in enumerate(essays)]
+    humans = enumerate(row for row in essays if row.label == "human")
+    return pieces + [Piece(row.text, f"{row.source}/{n}", row.source, row.topic) for n, row in humans]
 
 
 class WriterCells:
@@ -114,7 +115,7 @@ def _sentences(text: str) -> list[str]:
     return [text[start:end].replace("\n", " ") for start, end in split_sentences(text)]
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=100_000)
 def _own_sentences(text: str) -> list[str]:
     return _sentences(repair(without_quoted_lines(text)))
 

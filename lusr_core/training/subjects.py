@@ -12,6 +12,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 _WORD = re.compile(r"(?<![\w'])[A-Za-z]{2,}(?!\w|'t)")
 _FEWEST_TEXTS = 30
+_COMMON_WORDS = 300
 # A subject word is in this share of its request's texts, and that many times rarer in the rest of the source.
 _SHARE, _RARER = 0.3, 6
 
@@ -51,6 +52,20 @@ class SubjectSwapper:
             return found[0] if word is None else word.capitalize() if found[0][0].isupper() else word
 
         return [_WORD.sub(replacement, sentence) for sentence in text]
+
+
+class UncommonWordSwapper:
+    """Hides a passage's subject where no request is known, by swapping a `share` of its uncommon words."""
+
+    def __init__(self, texts: Sequence[str], share: float) -> None:
+        counts = Counter(word for text in texts for word in sorted(_vocabulary([text])))
+        # A word of a single text may be a slip of spelling, which is style.
+        self._uncommon = {word for word, count in counts.most_common()[_COMMON_WORDS:] if count > 1}
+        self._swapper, self._share = SubjectSwapper(self._uncommon), share
+
+    def swap(self, text: str, generator: random.Random) -> str:
+        words = {word for word in sorted(self._uncommon & _vocabulary([text])) if generator.random() < self._share}
+        return self._swapper.swap([text], words, generator)[0]
 
 
 def _vocabulary(text: Sentences) -> set[str]:
