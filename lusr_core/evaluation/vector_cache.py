@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..encoder.batching import encoding_groups
 from ..encoder.pool import EncoderPool
 from ..locations import STYLE_WEIGHTS
 from .writer_baseline import Encode
@@ -16,13 +17,13 @@ def cached_encoder(cache: Path, weights: str | Path = STYLE_WEIGHTS) -> Encode:
     folder = cache / encoder.weights_hash
     folder.mkdir(parents=True, exist_ok=True)
 
-    def vector(text: str) -> np.ndarray:
-        path = folder / f"{hashlib.sha256(text.encode()).hexdigest()}.npy"
-        if not path.is_file():
-            np.save(path, encoder.encode(text))
-        return np.load(path)
+    def path(text: str) -> Path:
+        return folder / f"{hashlib.sha256(text.encode()).hexdigest()}.npy"
 
     def encode(texts: Sequence[str]) -> np.ndarray:
-        return np.stack(list(map(vector, texts)))
+        for group in encoding_groups((text for text in texts if not path(text).is_file()), encoder):
+            for text, vector in zip(group, encoder.encode(group), strict=True):
+                np.save(path(text), vector)
+        return np.stack([np.load(path(text)) for text in texts])
 
     return encode
