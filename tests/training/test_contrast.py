@@ -7,7 +7,7 @@ from lusr_core import StyleEncoder
 from lusr_core.datasets.generator_families import generator_family
 from lusr_core.train import train_recipe
 from lusr_core.training.contrast_recipe import ContrastData
-from lusr_core.training.contrast_sampler import Piece, WriterCells
+from lusr_core.training.contrast_sampler import Piece, WriterCells, read_pieces
 from lusr_core.training.recipe import read_recipe
 from lusr_core.training.style_rules import RULES, RulePairs
 from tests.synthetic import prose, write_json_lines
@@ -70,3 +70,11 @@ def test_two_pairs_in_a_row_share_their_rule():
 )
 def test_a_generator_s_family(name, family):
     assert generator_family(name) == family
+
+
+def test_a_machine_s_essay_is_no_writer(tmp_path):
+    rows = [{"text": "Mine.", "label": "human"}, {"text": "A model's.", "label": "machine"}]
+    authors = write_json_lines(tmp_path / "writers.jsonl", [{"author": "w0", "text": "One text alone."}])
+    essays = write_json_lines(tmp_path / "essays.jsonl", rows)
+    settings = ContrastData(authors=[authors], essays=[essays], train=["t"], validation=["v"])
+    assert [piece.text for piece in read_pieces(tmp_path, settings, "train")] == ["Mine."]
