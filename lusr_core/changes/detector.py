@@ -39,7 +39,7 @@ ONE_SENTENCE = "The text has only one sentence, so there is no place where its s
 # In prose, the gaps this near to a boundary are taken as doubt about its place, not as more boundaries.
 _DOUBT = 2
 # The share of a text's time that the second stage takes.
-_SECOND_STAGE_SHARE = 0.35
+_SECOND_STAGE_SHARE = 0.5
 # In log-odds. A text whose boundaries could move within this of its threshold is read again, in fp32.
 _INT8_MARGIN = 0.5
 
@@ -52,7 +52,7 @@ class StyleChangeDetector(Publishable):
         head: Gives each gap its odds of a change.
         calibration: Thresholds for prose. Without it, call `calibrate` first, or detect with `pan`.
         compiled: In place of those two: the compiled model, and its originals. `from_pretrained` gives them.
-        encoders: Loads the style weights for a head that has a second stage. By default, as `encoder` was loaded.
+        encoders: Loads the second stage's encoder, if the head has one. By default, as `encoder` was loaded.
     """
 
     def __init__(
@@ -206,12 +206,12 @@ class StyleChangeDetector(Publishable):
             return result
         return replace(result, hands=stage.hands([result.text_of(own).replace("\n", " ") for own in result.segments]))
 
-    def head_odds(self, sentences: Sequence[str]) -> np.ndarray:
-        """The log-odds at each gap between `sentences` of prose, as the head gives them to any second stage."""
+    def head_odds(self, sentences: Sequence[str], on_batch: Callable[[float], None] | None = None) -> np.ndarray:
+        """The head's log-odds between `sentences` of prose, before any second stage. `on_batch` gets the share done."""
         model = self._model
         if isinstance(model, CompiledChanges):
-            return model.odds(sentences, False, model.precision)
-        return model.odds(sentences, False)
+            return model.odds(sentences, False, model.precision, on_batch)
+        return model.odds(sentences, False, on_batch)
 
     def calibrate(
         self, human: Mapping[str, Texts] | Texts, false_alarm_rate: float = DEFAULT_BOUNDARY_RATE, *, long: Texts = ()

@@ -8,15 +8,15 @@ from ..errors import WeightsError
 from .hands import group_hands, likeness_features
 from .stretch_readers import StretchReaders
 from .stretch_weights import StretchWeights
-from .stretches import gap_features, stretch_features
+from .stretches import compare_sides, gap_features
 
 
 class SecondStage:
     def __init__(self, weights: StretchWeights, readers: StretchReaders) -> None:
         if weights.readers_hash != readers.hash:
             raise WeightsError(
-                "This style-change model was fitted to other style weights, letter habits or n-grams than the shipped "
-                "ones. Fit it again with trainers/cpu/stretches.toml."
+                "This style-change model was fitted to other letter habits or n-grams than the shipped ones. "
+                "Fit it again with trainers/cpu/stretches.toml."
             )
         self._weights, self._readers = weights, readers
 
@@ -24,7 +24,7 @@ class SecondStage:
         self, sentences: Sequence[str], on_batch: Callable[[float], None] | None
     ) -> Callable[[np.ndarray], np.ndarray]:
         """From the head's odds to the final ones. The stretches are compared once, however often it is called."""
-        compared = stretch_features(self._readers.describe(sentences, on_batch), self._readers.habits)
+        compared = compare_sides(sentences, self._readers, on_batch)
         return lambda odds: self._weights.odds(gap_features(odds, compared))
 
     def hands(self, segments: Sequence[str]) -> tuple[int, ...]:

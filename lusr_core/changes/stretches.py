@@ -1,5 +1,6 @@
 """Compare the stretches of text on the two sides of each gap, from a few sentences to a page."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from scipy import sparse
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from ..writers.letter_habits import LetterHabits
-from .stretch_readers import Described
+from .stretch_readers import Described, StretchReaders
 
 REACH_WORDS = (50, 150, 450)
 
@@ -15,14 +16,21 @@ REACH_WORDS = (50, 150, 450)
 _HABIT_WORDS = 150
 _NEIGHBOURS, _SURROUNDINGS = 2, 6
 _GAPS_AT_ONCE = 128
-_LEAST = 1e-3
 
 
 def gap_features(odds: np.ndarray, compared: np.ndarray) -> np.ndarray:
-    """Gaps x features: the head's `odds` at and around each gap, and what `stretch_features` has `compared`."""
+    """Gaps x features: a head's `odds` at and around each gap, and what has been `compared` besides."""
     padded = np.pad(odds, _NEIGHBOURS, constant_values=odds.min())
     columns = [padded[shift : shift + len(odds)] for shift in range(2 * _NEIGHBOURS + 1)]
     return np.column_stack([*columns, _below_peak(odds), uniform_filter1d(odds, 4 * _SURROUNDINGS + 1), compared])
+
+
+def compare_sides(
+    sentences: Sequence[str], readers: StretchReaders, on_batch: Callable[[float], None] | None = None
+) -> np.ndarray:
+    """Gaps x features: all that the `readers` find."""
+    stretches = stretch_features(readers.describe(sentences), readers.habits)
+    return gap_features(readers.frozen_odds(sentences, on_batch), stretches)
 
 
 def stretch_features(described: Described, habits: LetterHabits) -> np.ndarray:
@@ -30,10 +38,9 @@ def stretch_features(described: Described, habits: LetterHabits) -> np.ndarray:
     columns = []
     for reach in REACH_WORDS:
         left, right = sides(described.words, reach)
-        contrasts = [_contrast(left, right, described.words, space) for space in described.styles.swapaxes(0, 1)]
         leanings = np.stack([(_shares(side, described.words) @ described.evidence).max(1) for side in (left, right)])
         sizes = np.log([side @ described.words for side in (left, right)])
-        contrasts.append(np.ptp(leanings, axis=0) * np.exp(sizes.min(axis=0) / 2))
+        contrasts = [np.ptp(leanings, axis=0) * np.exp(sizes.min(axis=0) / 2)]
         if reach >= _HABIT_WORDS:
             contrasts.append(_habit_distances(left, right, described.runs, habits))
         columns += [*contrasts, *map(_below_peak, contrasts), *np.sort(leanings, axis=0), *np.sort(sizes, axis=0)]
@@ -56,15 +63,6 @@ def _bands(firsts: np.ndarray, stops: np.ndarray, sentences: int) -> Any:
 
 def _shares(side: Any, words: np.ndarray) -> Any:
     return sparse.diags_array(1 / (side @ words)) @ side @ sparse.diags_array(words.astype(float))
-
-
-def _contrast(left: Any, right: Any, words: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """The log of how far apart the sides' means are, over how far the sentences' own scatter would put them."""
-    shares = [_shares(side, words) for side in (left, right)]
-    means, chances = [side @ vectors for side in shares], [(side * side).sum(axis=1) for side in shares]
-    # The vectors have unit length, so the shorter a mean is, the wider they scatter.
-    scatter = (sum(1 - np.square(mean).sum(axis=1) for mean in means) + _LEAST) / (2 - sum(chances) + _LEAST)
-    return np.log((np.square(means[0] - means[1]).sum(axis=1) + _LEAST) / (np.maximum(scatter, _LEAST) * sum(chances)))
 
 
 def _habit_distances(left: Any, right: Any, runs: Any, habits: LetterHabits) -> np.ndarray:

@@ -42,11 +42,16 @@ def changes(
 
     from itertools import tee
 
-    from ..changes.detector import StyleChangeDetector
+    from ..changes.detector import StyleChangeDetector, is_for_first_weights
     from ..documents import read_documents
     from ..report.tables import change_rows
 
     detector = StyleChangeDetector.from_pretrained(model, calibration=calibration, device=device)
+    if calibration and not model and detector.calibration and is_for_first_weights(detector.calibration):
+        warn(
+            "This calibration was made with LUSR's earlier style-change model, so that one reads the texts. To use "
+            "today's, calibrate again from your essays."
+        )
     documents = read_documents(inputs, text_column=text_column, author_column=author_column)
     documents = _pan_documents(inputs, text_column) if pan else documents
     if out:

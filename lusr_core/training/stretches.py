@@ -16,7 +16,7 @@ from ..changes.detector import StyleChangeDetector, mark_peaks
 from ..changes.hands import likeness_features
 from ..changes.stretch_readers import StretchReaders
 from ..changes.stretch_weights import Layer, StretchWeights
-from ..changes.stretches import gap_features, stretch_features
+from ..changes.stretches import compare_sides, gap_features
 from ..encoder.hub import locate
 from ..encoder.pool import EncoderPool
 from .change_recipes import StretchRecipe, StretchSettings
@@ -38,7 +38,7 @@ def fit_stretches(recipe: StretchRecipe, data: Path, weights: Path, device: str 
     kinds, examples = draw_documents(recipe, sampler)
     odds = [detector.head_odds(example.sentences) for example in tqdm(examples, "Reading")]
     features = [
-        gap_features(own, stretch_features(readers.describe(example.sentences), readers.habits))
+        gap_features(own, compare_sides(example.sentences, readers))
         for own, example in zip(tqdm(odds, "Comparing"), examples, strict=True)
     ]
     for name, own in (("head alone", odds), ("with stretches", out_of_fold(features, examples, settings))):

@@ -76,7 +76,7 @@ def test_weights_for_other_readers_are_refused(weights, tmp_path):
     config = json.loads((folder / "change.json").read_text())
     config["stretches"]["readers_hash"] = "other"
     (folder / "change.json").write_text(json.dumps(config))
-    with pytest.raises(LusrError, match="other style weights"):
+    with pytest.raises(LusrError, match="other letter habits"):
         StyleChangeDetector.from_pretrained(folder, precision="fp32").calibrate([THERE_AND_BACK], 0.5)
 
 

@@ -9,7 +9,7 @@ from lusr_core.evaluation.metrics import confusion, macro_f1
 from lusr_core.locations import ASSETS, CHANGE_WEIGHTS, FIRST_CHANGE_WEIGHTS
 from lusr_core.report.model_card import write_change_card
 from lusr_core.training.recipe import read_recipe
-from lusr_core.training.record import TrainingRecord
+from lusr_core.training.record import FittingRecord, TrainingRecord
 from tests.synthetic import ESSAY
 
 TWO_VOICES = (ASSETS / "examples/two-voices.txt").read_text(encoding="utf-8")
@@ -40,17 +40,17 @@ def test_the_weights_are_small_and_come_from_the_cpu_recipe(pytestconfig):
     files = [file for file in CHANGE_WEIGHTS.rglob("*") if file.is_file()]
     assert sum(file.stat().st_size for file in files) < 15e6
     assert {file.suffix for file in files} == {".json", ".md", ".safetensors"}
-    recipe = read_recipe(pytestconfig.rootpath / "trainers/cpu/change-0.1.toml")
+    recipe = read_recipe(pytestconfig.rootpath / "trainers/cpu/change.toml")
     assert TrainingRecord.load(CHANGE_WEIGHTS / "training.json").recipe == recipe.as_record()
-    tuned = read_recipe(pytestconfig.rootpath / "trainers/cpu/change.toml")
-    assert TrainingRecord.load(ASSETS / "weights/change-tuned/training.json").recipe == tuned.as_record()
+    second = read_recipe(pytestconfig.rootpath / "trainers/cpu/stretches.toml")
+    assert FittingRecord.load(CHANGE_WEIGHTS / "fitting.json").recipe == second.as_record()
 
 
 def test_a_released_calibration_is_read_with_the_released_weights(lusr, tmp_path):
     own = shutil.copy(FIRST_CHANGE_WEIGHTS / "calibration.json", tmp_path / "school.json")
     assert StyleChangeDetector.from_pretrained(calibration=own).weights_hash == "6d13170c9308f85f"
     result = lusr("changes", ASSETS / "examples/two-voices.txt", "--calibration", own, "--json")
-    assert result.rows[0]["changes"].index(1) == 6
+    assert result.rows[0]["changes"].index(1) == 6 and "earlier style-change model" in result.err
 
 
 def test_the_model_card_is_current(detector, tmp_path):
