@@ -1,7 +1,8 @@
 """The writer baseline's method, calibration and error rates. DATA holds `authors`, `detect` and `verify`.
 
 compare  measures each idea on the validation authors
-fit      writes assets/baseline from the training and validation authors; run it when the style weights change
+letters  writes the letter habits; the families and the change model's second stage must then be fitted again
+fit      writes the rest of assets/baseline from the training and validation authors; run it for new style weights
 report   measures it on the test authors, essayists and students, and adds the rates to the calibration
 first    does the same for the baseline of release 0.1.0
 """
@@ -39,8 +40,9 @@ from lusr_core.evaluation.writer_baseline import (
 )
 from lusr_core.evaluation.writer_trials import COURSEWORK, SOURCES, read_populations, read_writers
 from lusr_core.locations import FIRST_STYLE_WEIGHTS
+from lusr_core.text.windows import opening
 from lusr_core.training.discriminant import FOR_WRITERS, VoiceVectors, fit_discriminant
-from lusr_core.training.voices import draw_authors, draw_generators
+from lusr_core.training.voices import draw_authors, draw_generators, draw_genres
 from lusr_core.writers.baseline import (
     CALIBRATION_FILE,
     FIRST_BASELINE,
@@ -49,7 +51,7 @@ from lusr_core.writers.baseline import (
     WriterBaseline,
 )
 from lusr_core.writers.calibration import WriterCalibration
-from lusr_core.writers.cohort import COHORT_FILE, Cohort
+from lusr_core.writers.cohort import COHORT_FILE, Cohort, genre_axes
 from lusr_core.writers.letter_habits import LetterHabits
 
 STYLE_SHARE, MACHINE_WEIGHT = 0.5, 0.05
@@ -59,6 +61,7 @@ AUTHORS = [
 ]
 PROJECTION_TEXTS, COHORT_TEXTS = 1000, 200  # of each source
 PROJECTION_STRENGTH, COHORT_TEXTS_A_GENERATOR = 0.7, 2
+COHORT_TEXTS_A_GENRE, COHORT_WORDS, GENRE_AXES = 15, 200, 30
 
 Idea = tuple[Signals, *tuple[Encode, ...]]
 
@@ -71,7 +74,10 @@ def function_words(texts: Sequence[str]) -> Encode:
 
 
 def fused(style: Encode, habits: LetterHabits, cohort: Cohort) -> tuple[Signals, Encode, Encode]:
-    signals = [(STYLE_SHARE, lambda texts: cohort.project(style(texts))), (1 - STYLE_SHARE, habits.encode)]
+    signals = [
+        (STYLE_SHARE, lambda texts: cohort.project(style(texts))),
+        (1 - STYLE_SHARE, lambda texts: cohort.without_genre(habits.encode(texts))),
+    ]
     return (
         signals,
         lambda texts: STYLE_SHARE * cohort.commonness(style(texts)),
@@ -79,13 +85,18 @@ def fused(style: Encode, habits: LetterHabits, cohort: Cohort) -> tuple[Signals,
     )
 
 
-def fit_cohort(data: Path, style: Encode) -> Cohort:
+def training_writers(data: Path) -> list[list[list[str]]]:
+    return [read_writers(data, each, "train") for each in SOURCES]
+
+
+def fit_cohort(data: Path, style: Encode, habits: LetterHabits) -> Cohort:
     """Without the generators among its vectors, a machine's text would be forgiven as a rare style."""
     rows = list(read_authors((data / path for path in AUTHORS), "train"))
     writers = list(draw_authors(rows, PROJECTION_TEXTS))
     authors = [VoiceVectors(own.genre, torch.tensor(style(own.texts))) for own in writers]
     projection = fit_discriminant(authors, [], PROJECTION_STRENGTH, FOR_WRITERS)
-    voices = list(draw_generators(read_corpus([data / "detect/train", data / "recent/train"])))
+    labelled = list(read_corpus([data / "detect/train", data / "recent/train"]))
+    voices, genres = list(draw_generators(labelled)), [genre.texts for genre in draw_genres(labelled)]
     people, machines = (
         style([text for voice in (*writers, *voices) if voice.is_machine == side for text in voice.texts]).mean(axis=0)
         for side in (False, True)
@@ -93,7 +104,10 @@ def fit_cohort(data: Path, style: Encode) -> Cohort:
     axis = MACHINE_WEIGHT * (machines - people) / np.linalg.norm(machines - people)
     texts = [text for author in draw_authors(rows, COHORT_TEXTS) for text in author.texts]
     texts += [text for voice in voices if voice.is_machine for text in voice.texts[:COHORT_TEXTS_A_GENERATOR]]
-    cohort = Cohort(style(texts), projection.mean.numpy(), projection.matrix.numpy(), axis)
+    texts += filter(None, (opening(text, COHORT_WORDS) for own in genres for text in own[:COHORT_TEXTS_A_GENRE]))
+    genres += [[text for own in population for text in own] for population in training_writers(data)]
+    axes = genre_axes(map(habits.encode, genres), GENRE_AXES)
+    cohort = Cohort(style(texts), projection.mean.numpy(), projection.matrix.numpy(), axis, axes)
     return replace(cohort, vectors=cohort.project(cohort.vectors))
 
 
@@ -103,18 +117,15 @@ def fit_thresholds(found: Sequence[Similarities]) -> Fit:
 
 
 def compare(data: Path, cache: Path) -> None:
-    training, populations = (
-        [read_writers(data, each, "train") for each in SOURCES],
-        read_populations(data, "validation"),
-    )
-    habits = LetterHabits.fit(training)
-    style = cached_encoder(cache)
-    cohort, texts = fit_cohort(data, style), [text for each in training for own in each for text in own]
+    training, populations = training_writers(data), read_populations(data, "validation")
+    habits, style = LetterHabits.load(WRITER_BASELINE / HABITS_FILE), cached_encoder(cache)
+    cohort, texts = fit_cohort(data, style, habits), [text for each in training for own in each for text in own]
     ideas: dict[str, Idea] = {
         "Function words": ([(1, function_words(texts))],),
         "Style vectors": ([(1, style)],),
         "Style vectors, projected for writers": ([(1, lambda texts: cohort.project(style(texts)))],),
         "Letter habits": ([(1, habits.encode)],),
+        "Letter habits, less the genres'": ([(1, lambda texts: cohort.without_genre(habits.encode(texts)))],),
         "Both": fused(style, habits, cohort)[:1],
         "Both, with the cohort": fused(style, habits, cohort)[:2],
         "The same, with the drift toward machines": fused(style, habits, cohort),
@@ -134,13 +145,17 @@ def compare(data: Path, cache: Path) -> None:
     print_table(rows)
 
 
+def letters(data: Path, _cache: Path) -> None:
+    WRITER_BASELINE.mkdir(exist_ok=True)
+    LetterHabits.fit(training_writers(data)).save(WRITER_BASELINE / HABITS_FILE)
+
+
 def fit(data: Path, cache: Path) -> None:
-    habits = LetterHabits.fit([read_writers(data, each, "train") for each in SOURCES])
+    habits = LetterHabits.load(WRITER_BASELINE / HABITS_FILE)
     encoder, populations = StyleEncoder.from_pretrained(), read_populations(data, "validation")
-    cohort = fit_cohort(data, style := cached_encoder(cache))
+    cohort = fit_cohort(data, style := cached_encoder(cache), habits)
     found = list(similarities(populations, *fused(style, habits, cohort)))
     fitted = fit_thresholds(found)
-    WRITER_BASELINE.mkdir(exist_ok=True)
     WriterCalibration(
         style_weights_hash=encoder.weights_hash,
         habits_hash=habits.hash,
@@ -152,7 +167,6 @@ def fit(data: Path, cache: Path) -> None:
         writers={each.name: len(each.writers) for each in populations if each.name != COURSEWORK.name},
     ).save(WRITER_BASELINE / CALIBRATION_FILE)
     cohort.save(WRITER_BASELINE / COHORT_FILE)
-    habits.save(WRITER_BASELINE / HABITS_FILE)
     print_table([fitted.rates(each).model_dump(exclude={"are_students"}) for each in found])
 
 
@@ -186,4 +200,4 @@ def measure(data: Path, folder: Path, style: Encode) -> None:
 
 
 if __name__ == "__main__":
-    run_step(__doc__, compare, fit, report, first)
+    run_step(__doc__, compare, letters, fit, report, first)

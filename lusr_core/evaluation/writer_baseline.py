@@ -91,7 +91,10 @@ class Fit:
 def signals_of(baseline: WriterBaseline, style: Encode) -> tuple[Signals, Encode]:
     """The baseline's likeness and commonness, with `style` giving its style vectors."""
     share = baseline.calibration.style_share
-    signals: Signals = [(share, lambda texts: baseline.project(style(texts))), (1 - share, baseline.habits.encode)]
+    signals: Signals = [
+        (share, lambda texts: baseline.project(style(texts))),
+        (1 - share, lambda texts: baseline.without_genre(baseline.habits.encode(texts))),
+    ]
     return signals, lambda texts: baseline.commonness(style(texts))
 
 

@@ -15,6 +15,7 @@ FEWEST_WORDS = 80
 
 _TEXTS_AN_AUTHOR, _AUTHOR_WORDS = 10, 260
 _GENERATORS_A_GENRE, _TEXTS_A_GENERATOR, _PEOPLE_A_GENRE, _LABELLED_WORDS = 7, 6, 12, 170
+_TEXTS_A_GENRE, _GENRE_WORDS, _FEWEST_GENRE_CHARACTERS = 30, 500, 900
 # Fewer than this are mostly a source's strays, which would give a rare generator the weight of a common one.
 _FEWEST_ROWS = 20
 
@@ -55,6 +56,16 @@ def draw_generators(rows: Iterable[LabelledText]) -> Iterator[Voice]:
             texts = _openings(drawn, _TEXTS_A_GENERATOR if name else _PEOPLE_A_GENRE, _LABELLED_WORDS)
             voices += [Voice(source, genre, texts, is_machine=bool(name))] if texts[1:] else []
         yield from voices if voices[1:] else []
+
+
+def draw_genres(rows: Iterable[LabelledText]) -> Iterator[Voice]:
+    """The people of each source's domain, if they wrote enough texts of some length."""
+    people = (row for row in rows if row.label == "human" and row.is_unedited)
+    long_enough = (row for row in people if len(row.text) > _FEWEST_GENRE_CHARACTERS)
+    for (source, domain), own in grouped(long_enough, lambda row: (row.source, row.domain)).items():
+        texts = _openings(map(clean, random.Random(0).sample(own, len(own))), _TEXTS_A_GENRE, _GENRE_WORDS)
+        if len(texts) == _TEXTS_A_GENRE:
+            yield Voice(source, f"{source}/{domain}", texts)
 
 
 def _openings(texts: Iterable[str], count: int, words: int) -> list[str]:

@@ -164,6 +164,10 @@ class WriterBaseline(HoldsEncoder):
         """The rows of `style`, in the space in which writers are compared."""
         return self.cohort.project(style) if self.cohort else style
 
+    def without_genre(self, habits: np.ndarray) -> np.ndarray:
+        """The rows of `habits`, less what tells genres apart."""
+        return self.cohort.without_genre(habits) if self.cohort else habits
+
     def commonness(self, style: np.ndarray) -> np.ndarray:
         """For each row of `style`, how much of a similarity its kind of writing would give between strangers."""
         return self.calibration.style_share * self.cohort.commonness(style) if self.cohort else np.zeros(len(style))
@@ -174,7 +178,7 @@ class WriterBaseline(HoldsEncoder):
 
     def distance(self, style: np.ndarray, habits: np.ndarray, words: np.ndarray) -> float:
         """Of the first text from the others. `style`, `habits` and `words` each have one row a text."""
-        share = self.calibration.style_share
+        share, habits = self.calibration.style_share, self.without_genre(habits)
         similarity = share * likeness(self.project(style), words) + (1 - share) * likeness(habits, words)
         similarity -= discount(self.commonness(style[:1]), self.commonness(style[1:])) + drift(self.leaning(style))
         return float(

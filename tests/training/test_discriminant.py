@@ -4,7 +4,7 @@ import torch
 from lusr_core.datasets.authors import AuthoredText
 from lusr_core.datasets.corpus import LabelledText
 from lusr_core.training.discriminant import Stretch, VoiceVectors, fit_discriminant
-from lusr_core.training.voices import draw_authors, draw_generators
+from lusr_core.training.voices import draw_authors, draw_generators, draw_genres
 from tests.synthetic import prose
 
 
@@ -54,3 +54,12 @@ def test_a_genre_with_one_voice_is_left_out():
     rows = [*written("a", "human", "human"), *written("a", "machine", "m"), *written("b", "machine", "m")]
     drawn = [(voice.genre, voice.is_machine, len(voice.texts)) for voice in draw_generators(rows)]
     assert drawn == [("a/news", False, 12), ("a/news", True, 6)]
+
+
+def test_a_genre_needs_thirty_texts_by_people():
+    def written(source, label, count):
+        fields = {"source": source, "label": label, "domain": "news"}
+        return [LabelledText(text=prose(label, n, 30), **fields) for n in range(count)]
+
+    rows = [*written("a", "human", 40), *written("b", "human", 29), *written("b", "machine", 40)]
+    assert [(voice.genre, len(voice.texts)) for voice in draw_genres(rows)] == [("a/news", 30)]

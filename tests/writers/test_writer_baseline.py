@@ -15,11 +15,13 @@ from lusr_core.locations import FIRST_STYLE_WEIGHTS
 from lusr_core.report.class_files import write_reports
 from lusr_core.writers.baseline import WriterBaseline
 from lusr_core.writers.calibration import LengthScale, MeasuredRates, WriterCalibration
-from lusr_core.writers.cohort import Cohort
+from lusr_core.writers.cohort import Cohort, genre_axes
 from lusr_core.writers.letter_habits import LetterHabits
 from tests.documents.builders import archive
 from tests.synthetic import prose, write_json_lines
 from tests.writers.corpus import essay
+
+NO_AXES = np.zeros((0, 2))
 
 
 def population(name, first):
@@ -242,7 +244,8 @@ def test_the_first_release_s_weights_get_their_own_baseline():
 
 
 def test_a_likeness_counts_for_less_in_a_common_style(baseline):
-    cohort, words = Cohort(np.array([[1.0, 0]] * 50), np.zeros(2), np.eye(2), np.zeros(2)), np.array([400, 400])
+    cohort = Cohort(np.array([[1.0, 0]] * 50), np.zeros(2), np.eye(2), np.zeros(2), NO_AXES)
+    words = np.array([400, 400])
     calibration = baseline.calibration.model_copy(update={"cohort_hash": cohort.hash, "style_share": 0.5})
     judge = WriterBaseline(baseline.encoder, baseline.habits, calibration, cohort)
     common, rare = np.array([[1.0, 0]] * 2), np.array([[0, 1.0]] * 2)
@@ -254,11 +257,23 @@ def test_a_likeness_counts_for_less_in_a_common_style(baseline):
 
 def test_writers_are_compared_in_the_cohort_s_projection_less_the_drift_toward_machines(baseline):
     """The texts differ only on the second axis, which the projection drops and which leads toward machines."""
-    cohort = Cohort(np.array([[0.0, 1]] * 50), np.zeros(2), np.diag([1.0, 0]), np.array([0, 0.1]))
+    cohort = Cohort(np.array([[0.0, 1]] * 50), np.zeros(2), np.diag([1.0, 0]), np.array([0, 0.1]), NO_AXES)
     words = np.array([400, 400])
     calibration = baseline.calibration.model_copy(update={"cohort_hash": cohort.hash, "style_share": 1})
     judge = WriterBaseline(baseline.encoder, baseline.habits, calibration, cohort)
     style = np.array([[0.6, 0.8], [0.6, -0.8]])
     assert [judge.distance(style, style, words)] == pytest.approx(
         calibration.scale.distances(np.array([1 - 0.1 * 1.6]), words[None])
+    )
+
+
+def test_two_strangers_are_not_alike_for_being_typical_of_one_genre(baseline):
+    """The genres lie along the first axis. Without it, the texts' cosine falls from 0.64 to 0."""
+    genres = [np.array([[side, 0.3, 0], [side, -0.3, 0]]) for side in (0.9, -0.9)]
+    cohort = Cohort(np.array([[0.0, 1]] * 50), np.zeros(2), np.eye(2), np.zeros(2), genre_axes(genres, 1))
+    calibration = baseline.calibration.model_copy(update={"cohort_hash": cohort.hash, "style_share": 0})
+    judge, words = WriterBaseline(baseline.encoder, baseline.habits, calibration, cohort), np.array([400, 400])
+    strangers, one_writer = np.array([[0.8, 0.6, 0], [0.8, 0, 0.6]]), np.array([[0.8, 0.6, 0], [-0.8, 0.6, 0]])
+    assert [judge.distance(np.eye(2), habits, words) for habits in (strangers, one_writer)] == pytest.approx(
+        calibration.scale.distances(np.array([0, 1]), np.array([words, words]))
     )
