@@ -42,7 +42,7 @@ def test_probes_are_shown_from_the_record_and_run_on_own_text(page):
     page.get_by_label("Does the pretraining help?").check()
     expect(recorded.locator("table").first).to_contain_text(re.compile("hard: question.*Seed 2.*Gain", re.DOTALL))
     page.get_by_label("Chi-squared tests").check()
-    expect(recorded.locator("table")).to_contain_text("under 0.001")
+    expect(recorded.locator("table").first).to_contain_text("under 0.001")
 
     page.get_by_text("Probe your own texts").click()
     press(page, "Run probes")
