@@ -26,4 +26,11 @@ def build(tab: gr.Tab) -> None:
         return [section_heading_html(section), *shown, section_tables_html(section)]
 
     # Drawn when the tab opens: Plotly cannot size a chart that is hidden.
-    gr.on([tab.select, choice.change], show, choice, [heading, *charts, tables], api_visibility="private")
+    gr.on(
+        [tab.select, choice.change],
+        show,
+        choice,
+        [heading, *charts, tables],
+        trigger_mode="always_last",
+        api_visibility="private",
+    )

@@ -59,7 +59,10 @@ def _recorded(tab: gr.Tab) -> None:
         return [top, offered, *show_table(title, None)]
 
     # Drawn when the tab opens: Plotly cannot size a chart that is hidden.
-    gr.on([tab.select, choice.change], show, choice, [heading, part, chart, tables], **PRIVATE)
+    # By default, a choice made during that first drawing would be dropped.
+    gr.on(
+        [tab.select, choice.change], show, choice, [heading, part, chart, tables], trigger_mode="always_last", **PRIVATE
+    )
     part.input(show_table, [choice, part], [chart, tables], **INSTANT)
 
 
