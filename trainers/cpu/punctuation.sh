@@ -11,6 +11,8 @@ lusr probe "$data/pan25/validation" --model Base=distilbert/distilroberta-base -
 
 lusr sweep trainers/cpu/punctuation/sweep.toml --data "$data" --out runs/sweep
 cp runs/sweep/*.json assets/results/punctuation
+lusr sweep trainers/cpu/punctuation/longer-sweep.toml --data "$data" --out runs/longer-sweep
+cp runs/longer-sweep/pretraining.json assets/results/punctuation/longer.json
 lusr train trainers/cpu/change-trials/pretraining.toml --data "$data" --out runs/trial-pretraining
 for start in style backbone punctuation tuned; do
     lusr train trainers/cpu/change-trials/$start.toml --data "$data" --out runs/trial-$start
