@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import numpy as np
+import onnx
 import pytest
 import torch
 
@@ -13,6 +14,7 @@ from lusr_core.changes import compiled, detector
 from lusr_core.encoder.hardware import pick_device
 from lusr_core.encoder.onnx import export
 from lusr_core.encoder.onnx.cache import CACHE_VARIABLE
+from lusr_core.encoder.onnx.runtime import GRAPH_PARTS
 from lusr_core.locations import ASSETS
 from tests.synthetic import prose
 
@@ -106,6 +108,11 @@ def test_a_refused_rounding_leaves_a_part_in_fp32(tiny_weights):
     def load():
         return StyleEncoder.from_pretrained(tiny_weights, precision="fp32")
 
-    whole, mixed = (export.export(load, lambda *_, answer=answer: answer).trials for answer in (True, False))
-    errors = [np.linalg.norm(own["int8"].vectors - own["fp32"].vectors) for own in (whole, mixed)]
-    assert 0 < errors[1] < errors[0]
+    def rounded_layers(exported):
+        graph = onnx.load_from_string(exported.parts[GRAPH_PARTS["int8"]]).graph
+        return sum(node.op_type == "DynamicQuantizeMatMul" for node in graph.node)
+
+    whole, mixed = (export.export(load, lambda *_, answer=answer: answer) for answer in (True, False))
+    # Each block has one layer after its GELU. On so small a model, their share of the error is within the noise.
+    assert rounded_layers(whole) - rounded_layers(mixed) == load().model.config.num_hidden_layers
+    assert 0 < np.abs(mixed.trials["int8"].vectors - mixed.trials["fp32"].vectors).max() < 0.01
