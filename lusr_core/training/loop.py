@@ -146,12 +146,14 @@ class TrainingLoop:
         passes = self.settings.accumulation
         total = 0.0
         for index in range(passes):
-            with self.accelerator.no_sync(self.model) if index < passes - 1 else nullcontext():
+            with (
+                self.accelerator.no_sync(self.model) if index < passes - 1 else nullcontext(),
                 # On a CPU, the fused attention's backward pass in bf16 takes a third of a step.
-                with sdpa_kernel(SDPBackend.MATH) if trains_in_bf16_on_a_cpu(self.accelerator) else nullcontext():
-                    loss = self.method.loss(self.model, (step, index)) / passes
-                    # Checkpointed layers run again here, and must use the same attention.
-                    self.accelerator.backward(loss)
+                sdpa_kernel(SDPBackend.MATH) if trains_in_bf16_on_a_cpu(self.accelerator) else nullcontext(),
+            ):
+                loss = self.method.loss(self.model, (step, index)) / passes
+                # Checkpointed layers run again here, and must use the same attention.
+                self.accelerator.backward(loss)
             total += loss.item()
         if not math.isfinite(total):
             raise LusrError(f"The loss is {total} at step {step + 1}. Lower the learning rate or raise the precision.")
