@@ -1,5 +1,6 @@
 """LUSR: judge whether a text is machine-written, whose writing it resembles, and where its style changes."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
     from .signals.interface import Signal
 
 __version__ = "0.1.0"
+
+# Libraries read these as they are imported, and ONNX Runtime has by then written a device id and queued an event.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 __all__ = [
     "Calibration",
