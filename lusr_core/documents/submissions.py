@@ -22,6 +22,9 @@ _CANVAS = re.compile(
     r"(?:LATE_)?(?P<name>[^\W_A-Z](?:[^\W_A-Z]|[-'])*)(?<!^\d{4})(?<!^\d{8})(?:_LATE|_late)?_(?P<id>\d+)_"
     r"(?:\d{3,}_.|(?P<page>text|link)\.html$)"
 )
+# Canvas makes a person's name of letters alone, but for those of test accounts.
+_GROUP_NAME = re.compile(r"^(?!(?:test)?student\d+$).*(?:\d|group)|^(?:team|grupo|gruppe|[eé]quipe)|team$")
+_GROUP = "group "
 BLACKBOARD = re.compile(r"(?P<stem>.+?_.+?)_attempt_\d{4}(?:-\d\d){5}(?P<receipt>\.txt$)?")
 GRADESCOPE = re.compile(r"submission_(?P<id>\d+)$")
 _TEAMS_FOLDERS = ("submitted files", "working files")
@@ -65,7 +68,12 @@ def path_parts(path: str) -> list[str]:
 def has_lasting_id(document: Document) -> bool:
     """Whether its `author_id` is the same in other assignments. Moodle numbers the students afresh for each."""
     is_passing = _PASSING_IDS.search(str(document.id)) or str(document.author_id).startswith(("submission_", "row "))
-    return bool(document.author_id) and not is_passing
+    return bool(document.author_id) and not is_passing and not is_group_work(document)
+
+
+def is_group_work(document: Document) -> bool:
+    """Whether a group handed it in. It is then no member's own, and the name may be another group's next time."""
+    return str(document.author_id).startswith(_GROUP)
 
 
 def has_school_id(document: Document) -> bool:
@@ -112,8 +120,11 @@ def _canvas_student(name: str) -> Student | None:
         return Student(f"anon {found['id']}", found["id"], found["page"])
     if found := _CANVAS_QUIZ.match(name):
         return Student(found["name"].replace("_", ""), found["id"])  # as an assignment's download has it
-    found = _CANVAS.match(name)
-    return Student(found["name"], found["id"], found["page"]) if found else None
+    if not (found := _CANVAS.match(name)):
+        return None
+    # The id on a group's file is that of one member.
+    identifier = _GROUP + found["name"] if _GROUP_NAME.search(found["name"]) else found["id"]
+    return Student(found["name"], identifier, found["page"])
 
 
 def _without_heading(document: Document) -> Document:

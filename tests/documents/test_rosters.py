@@ -39,7 +39,9 @@ DOWNLOADS = {
     },
     "canvas": {
         "LATE_anon_aB3xZ_901_essay.txt": ("anon aB3xZ", 1),
-        "group2_41_902_essay.txt": ("group2", 2),
+        "group2_42_902_essay.txt": ("group2", 2),
+        "group2_41_905_plan.txt": ("group2", 2),
+        "redteam_42_906_essay.txt": ("redteam", 4),
         "lee_ann42_question_7_903_essay.txt": ("leeann", 3),
         "leeann_42_904_essay.txt": ("leeann", 3),
     },
