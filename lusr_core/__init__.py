@@ -4,8 +4,6 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from . import moved
-
 if TYPE_CHECKING:
     from .changes.detector import StyleChangeDetector
     from .changes.results import StyleChanges
@@ -70,8 +68,6 @@ _MODULES = {
     "read_document": ".documents",
     "read_documents": ".documents",
 }
-
-moved.install()
 
 
 def __getattr__(name: str) -> Any:

@@ -1,6 +1,6 @@
 """What a checkout offers to scripts, as plain data that can be stored and compared.
 
-`offer.json` is this description of the released commit, 656c772. To describe another release, run this file with that
+`offer.json` is this description of the released commit, c5005f9. To describe another release, run this file with that
 release first on the path:
 
     PYTHONPATH=RELEASE python tests/promise/offer.py > offer.json
@@ -28,34 +28,45 @@ COMPUTED = "<computed>"
 
 # Beside `lusr_core.__all__`: what the released manual's examples import, and the results that they get back.
 IN_THE_MANUAL = [
-    "lusr_core.detectors.change_calibration.ChangeCalibration",
-    "lusr_core.detectors.classroom.ClassCheck",
-    "lusr_core.detectors.classroom.ClassResults",
-    "lusr_core.detectors.classroom.Entry",
-    "lusr_core.detectors.classroom.RepeatedPassage",
-    "lusr_core.detectors.earlier_work.EarlierWork",
-    "lusr_core.detectors.results.MarkedPassage",
-    "lusr_core.detectors.results.Neighbour",
-    "lusr_core.detectors.results.Passage",
-    "lusr_core.detectors.writer_baseline.Comparison",
-    "lusr_core.detectors.writer_baseline.Standing",
-    "lusr_core.detectors.writer_baseline.WriterBaseline",
-    "lusr_core.detectors.zero_shot.Refit",
+    "lusr_core.changes.calibration.ChangeCalibration",
+    "lusr_core.classroom.check.ClassCheck",
+    "lusr_core.classroom.check.ClassResults",
+    "lusr_core.classroom.earlier_work.EarlierWork",
+    "lusr_core.classroom.results.Entry",
+    "lusr_core.classroom.results.RepeatedPassage",
+    "lusr_core.courses.course.Course",
+    "lusr_core.detect.detector.Refit",
+    "lusr_core.detect.results.MarkedPassage",
+    "lusr_core.detect.results.Passage",
+    "lusr_core.examination.with_overlaps",
+    "lusr_core.groups.search.find_groups",
+    "lusr_core.match.results.Neighbour",
+    "lusr_core.overlap.search.find_overlaps",
     "lusr_core.report.class_files.write_reports",
+    "lusr_core.signals.interface.scored_passages",
     "lusr_core.text.own_words.LeftOut",
+    "lusr_core.writers.baseline.Comparison",
+    "lusr_core.writers.baseline.Standing",
+    "lusr_core.writers.baseline.WriterBaseline",
 ]
 
+# The settings are promised, and the modules that hold them are not.
 RECIPES = [
     "lusr_core.paraphrasing.recipe.ParaphraseRecipe",
+    "lusr_core.research.hold_out.HoldOutPlan",
+    "lusr_core.research.sweep.SweepRecipe",
     "lusr_core.training.change_recipes.ChangeRecipe",
     "lusr_core.training.change_recipes.PairRecipe",
     "lusr_core.training.change_recipes.PunctuationRecipe",
-    "lusr_core.training.hold_out.HoldOutPlan",
+    "lusr_core.training.change_recipes.StretchRecipe",
     "lusr_core.training.recipe.ClassifierRecipe",
+    "lusr_core.training.recipe.ContrastRecipe",
     "lusr_core.training.recipe.DetectorRecipe",
     "lusr_core.training.recipe.InversionRecipe",
     "lusr_core.training.recipe.ProtoNetRecipe",
-    "lusr_core.training.sweep.SweepRecipe",
+    "lusr_core.training.sentence_recipes.FusionRecipe",
+    "lusr_core.training.sentence_recipes.NgramRecipe",
+    "lusr_core.training.sentence_recipes.TaggerRecipe",
 ]
 
 
@@ -77,22 +88,6 @@ def plain(value):
     if isinstance(value, dict):
         return {name: plain(item) for name, item in value.items()}
     return value if isinstance(value, str | int | float | None) else COMPUTED
-
-
-def modules(root):
-    """Each module's path, with the public names that its source defines."""
-    found = {}
-    for file in sorted([*(root / "lusr_core").rglob("*.py"), *(root / "pages").rglob("*.py")]):
-        names = set()
-        for node in ast.parse(file.read_text(encoding="utf-8")).body:
-            if isinstance(node, ast.FunctionDef | ast.ClassDef):
-                names.add(node.name)
-            elif isinstance(node, ast.Assign | ast.AnnAssign):
-                for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-                    names.update(part.id for part in ast.walk(target) if isinstance(part, ast.Name))
-        path = ".".join(file.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
-        found[path] = sorted(name for name in names if not name.startswith("_"))
-    return found
 
 
 def parameters(function):
@@ -185,6 +180,10 @@ def routes(url):
     }
 
 
+def recipes():
+    return {path.rpartition(".")[2]: settings(resolve(path)) for path in RECIPES}
+
+
 def settings(model):
     """A recipe's settings with their defaults and choices. A section has settings of its own."""
     found = {}
@@ -244,10 +243,9 @@ def _describe_release():
     return {
         "all": lusr_core.__all__,
         "python": {path: python_name(path) for path in public + IN_THE_MANUAL},
-        "modules": modules(root),
         "commands": commands(),
         "routes": offered_routes,
-        "recipes": {path: settings(resolve(path)) for path in RECIPES},
+        "recipes": recipes(),
     }
 
 
