@@ -3,6 +3,7 @@
 import base64
 import binascii
 import hashlib
+import json
 import re
 from pathlib import Path
 
@@ -44,6 +45,12 @@ class SupportSet(StoredModel):
     def vectors(self) -> np.ndarray:
         """The style vectors, one row a text."""
         return np.frombuffer(base64.b64decode(self.packed_vectors), dtype="<f4").reshape(len(self.texts), -1)
+
+    @property
+    def digest(self) -> str:
+        """A hash of the name and the texts. It stays the same when other weights embed them."""
+        content = [self.name, [(known.id, known.text) for known in self.texts]]
+        return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
     @property
     def file_name(self) -> str:

@@ -19,7 +19,7 @@ from ..widgets.inputs import TextInputs, first_shown
 from ..widgets.results_table import ResultsTable
 from ..widgets.scrolling import reveal
 from ..widgets.support_panel import KnownTextsPanel
-from ..widgets.workspace import Workspace, signature_of_sets
+from ..widgets.workspace import Workspace
 
 
 def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> gr.State:
@@ -28,7 +28,8 @@ def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> gr.Stat
     settings, job, results = workspace.settings, gr.State(Job()), gr.State([])
 
     def signature(values: Values) -> object:
-        return inputs.signature(values), signature_of_sets(values[support.own_sets]), values[settings.prompt]
+        sets = [each.digest for each in values[support.own_sets].values()]
+        return inputs.signature(values), sets, values[settings.prompt]
 
     with gr.Row():
         with gr.Column(scale=2):

@@ -23,7 +23,7 @@ from ..widgets.download import NOTHING_HELD, File, download_button
 from ..widgets.freshness import Freshness
 from ..widgets.inputs import ColumnChooser, OpenDocumentBox, read_uploads
 from ..widgets.scrolling import reveal
-from ..widgets.workspace import Workspace, signature_of_sets
+from ..widgets.workspace import Workspace
 
 _SKIPPED_NAMED = 5
 
@@ -45,7 +45,7 @@ def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State, workspace: Wo
     settings, job, state = workspace.settings, gr.State(Job()), gr.State(View())
 
     def sources(values: Values) -> object:
-        sets = signature_of_sets(values[own_sets])
+        sets = [each.digest for each in values[own_sets].values()]
         return values[uploads] or [], values[column], sets, values[open_document.box], settings.signature(values)
 
     def coordinates_file(values: Values) -> File:
