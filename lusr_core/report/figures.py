@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from ..text.shares import share
 from .tables import Row
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 def association_rows(association: "Association") -> list[Row]:
     def change_rate(counts: tuple[int, int]) -> str:
-        return f"{100 * counts[1] / sum(counts):.1f}% of {sum(counts):,}" if sum(counts) else ""
+        return f"{share(counts[1] / sum(counts), 1)} of {sum(counts):,}" if sum(counts) else ""
 
     return [
         {

@@ -4,6 +4,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 
 from ..locations import ASSETS
 from ..text.printable import printable
+from ..text.shares import share
 from .wording import percent
 
 
@@ -20,7 +21,7 @@ _ENVIRONMENT = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_ENVIRONMENT.filters["percent"] = percent
+_ENVIRONMENT.filters.update(percent=percent, share=share)
 
 
 def render(template: str, /, **values: object) -> str:

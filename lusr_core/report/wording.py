@@ -13,6 +13,7 @@ from ..locations import DETECTOR_WEIGHTS
 from ..match.results import Match
 from ..text import warnings
 from ..text.own_words import Borrowed
+from ..text.shares import share
 
 if TYPE_CHECKING:
     from ..detect.detector import Refit
@@ -49,8 +50,9 @@ BORROWED = {
 _SUSPECTS_NAMED = 20
 
 
-def percent(share: float) -> str:
-    return f"{100 * share:g}%"
+def percent(rate: float) -> str:
+    """For a rate that was chosen, and so is exact. `share` is for one that was measured."""
+    return f"{100 * rate:g}%"
 
 
 def headline(result: Detection) -> str:
@@ -94,7 +96,7 @@ def marked_note(result: Detection) -> str:
     if not result.marked:
         return ""
     subject = "The marked passage holds" if len(result.marked) == 1 else f"{len(result.marked)} marked passages hold"
-    return f"{subject} {result.marked_share:.0%} of the {result.words:,} words scored."
+    return f"{subject} {share(result.marked_share or 0)} of the {result.words:,} words scored."
 
 
 def reading_notes(result: Detection) -> list[str]:
@@ -115,8 +117,8 @@ def short_note(result: Detection, *more: str) -> str:
     """For a class's table, where an essay that is partly unread or disguised must not pass for an ordinary one."""
     left_out = sum(span.words for span in result.left_out)
     notes = {
-        f"{result.marked_share or 0:.0%} marked": result.marked,
-        f"{left_out / max(1, left_out + result.words):.0%} left out": left_out,
+        f"{share(result.marked_share or 0)} marked": result.marked,
+        f"{share(left_out / max(1, left_out + result.words))} left out": left_out,
         "hidden characters": result.hidden_characters,
         "look-alike letters": result.look_alike_letters,
     }
@@ -204,7 +206,7 @@ def changes_summary(results: list[StyleChanges]) -> list[str]:
 
 def chance_of_any(rate: float, texts: int) -> str:
     chance = 1 - (1 - rate) ** texts
-    return "over 99%" if chance > 0.99 else f"{chance:.0%}" if chance >= 0.01 else "under 1%"
+    return "over 99%" if chance > 0.99 else share(chance)
 
 
 def cancelled_notice(ready: int, total: int) -> list[str]:
@@ -212,5 +214,5 @@ def cancelled_notice(ready: int, total: int) -> list[str]:
 
 
 def percent_span(percentages: Iterable[float | None]) -> str:
-    values = sorted(round(percentage) for percentage in percentages if percentage is not None)
-    return " to ".join(dict.fromkeys(map(str, values[:1] + values[-1:]))) + "%"
+    shown = [share(each / 100) for each in sorted(each for each in percentages if each is not None)]
+    return " to ".join(dict.fromkeys(shown[:1] + shown[-1:])).replace("% to", " to")
