@@ -35,6 +35,7 @@ class Examination:
         overlap: Which of the texts that were examined with it share passages with it.
         calibration: Names the calibration that gave `detection`.
         baseline_calibration: The one that gave `baseline`.
+        not_done: Sentences that name the parts which were wanted, but cancelled or left out.
     """
 
     document: PreparedDocument = field(repr=False)
@@ -47,6 +48,7 @@ class Examination:
     overlap: Overlap | None = None
     calibration: CalibrationSummary | None = field(default=None, repr=False)
     baseline_calibration: "WriterCalibration | None" = field(default=None, repr=False)
+    not_done: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """The row of `lusr score`, with the text and an entry for each other finding. One not asked for is None."""

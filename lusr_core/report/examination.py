@@ -14,7 +14,7 @@ from .writer_baseline import STANDINGS, comparison_html
 
 
 def examination_html(examination: Examination, for_the_writer: bool = False) -> str:
-    """`for_the_writer` leaves out whatever could name another person."""
+    """`for_the_writer` leaves out whatever could name another person, as a set of known texts could."""
     result, calibration, document = examination.detection, examination.calibration, examination.document
     assert result and calibration
     parts = [verdict_html(result, calibration)]
@@ -27,7 +27,10 @@ def examination_html(examination: Examination, for_the_writer: bool = False) -> 
     parts.append(passages_html(result, calibration, boundaries, pages))
     if changes and result.passages:
         parts.append(render("style_note.html", count=len(boundaries), rate=changes.false_alarm_rate))
-    if examination.match and not examination.match.reason:
+    elif examination.changes and examination.changes.reason and not result.reason:
+        parts.append(render("not_done.html", text=f"Style changes were not looked for. {examination.changes.reason}"))
+    parts += [render("not_done.html", text=text) for text in examination.not_done]
+    if examination.match and not examination.match.reason and not for_the_writer:
         parts.append(match_html(replace(examination.match, warnings=()), is_a_part=True))
     if overlap := examination.overlap:
         pairs = [SharingPair(overlap, match) for match in overlap.matches]

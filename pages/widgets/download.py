@@ -8,6 +8,7 @@ from typing import Any
 import gradio as gr
 
 from ..serving.work import INSTANT, Values, shown_errors
+from .freshness import Freshness
 
 File = tuple[str, Callable[[Path], object]]
 """Its name, and what writes it."""
@@ -27,13 +28,21 @@ def cached_download(button: gr.DownloadButton, name: str, write: Callable[[Path]
 
 
 def download_button(label: str, make: Callable[[Values], File], inputs: Iterable[Any], **options: Any) -> gr.Button:
-    """`make` gets the values of the `inputs`."""
+    """`make` gets the values of the `inputs`. Under a `Freshness`, it is not called for an out-of-date result."""
     button = gr.Button(label, size="md", elem_classes="download", **options)
-    carrier = gr.DownloadButton(visible=False)
+    carrier, fresh = gr.DownloadButton(visible=False), Freshness.over(button)
 
     def write(values: Values) -> str:
         with shown_errors():
+            if fresh:
+                fresh.require(values)
             return cached_download(carrier, *make(values))
 
-    button.click(write, set(inputs), carrier, **INSTANT).success(None, carrier, js=_SAVE, **INSTANT)
+    def wire(watched: set[Any]) -> None:
+        button.click(write, {*inputs, *watched}, carrier, **INSTANT).success(None, carrier, js=_SAVE, **INSTANT)
+
+    if fresh:
+        fresh.guard(wire)
+    else:
+        wire(set())
     return button

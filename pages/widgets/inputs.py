@@ -15,7 +15,7 @@ from lusr_core.documents.reader import read_file
 from lusr_core.errors import InputError
 from lusr_core.locations import ASSETS
 
-from ..serving.work import INSTANT, Values
+from ..serving.work import INSTANT, Cancelled, Values
 
 EXAMPLES = ASSETS / "examples"
 _PASTED = "Pasted text"
@@ -69,7 +69,7 @@ def within_one_job(documents: Iterable[Document]) -> list[Document]:
 
 def first_shown(documents: Sequence[Document], order: Sequence[int]) -> int:
     """The index of the result to open: a pasted text's, or else the table's first."""
-    return 0 if documents[0].id == _PASTED else next(iter(order), 0)
+    return 0 if not order or documents[0].id == _PASTED else order[0]
 
 
 def delete_uploads(paths: list[str]) -> None:
@@ -117,6 +117,10 @@ class OpenDocumentBox:
             raise InputError("No document is open. Check one in Detect, or choose a row in Class or Course.")
         return [values[self._desk].document] if values[self.box] else []
 
+    def signature(self, values: Values) -> object:
+        document = values[self._desk].document
+        return values[self.box] and (document, document and document.sha256)
+
 
 @dataclass(frozen=True)
 class TextInputs:
@@ -154,12 +158,17 @@ class TextInputs:
         return [each.change for each in self.components if not isinstance(each, gr.State)]
 
     def signature(self, values: Values) -> object:
-        is_opened = self.opened and values[self.opened.box]
-        return is_opened or (hash(values[self.pasted]), values[self.uploads] or [], values[self.column])
+        """An upload's path holds the hash of its content."""
+        opened = self.opened and self.opened.signature(values)
+        return opened or (hash(values[self.pasted]), values[self.uploads] or [], values[self.column])
 
     def read(self, values: Values, on_file: Callable[[], None]) -> list[Document]:
+        """At least one document, unless the reading is cancelled."""
         opened = self.opened.documents(values) if self.opened else []
-        return opened or self.documents(values[self.pasted], values[self.uploads], values[self.column], on_file)
+        try:
+            return opened or self.documents(values[self.pasted], values[self.uploads], values[self.column], on_file)
+        except Cancelled:
+            return []
 
     def documents(
         self,
