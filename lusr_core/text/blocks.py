@@ -14,6 +14,11 @@ class BlockKind(StrEnum):
     NOTE = "note"
     REFERENCE = "reference"
     HIDDEN = "hidden"
+    COMMENT = "comment"
+
+
+# No part of the running text, so they can never split a sentence.
+APART = (BlockKind.NOTE, BlockKind.HIDDEN, BlockKind.COMMENT)
 
 
 @dataclass(frozen=True)
@@ -27,8 +32,7 @@ class Block:
 
     @property
     def stands_apart(self) -> bool:
-        """Footnotes and hidden words are no part of the running text, so they can never split a sentence."""
-        return self.kind in (BlockKind.NOTE, BlockKind.HIDDEN)
+        return self.kind in APART
 
 
 def running_text(blocks: Iterable[Block]) -> str:

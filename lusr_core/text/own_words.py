@@ -32,6 +32,7 @@ WHOLLY_QUOTED = 0.8
 class Borrowed(StrEnum):
     QUOTATION = "quotation"
     REFERENCES = "references"
+    CITATION = "citation"
     PROMPT = "prompt"
     REPEATED = "repeated"
     TABLE = "table"
