@@ -46,6 +46,11 @@ def evaluation_rows(evaluation: "Evaluation") -> list[Row]:
     ]
 
 
+def evaluation_tables(evaluation: "Evaluation") -> dict[str, list[Row]]:
+    by_field = {f"Figures by {evaluation.by}": evaluation_rows(evaluation)} if evaluation.groups else {}
+    return (error_rate_tables(evaluation.rates) if evaluation.rates else {}) | by_field
+
+
 def error_rate_tables(rates: "ErrorRates") -> dict[str, list[Row]]:
     """By title. Tables without a row are dropped."""
     tables: dict[str, list[Row]] = {

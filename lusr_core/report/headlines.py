@@ -1,10 +1,14 @@
-"""The few figures of an evaluation that a reader should see first."""
+"""A detector's recorded evaluations, and the few figures of each that a reader should see first."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
+from ..detect.calibration import Calibration
 from ..evaluation.error_rates import ErrorRates
 from ..evaluation.metrics import Estimate
 from ..evaluation.zero_shot import Evaluation
+
+EVALUATIONS_FOLDER = "evaluations"
 
 _BY_VARIANT = {
     "humanized": "caught, of {:,} machine texts that a humanizer reworded",
@@ -16,6 +20,20 @@ _BY_VARIANT = {
 class Headline:
     estimate: Estimate
     caption: str
+
+
+def recorded_evaluations(folder: Path, calibration: Calibration | None) -> dict[str, Evaluation]:
+    """Only those measured with this calibration: any other would state error rates that no longer hold.
+
+    Those of current models come first. A twin's records follow them all, and say what they are.
+    They go when the last of the others does.
+    """
+    paths = sorted((folder / EVALUATIONS_FOLDER).glob("*.json"), reverse=True)
+    paths.sort(key=lambda path: (path.stem != "current-models", not path.stem.startswith("current")))
+    records = {path.stem: Evaluation.load(path) for path in paths}
+    current = calibration.hash if calibration else None
+    own = {name: each for name, each in records.items() if each.calibration_hash == current and not each.twin}
+    return own | {name: each for name, each in records.items() if each.twin and own}
 
 
 def headlines(evaluation: Evaluation) -> list[Headline]:
