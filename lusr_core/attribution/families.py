@@ -54,7 +54,7 @@ class FamilyMatch(Result):
     """`score` is the lead of the `nearest` prototype over the next."""
 
     nearest: str | None = None
-    """A family, or `People`."""
+    """A family, or `People`, which means only that no family fits. Many machine texts get it too."""
     family: str | None = None
     """`nearest`, if it is a family and leads clearly."""
     similarities: dict[str, float] = field(default_factory=dict)

@@ -19,8 +19,10 @@ from .habits import Habit, compare_habits
 
 SAME_AUTHOR_FILE = ATTRIBUTION / "same-author.json"
 
-# As powers of ten. The validation writers are too few to vouch for more than a hundred to one.
-_WEAK, _MODERATE, _MOST = np.log10(2), 1.0, 2.0
+HIGHEST_RATIO = 100
+"""The validation writers are too few to vouch for more."""
+
+_WEAK, _MODERATE, _MOST = np.log10([2, 10, HIGHEST_RATIO]).tolist()
 
 
 class Evidence(StrEnum):

@@ -22,7 +22,7 @@ from ..results import SCORE_DECIMALS
 from ..text.windows import count_words
 from .declining import DECLINING_FILE, Declining
 from .reference_humans import REFERENCE_FILE, ReferenceHumans
-from .results import Match, Neighbour
+from .results import Likeness, Match, Neighbour
 from .support import SupportSet, SupportText, pack_vectors
 
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ ENCODER_NOTICE = (
 
 _CLOSEST_TEXTS = 3
 _EXCERPT_CHARACTERS = 280
+# The most of the reference texts that may be as similar.
+_WEAK_SHARE, _CLEAR_SHARE = 0.05, 0.01
 
 Support = Sequence[SupportSet] | SupportSet | Mapping[str, Texts]
 
@@ -222,16 +224,27 @@ class _Prototypes:
             Neighbour(name, known.id, cosine, textwrap.shorten(known.text, _EXCERPT_CHARACTERS, placeholder="\u2026"))
             for cosine, (name, known) in ranked[:_CLOSEST_TEXTS]
         )
-        if self.human_cosines is not None:
-            counts = (self.human_cosines >= (self.centroids @ vector)[:, None]).sum(axis=1).tolist()
-            as_similar = dict(zip(self.names, counts, strict=True))
-            total = self.human_cosines.shape[1]
-            result = replace(result, reference_humans=total, reference_humans_as_similar=as_similar)
+        is_typical = True
         if self.declining:
             words = np.array([(count_words(document.text), known) for known in self.words])
             declined = bool(self.declining.is_too_far(self.centroids @ vector, words).all())
+            is_typical = self.declining.scale.distances(self.centroids @ vector, words)[self.names.index(nearest)] <= 0
             result = replace(result, declined=declined, decline_rate=self.declining.rate)
+        if self.human_cosines is not None:
+            counts = (self.human_cosines >= (self.centroids @ vector)[:, None]).sum(axis=1).tolist()
+            as_similar, total = dict(zip(self.names, counts, strict=True)), self.human_cosines.shape[1]
+            # Each set is one more chance for an unrelated text to stand out.
+            chance = len(self.names) * as_similar[nearest] / total
+            likeness = Likeness.ORDINARY if result.declined else _likeness(chance, is_typical)
+            result = replace(result, reference_humans=total, reference_humans_as_similar=as_similar, likeness=likeness)
         return replace(result, score=similarities[nearest], nearest=nearest, similarities=similarities, closest=closest)
+
+
+def _likeness(chance: float, is_typical: bool) -> Likeness:
+    """A shared genre alone can beat the reference texts, so a clear one is also as near as a set's own typical text."""
+    if chance <= _CLEAR_SHARE and is_typical:
+        return Likeness.CLEAR
+    return Likeness.WEAK if chance <= _WEAK_SHARE else Likeness.ORDINARY
 
 
 def _cosines(rows: np.ndarray, vector: np.ndarray) -> list[float]:

@@ -1,8 +1,17 @@
 """What matching returns."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from ..results import Result
+
+
+class Likeness(StrEnum):
+    """How far a text's similarity to its nearest set stands out from that of unrelated people's texts."""
+
+    ORDINARY = "ordinary"
+    WEAK = "weak"
+    CLEAR = "clear"
 
 
 @dataclass(frozen=True)
@@ -29,4 +38,11 @@ class Match(Result):
     """True if no set is near enough: "none of these". None if the weights have no threshold for that."""
     decline_rate: float | None = None
     """The share of texts that are declined although one of the sets is by their own writer or generator."""
+    likeness: Likeness | None = None
+    """To the `nearest`. None if the weights carry no reference texts."""
     closest: tuple[Neighbour, ...] = field(default=(), repr=False)
+
+    @property
+    def resembled(self) -> str | None:
+        """The `nearest` set, unless it is declined or the likeness is ordinary."""
+        return None if self.declined or self.likeness is Likeness.ORDINARY else self.nearest

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ..attribution.families import PEOPLE, FamilyMatch, FamilyRecord
-from ..attribution.same_author import Evidence, SameAuthor, SameAuthorCalibration
+from ..attribution.same_author import HIGHEST_RATIO, Evidence, SameAuthor, SameAuthorCalibration
+from ..text.shares import share
 from .tables import Row, identities, warning_cells
 from .templates import render
 from .wording import percent_span
@@ -24,19 +25,23 @@ SAME_AUTHOR_CAUTION = (
 def family_headline(result: FamilyMatch) -> str:
     if result.reason:
         return "Not compared"
-    if result.nearest == PEOPLE:
-        return "Nearer to people than to any family"
     return f"Most like {result.family}" if result.family else "No family stands out"
+
+
+def family_ranking(result: FamilyMatch) -> list[str]:
+    """Empty if the prototype of people is nearest, as it is for many machine texts: that only means that none fits."""
+    return [] if result.nearest == PEOPLE else [name for name in result.similarities if name != PEOPLE]
 
 
 def family_rows(results: Sequence[FamilyMatch]) -> list[Row]:
     return [
         identity
-        | {
-            "Finding": family_headline(result),
-            "Nearest": result.nearest or "",
-            "Lead": result.score and round(result.score, 3),
-        }
+        | {"Finding": family_headline(result)}
+        | (
+            {"Nearest": result.nearest, "Lead": round(result.score or 0, 3)}
+            if family_ranking(result)
+            else {"Nearest": "", "Lead": None}
+        )
         | ({"Not compared because": result.reason or ""} if any(each.reason for each in results) else {})
         | warnings
         for identity, result, warnings in zip(identities(results), results, warning_cells(results), strict=True)
@@ -44,26 +49,36 @@ def family_rows(results: Sequence[FamilyMatch]) -> list[Row]:
 
 
 def family_accuracy(record: FamilyRecord) -> str:
-    sentences = ["This does not say whether a text is machine-written."]
+    sentences = ["This does not say whether a text is machine-written, and many that are fit no family."]
     if rates := record.measured:
-        sentences.append(
-            f"Of {rates.texts} unedited texts by current models, the nearest was right for {rates.nearest_right:.0f}%."
-        )
+        right = share(rates.nearest_right / 100)
+        sentences.append(f"Of {rates.texts} unedited texts by current models, the nearest was right for {right}.")
         if rates.named_right is not None:
-            sentences.append(
-                f"A family stood out for {rates.named:.0f}%, and was right for {rates.named_right:.0f}% of those."
-            )
+            named, right = share(rates.named / 100), share(rates.named_right / 100)
+            sentences.append(f"A family stood out for {named}, and was right for {right} of those.")
     return " ".join(sentences)
 
 
+def family_welcome_html(record: FamilyRecord) -> str:
+    families = ", ".join(name for name in record.families if name != PEOPLE)
+    lines = [f"LUSR compares a text with these families of models: {families}.", family_accuracy(record)]
+    return render("question_welcome.html", title="Which model is it most like?", lines=lines)
+
+
 def family_html(result: FamilyMatch, record: FamilyRecord) -> str:
-    return render("family.html", result=result, headline=family_headline(result), accuracy=family_accuracy(record))
+    words = {"headline": family_headline(result), "accuracy": family_accuracy(record)}
+    return render("family.html", result=result, ranking=family_ranking(result), **words)
 
 
 def ratio_sentence(ratio: float) -> str:
     likelier, rarer = ("one author", "two") if ratio >= 1 else ("two authors", "one")
-    times = float(f"{max(ratio, 1 / ratio):.2g}")
-    return f"This much likeness is about {times:g} times as likely from {likelier} as from {rarer}."
+    times, compared = max(ratio, 1 / ratio), f"times as likely from {likelier} as from {rarer}."
+    if times >= HIGHEST_RATIO:
+        return (
+            f"By LUSR's estimate, this much likeness is over {HIGHEST_RATIO} {compared} "
+            "Its tests had too few writers to vouch for a higher figure."
+        )
+    return f"This much likeness is about {float(f'{times:.2g}'):g} {compared}"
 
 
 def evidence_rates(evidence: Evidence, calibration: SameAuthorCalibration) -> str:

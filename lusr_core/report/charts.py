@@ -59,7 +59,7 @@ def similarity_chart(result: Match) -> go.Figure | None:
     figure.add_bar(
         x=values,
         orientation="h",
-        marker={"color": [_TEXT if name == result.nearest else _NEUTRAL for name in names], "opacity": 0.5},
+        marker={"color": [_TEXT if name == result.resembled else _NEUTRAL for name in names], "opacity": 0.5},
         text=[f"{value:.3f}" for value in values],
         hoverinfo="skip",
     )

@@ -15,7 +15,7 @@ from ..signals.interface import Passage
 from ..text.blocks import BlockKind
 from ..text.own_words import LeftOut
 from .templates import render
-from .wording import ADVICE, BORROWED, evidence, headline, marked_note, reading_notes
+from .wording import ADVICE, BORROWED, evidence, headline, marked_note, match_words, reading_notes
 
 # The short lines at the top that are no sentences: a name, a course, a date and a title. They are never shaded.
 _HEADING = re.compile(r"(?:[^\n]{0,60}[^\n.!?\"]\n){1,6}")
@@ -108,7 +108,8 @@ def _spans(
 
 
 def match_html(result: Match, is_a_part: bool = False) -> str:
-    return render("match.html", result=result, is_a_part=is_a_part)
+    title, meaning = ("Not scored", result.reason) if result.reason else match_words(result)
+    return render("match.html", result=result, title=title, meaning=meaning, is_a_part=is_a_part)
 
 
 def closest_html(result: Match) -> str:

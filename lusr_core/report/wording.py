@@ -10,7 +10,7 @@ from ..detect.calibration import RUNS_FROM_WORDS, Calibration, texts_needed_for_
 from ..detect.results import Detection, Verdict
 from ..detect.shipped import shipped_folder
 from ..locations import DETECTOR_WEIGHTS
-from ..match.results import Match
+from ..match.results import Likeness, Match
 from ..text import warnings
 from ..text.own_words import Borrowed
 from ..text.shares import share
@@ -47,6 +47,18 @@ BORROWED = {
     Borrowed.NOTE: "notes",
 }
 
+_LIKENESSES = {
+    None: ("", "One set is always nearest, even for a text from none of them, so use this only to rank texts."),
+    Likeness.WEAK: (
+        ", but the likeness is weak",
+        "That is nearer than most unrelated texts, but other writers or models in the same genre are often as near.",
+    ),
+    Likeness.CLEAR: (
+        ", with a clear likeness",
+        "Hardly any unrelated text is as near. Another writer or model in the same genre can be, "
+        "so this is a lead, and does not name an author.",
+    ),
+}
 _SUSPECTS_NAMED = 20
 
 
@@ -174,6 +186,32 @@ def refit_notes(refit: "Refit") -> list[str]:
     return notes
 
 
+def nearest_set(result: Match) -> str:
+    """For a table, where a name alone would read as a finding."""
+    if result.declined:
+        return "None of these"
+    if result.likeness is Likeness.ORDINARY:
+        return "None stands out"
+    return f"{result.nearest} (weak likeness)" if result.likeness is Likeness.WEAK else result.nearest or ""
+
+
+def match_words(result: Match) -> tuple[str, str]:
+    """A headline, and what the similarity to the nearest set does and does not show."""
+    nearest, similarity = result.nearest, f"{result.score:.3f}"
+    if result.declined:
+        return "None of these sets is near enough", (
+            f"The nearest is {nearest}, with similarity {similarity}. About {percent(result.decline_rate or 0)} of "
+            "texts are this far from a set by their own writer or model, and more if the genre differs."
+        )
+    if result.likeness is Likeness.ORDINARY:
+        return "Even the nearest set does not stand out", (
+            f"The nearest is {nearest}, with similarity {similarity}. Unrelated texts are often as near, so this is "
+            "no sign of a shared writer or model. It does not rule one out."
+        )
+    strength, meaning = _LIKENESSES[result.likeness]
+    return f"Nearest set: {nearest}{strength}", f"Similarity {similarity}. {meaning}"
+
+
 def humans_as_similar(result: Match) -> str:
     """How many reference humans are as similar to the nearest set, such as `3 of 400`."""
     if not (result.reference_humans and result.nearest):
@@ -210,7 +248,10 @@ def chance_of_any(rate: float, texts: int) -> str:
 
 
 def cancelled_notice(ready: int, total: int) -> list[str]:
-    return [f"Cancelled after {ready} of {total} texts."] if ready < total else []
+    if not total:
+        return ["Cancelled while the files were being read. No text was checked."]
+    rest = "One was" if total - ready == 1 else f"The other {total - ready} were"
+    return [f"Cancelled after {ready} of {total} texts. {rest} not checked."] if ready < total else []
 
 
 def percent_span(percentages: Iterable[float | None]) -> str:

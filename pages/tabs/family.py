@@ -6,10 +6,8 @@ import gradio as gr
 
 from lusr_core.attribution.families import FamilyMatch
 from lusr_core.examine import Examiner
-from lusr_core.report.attribution import family_accuracy, family_html, family_rows
+from lusr_core.report.attribution import family_html, family_ranking, family_rows, family_welcome_html
 from lusr_core.report.html import notice_html
-from lusr_core.report.tables import highest_first
-from lusr_core.report.templates import render
 from lusr_core.report.wording import cancelled_notice
 
 from ..serving.work import Job, Values, until_cancelled, wire_job
@@ -33,8 +31,7 @@ def build_tab(examiner: Examiner, workspace: Workspace) -> None:
                 cancel = gr.Button("Cancel", variant="stop", visible=False)
         with gr.Column(scale=3, elem_id="family-results", elem_classes="results"):
             fresh = Freshness(_BUTTON, lambda values: (inputs.signature(values), values[prompt]))
-            lines = [f"LUSR compares a text with prototypes of: {', '.join(record.families)}.", family_accuracy(record)]
-            notice = gr.HTML(render("question_welcome.html", title="Which model is it most like?", lines=lines))
+            notice = gr.HTML(family_welcome_html(record))
             table = ResultsTable("lusr-families.csv")
             card = gr.HTML()
 
@@ -45,7 +42,7 @@ def build_tab(examiner: Examiner, workspace: Workspace) -> None:
         documents = inputs.read(values, values[job].reading(progress))
         watched = values[job].watch(documents, progress)
         found = until_cancelled(examiner.nearest_families(prompt=values[prompt] or None, **watched))
-        order = highest_first(found)
+        order = sorted(range(len(found)), key=lambda n: -(found[n].score or 0) if family_ranking(found[n]) else 1)
         return (
             {results: found, notice: notice_html(*cancelled_notice(len(found), len(documents)))}
             | table.show(family_rows(found), order)
