@@ -64,10 +64,9 @@ def passages_html(
 
 
 def _set_apart_html(result: Detection) -> str:
-    hidden, notes = (
-        [block for block in result.set_apart if block.kind is kind] for kind in (BlockKind.HIDDEN, BlockKind.NOTE)
-    )
-    return render("set_apart.html", hidden=hidden, notes=notes) if result.set_apart else ""
+    kinds = {"hidden": BlockKind.HIDDEN, "notes": BlockKind.NOTE, "comments": BlockKind.COMMENT}
+    apart = {name: [block for block in result.set_apart if block.kind is kind] for name, kind in kinds.items()}
+    return render("set_apart.html", **apart) if result.set_apart else ""
 
 
 def _cut_at_marks(result: Detection) -> list[tuple[Passage, int, int]]:

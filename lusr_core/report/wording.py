@@ -45,6 +45,7 @@ BORROWED = {
     Borrowed.TABLE: "table",
     Borrowed.CODE: "code",
     Borrowed.NOTE: "notes",
+    Borrowed.CITATION: "citations",
 }
 
 _LIKENESSES = {
@@ -127,7 +128,7 @@ def reading_notes(result: Detection) -> list[str]:
 
 def short_note(result: Detection, *more: str) -> str:
     """For a class's table, where an essay that is partly unread or disguised must not pass for an ordinary one."""
-    left_out = sum(span.words for span in result.left_out)
+    left_out = sum(span.words for span in result.left_out if span.reason is not Borrowed.CITATION)
     notes = {
         f"{share(result.marked_share or 0)} marked": result.marked,
         f"{share(left_out / max(1, left_out + result.words))} left out": left_out,
