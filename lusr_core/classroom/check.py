@@ -4,9 +4,10 @@ import datetime
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import islice, takewhile
+from typing import Any
 
 from ..detect.calibration import Calibration
 from ..detect.calibration_summary import CalibrationSummary
@@ -21,9 +22,10 @@ from ..overlap.search import find_overlaps
 from ..prepared import prepare
 from ..text.own_words import Borrowed
 from ..writers.calibration import WriterCalibration
-from .anonymity import anonymous
+from .anonymity import anonymous_entries, masked
 from .attachments import with_one_row_for_data
 from .earlier_work import EarlierWork
+from .masking import NameMask
 from .results import Entry, RepeatedPassage
 from .shared_text import class_repetition, distinct_passages, student_numbers, writer_keys
 
@@ -43,6 +45,8 @@ class ClassResults:
     """If the entries were compared with earlier work."""
     assignment: str | None = None
     prompt: str | None = field(default=None, repr=False)
+    mask: NameMask = field(kw_only=True, repr=False, compare=False)
+    """Knows the names of the whole class, also of those who have no entry yet."""
 
     @cached_property
     def judged_by(self) -> CalibrationSummary:
@@ -59,8 +63,9 @@ class ClassResults:
 
     def without_names(self) -> "ClassResults":
         """The students numbered, without their files' names, and with their names masked in the texts."""
-        entries, repeated = anonymous(self.entries, self.repeated)
-        return replace(self, entries=entries, repeated=repeated)
+        ready: dict[str, Any] = {"entries": anonymous_entries(self.entries, self.mask), "mask": NameMask()}
+        names = {each.name for each in fields(self)} - {*ready, "calibration"}
+        return replace(self, **ready, **{name: masked(getattr(self, name), self.mask) for name in names})
 
 
 class ClassCheck:
@@ -101,6 +106,7 @@ class ClassCheck:
         self._template = repetition.template if leave_out_repeated else frozenset()
         self._prepared = list(prepare(prepared, repeated=self._template))
         self._copied = repetition.copied
+        self._mask = NameMask([*self._documents, *(text.document for text in (earlier.texts if earlier else ()))])
         self._entries: list[Entry] = []
         self._repeated: list[RepeatedPassage] = []
 
@@ -120,6 +126,7 @@ class ClassCheck:
             writers,
             self._assignment,
             self._prompt,
+            mask=self._mask,
         )
 
     def run(

@@ -1,14 +1,17 @@
 """A class's reports as files: a page for each student, a page for the class, and a CSV."""
 
+import datetime
 import shutil
 import tempfile
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from ..classroom.anonymity import masked
 from ..classroom.check import ClassResults, Entry
+from ..classroom.masking import NameMask
 from ..errors import InputError
-from ..examination import entry_examination
+from ..examination import Examination, entry_examination
 from .classroom import class_pairs_html, class_rows, flags_first, overview_html, repeated_html
 from .examination import examination_html
 from .folders import FORMAT_VERSION, check_folder, page_name, replace_reports, report_page, write_page
@@ -87,30 +90,45 @@ def student_file_name(entry: Entry) -> str:
 
 
 def student_page(results: ClassResults, entries: Sequence[Entry]) -> str:
-    """It says nothing of any classmate, so that the student can be given it."""
+    examinations = [entry_examination(entry, results) for entry in entries]
+    return page_for_a_student(examinations, results.mask, entries[0].name, results.assignment, results.date)
+
+
+def page_for_a_student(
+    examinations: Sequence[Examination],
+    mask: NameMask,
+    name: str,
+    assignment: str | None,
+    date: datetime.date,
+    notes: str = "",
+) -> str:
+    """It names no classmate, so that the student can be given it. `mask` is the whole class's."""
+    mask = mask.for_the_writer([each.document.document for each in examinations], [name])
     parts = [
-        {"sha256": entry.document.sha256, "essay": examination_html(entry_examination(entry, results), True)}
-        for entry in entries
+        {"sha256": each.document.document.sha256, "essay": examination_html(masked(each, mask), for_the_writer=True)}
+        for each in examinations
     ]
-    return _page("document_report.html", results, entries[0].name, parts=parts, notes="")
+    assignment, notes = masked((assignment, notes), mask)
+    rate = next(filter(None, (each.detection and each.detection.false_alarm_rate for each in examinations)), None)
+    about = {"date": date, "rate": rate, "calibration": examinations[0].calibration, "assignment": assignment}
+    return report_page("document_report.html", name, in_a_class=True, parts=parts, notes=notes, **about)
 
 
 def class_page(results: ClassResults) -> str:
     entries = [results.entries[index] for index in flags_first(results.entries)]
-    return _page(
+    return report_page(
         "class_report.html",
-        results,
         "Class report",
+        in_a_class=True,
+        assignment=results.assignment,
+        date=results.date,
+        rate=results.false_alarm_rate,
+        calibration=results.judged_by,
         results=results,
         overview=overview_html(results),
         repeated=class_pairs_html(results) + repeated_html(results),
         rows=zip(entries, class_rows(entries), map(student_file_name, entries), strict=True),
     )
-
-
-def _page(template: str, checked: ClassResults, title: str, /, **values: object) -> str:
-    about = {"date": checked.date, "rate": checked.false_alarm_rate, "calibration": checked.judged_by}
-    return report_page(template, title, in_a_class=True, assignment=checked.assignment, **about, **values)
 
 
 def _gradebook_id(entry: Entry) -> str | None:

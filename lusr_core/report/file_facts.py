@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from ..classroom.masking import NameMask
+from ..classroom.masking import MASK, NameMask
 from ..documents.document import Document
 from ..documents.facts import FileFacts
 from ..text.warnings import counted
@@ -19,8 +19,8 @@ def facts_html(document: Document, for_the_writer: bool = False) -> str:
     def person(name: str | None) -> str | None:
         if not name or not for_the_writer:
             return name
-        masked = NameMask([]).text(name, [document.author])
-        return _SOMEONE_ELSE if any(map(str.isalnum, masked)) else name
+        masked = NameMask(names=[document.author]).text(name)
+        return _SOMEONE_ELSE if MASK in name or any(map(str.isalnum, masked)) else name
 
     rows = [
         ("Author", person(facts.author), "A template has its maker's name, and a borrowed computer its owner's."),
