@@ -11,9 +11,10 @@ import gradio as gr
 from starlette.middleware import Middleware
 from starlette.routing import Route
 
-from lusr_core.api.access import is_password
+from lusr_core.api.access import is_secret
 from lusr_core.api.routes import create_api
 from lusr_core.changes.detector import StyleChangeDetector
+from lusr_core.courses.shelf import courses_folder
 from lusr_core.detect.detector import ZeroShotDetector
 from lusr_core.documents.limits import MAX_FILE_BYTES
 from lusr_core.errors import InputError
@@ -23,8 +24,9 @@ from lusr_core.match.detector import FewShotDetector
 from lusr_core.report.templates import render
 
 from .serving import api, visitors
+from .serving.owners import INVITATION
 from .serving.request_limits import RequestLimits
-from .serving.shelves import LOOPBACK
+from .serving.shelves import LOOPBACK, has_courses, is_shared
 from .serving.turns import DEFAULT_PLACES, give_way
 from .serving.warming import AppExaminer
 from .serving.work import TURNS, http_turn, in_background
@@ -74,6 +76,8 @@ def build_app(
         with gr.Tab("Class"):
             classroom.ClassroomTab(examiner, workspace)
         with gr.Tab("Course") as tab:
+            if courses_folder():
+                workspace.ownership.panel.render()
             course.CourseTab(tab, examiner, workspace)
         with gr.Tab("Compare"), gr.Tabs():
             with gr.Tab("Known texts"):
@@ -120,11 +124,10 @@ def serve(
         device="cpu" if lent else device,
     )
     app = launch(models, host, port, password, queue_size, lent)
-    if not (password or "SPACE_ID" in os.environ or app.server_name in LOOPBACK):
-        print("Anyone who can reach this address can use LUSR. Set LUSR_PASSWORD to keep others out.", file=sys.stderr)
+    link = announce(app)
     threading.Thread(target=visitors.expire_visitors_forever, args=[app.state_holder], daemon=True).start()
     if open_browser and _has_screen():  # a browser may not return until it is closed
-        in_background(lambda: webbrowser.open(app.local_url))
+        in_background(lambda: webbrowser.open(link))
     _warm(models, app)
     app.block_thread()
 
@@ -149,6 +152,7 @@ def launch(
             server_name=host,
             server_port=port,
             share=False,
+            quiet=True,
             theme=_THEME,
             css_paths=ASSETS / "style.css",
             max_file_size=MAX_FILE_BYTES,
@@ -168,6 +172,19 @@ def launch(
     except OSError as error:
         raise InputError(f"Cannot listen on {host or 'loopback'}, port {port or 'any'}. Try another --port.") from error
     return app
+
+
+def announce(app: gr.Blocks) -> str:
+    """Returns the link for whoever started the server."""
+    folder, link = courses_folder(), app.local_url
+    if folder and (has_courses(folder) or not is_shared(app)):
+        link = INVITATION.issue(app.local_url)
+    print(f"LUSR is running at {app.local_url if is_shared(app) else link}", flush=True)
+    if is_shared(app) and link != app.local_url:
+        print(f"Keep this link to yourself. It opens the courses that you kept on this computer: {link}", flush=True)
+    if not (app.auth or "SPACE_ID" in os.environ or app.server_name in LOOPBACK):
+        print("Anyone who can reach this address can use LUSR. Set LUSR_PASSWORD to keep others out.", file=sys.stderr)
+    return link
 
 
 def _warm(models: AppExaminer, app: gr.Blocks) -> None:
@@ -201,6 +218,6 @@ def _sign_in(password: str | None) -> dict[str, Any]:
         raise InputError("The password is empty. Set one, or leave out --password and LUSR_PASSWORD.")
 
     def is_right(_name: str, given: str) -> bool:
-        return is_password(given, password)
+        return is_secret(given, password)
 
     return {"auth": is_right, "auth_message": "Enter any name, and the password for this LUSR server."}

@@ -1,15 +1,31 @@
 """Run `lusr serve` on a free loopback port."""
 
+import hashlib
 import socket
 import subprocess
 import time
 from contextlib import contextmanager
+from pathlib import Path
+
+OWNER_KEY = "0" * 64
+
+
+def admit_owner(courses):
+    """As if the browser of `driving.owner_context` had once followed the server's link."""
+    (owners := Path(courses) / "owners").mkdir(parents=True, exist_ok=True)
+    (owners / hashlib.sha256(OWNER_KEY.encode()).hexdigest()).touch()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
 
 
 @contextmanager
 def serving(command, port=0, arguments=(), **options):
-    with socket.create_server(("127.0.0.1", port)) as free:
-        port = free.getsockname()[1]
+    if (courses := options.get("env", {}).get("LUSR_COURSES", "off")) != "off":
+        admit_owner(courses)
+    port = port or free_port()
     with subprocess.Popen([*command, "serve", "--port", str(port), *arguments], **options) as process:
         try:
             _wait_for(port, process)

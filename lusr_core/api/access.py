@@ -7,8 +7,8 @@ from contextlib import suppress
 from fastapi import HTTPException, Request
 
 
-def is_password(given: str, password: str) -> bool:
-    return secrets.compare_digest(given.encode(errors="replace"), password.encode(errors="replace"))
+def is_secret(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), secret.encode(errors="replace"))
 
 
 def check_access(request: Request, password: str | None) -> None:
@@ -17,6 +17,6 @@ def check_access(request: Request, password: str | None) -> None:
     with suppress(ValueError):
         if scheme.lower() == "basic":
             given = base64.b64decode(given).decode().partition(":")[2]
-    if password is not None and not is_password(given, password):
+    if password is not None and not is_secret(given, password):
         cause = "The password is wrong." if scheme else "Send the header Authorization: Bearer PASSWORD."
         raise HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 
 import gradio as gr
-from gradio.context import Context
 
 from lusr_core.courses.shelf import Shelf
 from lusr_core.documents import Document
 from lusr_core.examine import Examiner
 from lusr_core.match.support import SupportSet
 
-from ..serving.shelves import BROWSER_KEY_SCRIPT, shelf_for
-from ..serving.work import INSTANT, Values
+from ..serving.shelves import visitor_for
+from ..serving.work import Values
 from .calibration_panel import SettingsPanel
+from .ownership import Ownership
 
 
 @dataclass
@@ -25,15 +25,14 @@ class Workspace:
     """The settings, the support sets, the open document and the key to the courses. It draws the settings."""
 
     def __init__(self, examiner: Examiner) -> None:
+        self.ownership = Ownership()
+        self.browser_key = self.ownership.browser_key
         self.settings = SettingsPanel(examiner)
         self.own_sets = gr.State({})
         self.desk = gr.State(Desk())
-        self.browser_key = gr.Textbox(visible=False)
-        if Context.root_block:
-            Context.root_block.load(None, None, self.browser_key, js=BROWSER_KEY_SCRIPT, **INSTANT)
 
     def shelf(self, values: Values) -> Shelf:
-        return shelf_for(values[self.browser_key])
+        return Shelf(visitor_for(values[self.browser_key]).folder)
 
 
 def signature_of_sets(sets: dict[str, SupportSet]) -> object:

@@ -3,6 +3,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.pages.driving import owner_context
+
 expect.set_options(timeout=60_000)
 
 
@@ -15,14 +17,14 @@ def browser():
 
 @pytest.fixture
 def page(browser, app_url):
-    """A new visitor. The test fails if the page asks another site for anything."""
+    """A new visit by the owner. The test fails if the page asks another site for anything."""
     outside = []
 
     def refuse(route):
         outside.append(route.request.url)
         route.abort()
 
-    with browser.new_context(viewport={"width": 1300, "height": 1100}) as context:
+    with owner_context(browser, viewport={"width": 1300, "height": 1100}) as context:
         context.route(lambda url: not url.startswith(app_url), refuse)
         visitor = context.new_page()
         visitor.goto(app_url)

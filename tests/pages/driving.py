@@ -5,9 +5,18 @@ import csv
 from playwright.sync_api import expect
 
 from lusr_core.locations import ASSETS
+from tests.server import OWNER_KEY
 
 MARKUP = "<img src=x id=injected> ${7*7} {{x}}"
 TWO_VOICES = (ASSETS / "examples/two-voices.txt").read_text(encoding="utf-8")
+
+
+def owner_context(browser, **options):
+    """A browser that may open the computer's own courses. Any other is a stranger's."""
+    context = browser.new_context(**options)
+    context.set_default_timeout(120_000)
+    context.add_init_script(f"localStorage.lusrShelf = '{OWNER_KEY}'")
+    return context
 
 
 def press(page, name):
