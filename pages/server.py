@@ -96,7 +96,7 @@ def build_app(
             with gr.Tab("Benchmarks") as tab:
                 benchmarks.build(tab)
         with gr.Tab("About"):
-            about.build_tab(examiner, weights or examiner.weights)
+            about.build_tab(examiner, weights or examiner.weights, workspace)
         api.add_routes(examiner)
     return app
 

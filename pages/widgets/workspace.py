@@ -7,7 +7,6 @@ import gradio as gr
 from lusr_core.courses.shelf import Shelf
 from lusr_core.documents import Document
 from lusr_core.examine import Examiner
-from lusr_core.match.support import SupportSet
 
 from ..serving.shelves import visitor_for
 from ..serving.work import Values
@@ -30,10 +29,7 @@ class Workspace:
         self.settings = SettingsPanel(examiner)
         self.own_sets = gr.State({})
         self.desk = gr.State(Desk())
+        self.hide_names = gr.Checkbox(False, visible=False)
 
     def shelf(self, values: Values) -> Shelf:
         return Shelf(visitor_for(values[self.browser_key]).folder)
-
-
-def signature_of_sets(sets: dict[str, SupportSet]) -> object:
-    return [(name, len(each.texts)) for name, each in sets.items()]
