@@ -12,6 +12,7 @@ from .errors import InputError
 from .text import warnings
 from .text.blocks import Block, BlockKind
 from .text.characters import count_hidden, count_look_alikes
+from .text.disguises import Disguise
 from .text.ligatures import mend_ligatures
 from .text.own_words import Borrowed, OwnWords, Phrase, own_words
 from .text.pages import page_starts
@@ -136,8 +137,8 @@ class PreparedDocument:
 
     @cached_property
     def look_alike_letters(self) -> int:
-        """How many letters of other scripts normalising made Latin."""
-        return count_look_alikes(self.document.text)
+        """How many look-alikes normalising changed into the letters that they stand for."""
+        return count_look_alikes(self.document.text) + self._structure.mended[Disguise.LOOK_ALIKE]
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
@@ -146,6 +147,7 @@ class PreparedDocument:
             *self.document.warnings,
             *warnings.mended_letters(mend_ligatures(self.document.text)[1]),
             *warnings.disguised_characters(self.hidden_characters, self.look_alike_letters),
+            *warnings.mended_typing(self._structure.mended),
             *warnings.mostly_left_out(sum(span.words for span in self.own.left_out), len(self.own.spans)),
         )
 

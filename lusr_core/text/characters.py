@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from .function_words import FUNCTION_WORDS
 from .ligatures import mend_ligatures
 from .look_alikes import restore_letters
 
@@ -23,8 +24,11 @@ _SHAPING = (
 _INVISIBLE = re.compile(
     f"\u00ad(?:\r?\n(?=[a-z]))?|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff{_ZERO_WIDTH}{_SHAPING}]"
 )
+_BETWEEN_WORDS = re.compile(f"(?<=[^\\s{_ZERO_WIDTH}{_SHAPING}])[{_ZERO_WIDTH}{_SHAPING}]+(?=([A-Za-z]*))")
+_FILLERS = re.compile("[\u115f\u1160\u3164\uffa0]")
+_FEWEST_SPACES, _FUNCTION_WORDS_AFTER_SPACES = 8, 0.2
 # Files that were joined have a byte-order mark at the start of a line.
-_HIDDEN = re.compile(f"[{_ZERO_WIDTH}]+|(?<=[^\r\n\ufeff])\ufeff+|(?<![^\\sA-Za-z.,;:!?])[{_SHAPING}]+")
+_HIDDEN = re.compile(f"[{_ZERO_WIDTH}\u2800]+|(?<=[^\r\n\ufeff])\ufeff+|(?<![^\\sA-Za-z.,;:!?])[{_SHAPING}]+")
 
 
 def plain_characters(text: str) -> str:
@@ -45,4 +49,13 @@ def count_look_alikes(text: str) -> int:
 
 
 def _visible(text: str) -> str:
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text if text.isascii() else _with_spaces(text)))
+
+
+def _with_spaces(text: str) -> str:
+    """Invisible characters stand for spaces if whole words follow them. A few Hangul fillers do: they take room."""
+    following = [word.lower() for word in _BETWEEN_WORDS.findall(text) if word]
+    if len(following) < _FEWEST_SPACES:
+        return _FILLERS.sub(" ", text)
+    common = sum(word in FUNCTION_WORDS for word in following if len(word) > 1)
+    return _BETWEEN_WORDS.sub(" ", text) if common > _FUNCTION_WORDS_AFTER_SPACES * len(following) else text

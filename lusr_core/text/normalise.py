@@ -1,8 +1,10 @@
 """Remove what a word processor, a scraper or Markdown adds, and keep what the writer chose."""
 
 import re
+from collections import Counter
 
 from .characters import plain_characters
+from .disguises import Disguise, undisguised
 from .markup import HEADING, ITEM, MARKER, strip_markup
 
 _STARTS_ITEM = re.compile(rf"[{ITEM}{HEADING}]|{MARKER} ")
@@ -15,12 +17,13 @@ _SHORTEST_WRAPPED_LINE = 55
 
 def normalise(text: str) -> str:
     """The text as it is read: one space between words, one newline between paragraphs."""
-    return "\n".join(normalised_blocks(text))
+    return "\n".join(normalised_blocks(text, Counter()))
 
 
-def normalised_blocks(text: str) -> list[str]:
+def normalised_blocks(text: str, mended: Counter[Disguise]) -> list[str]:
     """The normalised text, cut where no wrapping of lines can be the cause: at blank lines, list items and headings."""
-    text = "\n".join(" ".join(line.split()) for line in plain_characters(text).splitlines())
+    text = undisguised(plain_characters(text), mended)
+    text = "\n".join(" ".join(line.split()) for line in text.splitlines())
     text = "\n\n".join(map(strip_markup, _BLANK_LINES.split(text)))
     blocks: list[list[str]] = []
     for stands_apart, lines in _paragraphs(_BROKEN_COMPOUND.sub("-", text)):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import groupby, islice, pairwise
 
+from .citations import find_citations, with_stop_of
 from .normalise import normalise
 from .quotations import find_quotations, quoted
 from .reference_lists import find_reference_lists
@@ -72,12 +73,13 @@ def own_words(
     marked: Sequence[tuple[int, int, Borrowed]] = (),
 ) -> OwnWords:
     """Of a normalised text, without any `repeated` phrases or the stretches that its structure has `marked`."""
-    spans = _word_spans(text, marked)
     flat = text.replace("\n", " ")
+    citations = find_citations(flat)
+    spans = _word_spans(text, [*(stretch[:2] for stretch in marked), *citations])
     words = [flat[start:end].replace(" ", "") for start, end in spans]
     reasons: list[Borrowed | None] = [None] * len(words)
     for start, end, why in marked:
-        _mark(reasons, [range(bisect_left(spans, (start, 0)), bisect_left(spans, (end, 0)))], why)
+        _mark(reasons, [_within(spans, start, end)], why)
     starts = {bisect_left(spans, (found.end(), 0)) for found in re.finditer("\n", text)}
     if marked:
         # The rules read the prose alone: a table's years are no reference list, and code's marks open no quotation.
@@ -89,6 +91,7 @@ def own_words(
             words[index], reasons[index] = word, reason
     else:
         reasons, wholly_quoted = _borrowed(words, starts, prompt, repeated)
+    _mark(reasons, [_within(spans, *citation) for citation in citations], Borrowed.CITATION)
 
     kept: list[str] = []
     left_out = []
@@ -99,21 +102,19 @@ def own_words(
             continue
         start, end = spans[indices[0]][0], spans[indices[-1]][1]
         left_out.append(LeftOut(start, end, text[start:end], len(indices), reason))
-        # The sentence that led into a quotation must still end, or it would run on into the next.
-        if (
-            kept
-            and reason not in _ASIDES
-            and (stop := _CLOSING_STOP.search(words[indices[-1]]))
-            and not _CLOSING_STOP.search(kept[-1])
-        ):
-            kept[-1] = kept[-1].rstrip(",:;") + stop[1]
+        if kept and reason not in _ASIDES:
+            kept[-1] = with_stop_of(words[indices[-1]], kept[-1])
     own_spans = [span for span, reason in zip(spans, reasons, strict=True) if reason is None]
     return OwnWords(" ".join(kept), own_spans, tuple(left_out), wholly_quoted)
 
 
-def _word_spans(text: str, marked: Sequence[tuple[int, int, Borrowed]]) -> list[Span]:
-    """No word reaches into a marked stretch, as one that ends in a dash otherwise would."""
-    cuts = [0, *(edge for start, end, _ in marked for edge in (start, end)), len(text)]
+def _within(spans: Sequence[Span], start: int, end: int) -> range:
+    return range(bisect_left(spans, (start, 0)), bisect_left(spans, (end, 0)))
+
+
+def _word_spans(text: str, stretches: Sequence[Span]) -> list[Span]:
+    """No word reaches into one of the stretches, as one that ends in a dash otherwise would."""
+    cuts = sorted([0, *(edge for stretch in stretches for edge in stretch), len(text)])
     return [found.span() for start, end in pairwise(cuts) for found in _WORD.finditer(text, start, end)]
 
 

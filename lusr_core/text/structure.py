@@ -1,12 +1,14 @@
 """The one rule, for every format and every detector, that says which blocks are the writer's own prose."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from .blocks import Block, BlockKind
 from .characters import plain_characters
+from .disguises import Disguise
 from .layout import typed_kinds
 from .normalise import normalised_blocks
 from .own_words import WHOLLY_QUOTED, Borrowed
@@ -30,25 +32,27 @@ class Structure:
     marked: Sequence[tuple[int, int, Borrowed]] = ()
     """`(start, end, reason)` of each stretch of that text that is left out."""
     wholly_quoted: bool = False
+    mended: Counter[Disguise] = field(default_factory=Counter)
 
 
 def read_structure(blocks: Sequence[Block]) -> Structure:
     typed = _with_typed_kinds([block for block in blocks if not block.stands_apart])
+    mended: Counter[Disguise] = Counter()
     if len(typed) == 1 and typed[0].kind is BlockKind.PROSE:
-        return Structure(normalised_blocks(typed[0].text))
+        return Structure(normalised_blocks(typed[0].text, mended), mended=mended)
     typed = list(_without_false_code(_with_reference_headings(typed)))
     settled = _unwrapped(typed)
     paragraphs: list[str] = []
     marked, offset = [], 0
     for reason, group in groupby(settled, lambda block: _LEFT_OUT_AS.get(block.kind)):
-        normalised = _normalised("\n\n".join(block.text for block in group), reason)
+        normalised = _normalised("\n\n".join(block.text for block in group), reason, mended)
         length = sum(len(paragraph) + 1 for paragraph in normalised)
         if reason and normalised:
             marked.append((offset, offset + length - 1, reason))
         paragraphs += normalised
         offset += length
     was_quoted = any(old.kind is BlockKind.QUOTATION is not new.kind for old, new in zip(typed, settled, strict=True))
-    return Structure(paragraphs, marked, was_quoted)
+    return Structure(paragraphs, marked, was_quoted, mended)
 
 
 def _with_typed_kinds(blocks: list[Block]) -> list[Block]:
@@ -113,10 +117,10 @@ def _unwrapped(blocks: list[Block]) -> list[Block]:
     ]
 
 
-def _normalised(text: str, reason: Borrowed | None) -> list[str]:
+def _normalised(text: str, reason: Borrowed | None, mended: Counter[Disguise]) -> list[str]:
     """Code and tables keep their lines."""
     if reason not in (Borrowed.CODE, Borrowed.TABLE):
-        return normalised_blocks(text)
+        return normalised_blocks(text, mended)
     text = plain_characters(_RULING.sub("", text))
     lines = (
         " ".join(line.split()) for line in (text.replace("|", " ") if reason is Borrowed.TABLE else text).splitlines()

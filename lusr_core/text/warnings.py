@@ -1,8 +1,9 @@
 """Sentences that tell the user where the words that were scored differ from the words in the file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from .blocks import Block, BlockKind
+from .disguises import Disguise
 from .screening import MIN_WORDS
 
 _PAGES_NAMED = 8
@@ -46,6 +47,18 @@ def disguised_characters(hidden: int, look_alikes: int) -> list[str]:
         f"Found {' and '.join(found)}, with no effect on the score. "
         "Tools that disguise text leave these, but so can copying and pasting, or another keyboard."
     ]
+
+
+def mended_typing(mended: Mapping[Disguise, int]) -> list[str]:
+    sentences = {
+        Disguise.CHATBOT_MARKER: (
+            "citation marker",
+            'Left out {} of the kind that a chatbot puts in its answers, such as "oaicite" or "turn0search".',
+        ),
+        Disguise.MISSING_SPACE: ("missing space", "Added {} after commas and full stops before scoring."),
+        Disguise.CAPITALS: ("word", "Read {} in capitals as ordinary sentences."),
+    }
+    return [text.format(counted(mended[each], noun)) for each, (noun, text) in sentences.items() if mended.get(each)]
 
 
 def mostly_left_out(left_out: int, scored: int) -> list[str]:

@@ -49,11 +49,11 @@ def test_a_quotation_inside_another_is_part_of_it():
         f'{BEFORE}" It is 5" wide. {AFTER} It is 9" tall.',
         f"In the '90s we got 'em. {BEFORE} The boys' boat is the dogs' now.",
         f"Sources of heat matter. {BEFORE} In 1998 it sank.",
-        f"References to it abound (Abel, 2011; Okoro, 1998, p. 4). {BEFORE}",
+        f"References to it abound in Abel, 2011, and in Okoro, 1998, p. 4. {BEFORE}",
         f"References\n{BEFORE} It was 1998. {AFTER}",
     ],
 )
-def test_short_quotes_stray_marks_and_citations_in_prose_stay(text):
+def test_short_quotes_stray_marks_and_dates_in_prose_stay(text):
     assert left_out(text) == []
 
 

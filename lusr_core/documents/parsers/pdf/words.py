@@ -1,11 +1,8 @@
 """Words that a PDF breaks: at the end of a line, and at ligatures that it stores under wrong codes or none."""
 
 import re
-from collections.abc import Container
-from functools import cache
 
-from spellchecker import SpellChecker
-
+from ....text.dictionary import dictionary
 from ....text.ligatures import mend_ligatures
 from .spans import BROKEN
 
@@ -21,7 +18,7 @@ class WordMender:
         self.ligatures = 0
 
     def _is_a_word(self, word: str) -> bool:
-        return word in self._words or word in _dictionary()
+        return word in self._words or word in dictionary()
 
     def mend(self, text: str) -> str:
         text, count = mend_ligatures(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
@@ -31,7 +28,7 @@ class WordMender:
 
     def _joined(self, found: re.Match[str]) -> str:
         before, first, second, after = found.groups()
-        if second in ("and", "or") and (first + second).lower() not in _dictionary():  # pre- and post-war
+        if second in ("and", "or") and (first + second).lower() not in dictionary():  # pre- and post-war
             return f"{before}{first}- {second}"
         return before + first + "-" * self._is_compound(first, second, bool(before or after)) + second
 
@@ -41,18 +38,12 @@ class WordMender:
             return whole not in self._words
         if not second[0].islower() and not (first + second).isupper():
             return True
-        if whole in _dictionary():
+        if whole in dictionary():
             return False
         return has_another_hyphen or not first.isalpha() or all(map(self._is_a_word, halves))
 
     def _with_ligature(self, found: re.Match[str]) -> str:
         guesses = (_UNKNOWN.sub(letters, found[0]) for letters in _LIGATURES)
-        word = next((guess for guess in guesses if len(found[0]) > 2 and guess.lower() in _dictionary()), found[0])
+        word = next((guess for guess in guesses if len(found[0]) > 2 and guess.lower() in dictionary()), found[0])
         self.ligatures += word != found[0]
         return word
-
-
-@cache
-def _dictionary() -> Container[str]:
-    words: Container[str] = SpellChecker(language="en").word_frequency.dictionary
-    return words
