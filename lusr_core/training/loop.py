@@ -15,10 +15,10 @@ from accelerate import Accelerator
 from accelerate.utils import set_seed
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from tqdm.auto import tqdm
-from transformers import get_linear_schedule_with_warmup
 
 from ..encoder.hardware import pick_device, pick_precision
 from ..errors import LusrError
+from .averaging import WeightAverage
 from .run_folder import Progress, RunFolder
 from .settings import TrainingSettings
 
@@ -55,6 +55,8 @@ def start_accelerator(settings: TrainingSettings, seed: int, device: str | None)
         mixed_precision="no" if precision == "fp32" else precision,
         step_scheduler_with_optimizer=False,
     )
+    if target.index is not None and target.type == "cuda" and accelerator.num_processes == 1:
+        torch.cuda.set_device(target)  # accelerate names no GPU, and so takes the current one
     set_seed(seed)
     return accelerator
 
@@ -112,12 +114,14 @@ class TrainingLoop:
         trainable = [parameter for parameter in method.model.parameters() if parameter.requires_grad]
         # Not the fused kernel: it leaves tensors' versions as they were, so a merged encoder would go stale.
         optimizer = torch.optim.AdamW(trainable, lr=settings.learning_rate, weight_decay=settings.weight_decay)
-        schedule = get_linear_schedule_with_warmup(optimizer, settings.warmup_steps, self.steps)
-        self.model, self.optimizer, self.schedule = accelerator.prepare(method.model, optimizer, schedule)
+        self.model, self.optimizer = accelerator.prepare(method.model, optimizer)
+        self.average = WeightAverage(trainable, settings.average_steps) if settings.average_steps else None
+        if self.average:
+            accelerator.register_for_checkpointing(self.average)
 
     def fit(self, stop_at: int | None = None) -> Progress:
         """Train to the end, to early stopping, or to step `stop_at`, from the last checkpoint if there is one."""
-        progress = self.run.restore()
+        progress = self.run.restore(self.method.model)
         if progress.step == 0:
             self.method.initialise()
             set_seed(torch.initial_seed(), device_specific=True)  # each process draws its own dropout
@@ -125,23 +129,24 @@ class TrainingLoop:
         hidden = not self.accelerator.is_main_process
         with tqdm(total=self.steps, initial=progress.step, unit="step", disable=hidden, mininterval=2) as bar:
             while progress.step < last and not progress.finished:
-                figures = self._step(progress.step)
+                figures = self._step(progress.step, progress.optimiser_since)
                 progress.step += 1
                 keeping = progress.step in self.settings.keep_steps
                 validating = keeping or progress.step % self.validate_every == 0 or progress.step == self.steps
                 if validating:
-                    figures |= self._validate(progress)
-                if keeping and self.accelerator.is_main_process:
-                    self.method.export(self.run.path / f"step-{progress.step}")
+                    with self.average.in_place() if self.average else nullcontext():
+                        figures |= self._validate(progress)
+                        if keeping and self.accelerator.is_main_process:
+                            self.method.export(self.run.path / f"step-{progress.step}")
                 progress.finished = progress.step == self.steps or progress.stale >= self.settings.patience
                 progress.log.append({"step": progress.step, **figures})
                 if validating or progress.step == last or progress.step % self.settings.checkpoint_every == 0:
-                    self.run.checkpoint(progress)
+                    self.run.checkpoint(progress, self.method.model)
                 bar.set_postfix(loss=f"{figures['loss']:.3f}", best=progress.best_loss, refresh=False)
                 bar.update()
         return progress
 
-    def _step(self, step: int) -> dict[str, float]:
+    def _step(self, step: int, optimiser_since: int) -> dict[str, float]:
         self.model.train()
         passes = self.settings.accumulation
         total = 0.0
@@ -158,14 +163,23 @@ class TrainingLoop:
         if not math.isfinite(total):
             raise LusrError(f"The loss is {total} at step {step + 1}. Lower the learning rate or raise the precision.")
         norm = float(self.accelerator.clip_grad_norm_(self.model.parameters(), self.settings.max_gradient_norm))
-        learning_rate = self.schedule.get_last_lr()[0]
+        learning_rate = self._learning_rate(step, optimiser_since)
+        for group in self.optimizer.param_groups:
+            group["lr"] = learning_rate
         self.optimizer.step()
-        self.schedule.step()
         self.optimizer.zero_grad()
+        if self.average:
+            self.average.update()
         # fp16's loss scaling overflows now and then by design, and skips that step.
         return {"loss": total, "learning_rate": learning_rate} | (
             {"gradient_norm": norm} if math.isfinite(norm) else {}
         )
+
+    def _learning_rate(self, step: int, optimiser_since: int) -> float:
+        """It falls evenly to 0. It rises from 0 whenever the optimiser is new, and so knows no gradient's size."""
+        warmup = self.settings.warmup_steps
+        falling = min(1, (self.steps - step) / max(1, self.steps - warmup))
+        return self.settings.learning_rate * falling * (min(1, (step - optimiser_since) / warmup) if warmup else 1)
 
     def _validate(self, progress: Progress) -> dict[str, float]:
         self.model.eval()

@@ -60,6 +60,8 @@ class TrainingSettings(Section):
     checkpoint_every: PositiveInt = 100
     keep_steps: list[PositiveInt] = optional([])
     """After each of these steps, validate, and keep the weights in a folder `step-N` of their own."""
+    average_steps: PositiveInt | None = optional()
+    """Validate and keep a moving average of the weights, over about this many steps."""
 
     @model_validator(mode="after")
     def _has_one_length(self) -> Self:
