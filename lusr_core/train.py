@@ -20,6 +20,7 @@ from .training.recipe import FittingRecipe, Recipe
 from .training.run import run_method
 from .training.run_folder import Progress
 from .training.sentence_detectors import make_fused_detector, make_ngram_detector
+from .training.shared_encoder import SharedEncoder
 from .training.stretches import fit_stretches
 from .training.tagger import Tagger
 
@@ -33,6 +34,7 @@ _METHODS: dict[str, Callable[[Any, Path, Accelerator], Method]] = {
     "punctuation": PunctuationPretraining,
     "sentence-pairs": SentencePairs,
     "tagger": Tagger,
+    "encoder": SharedEncoder,
 }
 
 

@@ -17,6 +17,7 @@ _NEXT = {
     "change": "Next, run `lusr calibrate --changes`.",
     "punctuation": "Next, train a sentence-pairs recipe with --model.",
     "sentence-pairs": "Measure it with `lusr evaluate --protocol pan --detector pairs:FOLDER`.",
+    "encoder": "Next, name it as the tagger in a fusion recipe.",
     "tagger": "Next, name it in a fusion recipe.",
 }
 

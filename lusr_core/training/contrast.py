@@ -7,14 +7,12 @@ from pathlib import Path
 
 import torch
 from accelerate import Accelerator
-from torch.nn.functional import cross_entropy, normalize, pad
+from torch.nn.functional import normalize
 
 from ..datasets.authors import Split
 from ..datasets.corpus import read_corpus
-from ..datasets.generator_families import generator_family
 from ..datasets.pairs import read_pairs
 from ..encoder.style_encoder import StyleEncoder
-from ..encoder.whitening import Whitening
 from .contrast_recipe import ContrastLoss
 from .contrast_sampler import GeneratorCells, WriterCells, read_pieces, short_sentences
 from .losses import paraphrase_contrast_loss, supervised_contrastive_loss
@@ -22,12 +20,11 @@ from .pair_sampler import PairBatch, PairSampler
 from .recipe import ContrastRecipe
 from .run import trainable_encoder
 from .sampler import check_sources
+from .style_network import StyleNetwork
 from .style_rules import RulePairs
 from .subjects import UncommonWordSwapper
 
 _SAMPLED_TEXTS = 4000
-# People have no prototype: they only have to stay below this cosine to every generator's.
-_HUMAN_COSINE = 0.3
 
 
 @dataclass(frozen=True)
@@ -72,52 +69,24 @@ class _Batches:
         )
 
 
-class ContrastNetwork(torch.nn.Module):
-    """A generator's prototype is the sum of three vectors: all machines', its family's and its own."""
-
-    offset: torch.Tensor
-    scale: torch.Tensor
-    kinship: torch.Tensor
-
+class ContrastNetwork(StyleNetwork):
     def __init__(self, encoder: StyleEncoder, generators: list[str], settings: ContrastLoss) -> None:
-        super().__init__()
-        self.encoder, self.generators, self.settings = encoder, generators, settings
-        width, families = encoder.dimensions, [generator_family(name) or name for name in generators]
-        self.register_buffer("offset", torch.zeros(width))
-        self.register_buffer("scale", torch.ones(width))
-        self.shift, self.turn = torch.nn.Parameter(torch.zeros(width)), torch.nn.Parameter(torch.zeros(width, width))
-        members = torch.tensor([[float(own == family) for family in sorted(set(families))] for own in families])
-        self.register_buffer("kinship", torch.cat([torch.ones(len(families), 1), members, torch.eye(len(families))], 1))
-        self.prototypes = torch.nn.Parameter(torch.zeros(self.kinship.shape[1], width))
-
-    @property
-    def projection(self) -> Whitening:
-        matrix = torch.eye(len(self.turn), device=self.turn.device) + self.turn
-        return Whitening(self.offset + self.shift * self.scale, matrix / self.scale[:, None])
+        super().__init__(encoder, generators, settings.temperature)
 
     def forward(self, batch: ContrastBatch) -> dict[str, torch.Tensor]:
         pooled = self.encoder([text for part in batch.parts for text in part])
         with torch.autocast(pooled.device.type, enabled=False):
             writers, labelled, *pairs = normalize(self.projection(pooled), dim=1).split(list(map(len, batch.parts)))
-            temperature, who = self.settings.temperature, torch.arange(len(writers), device=pooled.device) // 2
+            temperature, who = self.temperature, torch.arange(len(writers), device=pooled.device) // 2
+            people = writers[::4]
+            names = [*(name for _, name in batch.labelled), *[None] * len(people)]
             terms = {
                 "writers": supervised_contrastive_loss(writers, who, temperature),
-                "generators": self._generator_loss(labelled, [name for _, name in batch.labelled], writers),
+                "generators": self.generator_loss(torch.cat([labelled, people]), names),
                 "paraphrases": paraphrase_contrast_loss(pairs[2], pairs[3], temperature),
             }
             rules = paraphrase_contrast_loss(pairs[0], pairs[1], temperature) if len(pairs[0]) else pooled.new_zeros(())
         return terms | {"rules": rules}
-
-    def _generator_loss(self, labelled: torch.Tensor, names: list[str | None], people: torch.Tensor) -> torch.Tensor:
-        cosines = torch.cat([labelled, people[::4]]) @ normalize(self.kinship @ self.prototypes, dim=1).T
-        # Taking the mean of the generators' chances makes a machine as likely as a person beforehand.
-        prior = cosines.new_tensor(len(self.generators)).log()
-        logits = pad(
-            cosines / self.settings.temperature - prior, (0, 1), value=_HUMAN_COSINE / self.settings.temperature
-        )
-        places = {name: place for place, name in enumerate([*self.generators, None])}
-        targets = [places.get(name, -1) for name in [*names, *[None] * (len(cosines) - len(names))]]
-        return cross_entropy(logits, torch.tensor(targets, device=logits.device), ignore_index=-1)
 
 
 class Contrast:
@@ -139,10 +108,7 @@ class Contrast:
             batch = self._train.batch(("centre", len(rows)))
             rows += [*batch.labelled, *((text, None) for text in batch.writers)]
         pooled = network.encoder.encode_windows([text for text, _ in rows]).to(network.offset.device)
-        is_machine = torch.tensor([name is not None for _, name in rows])
-        network.offset.copy_(pooled[~is_machine].mean(dim=0))
-        network.scale.copy_(pooled.std(dim=0).clamp_min(1e-4))
-        network.prototypes[0] = normalize(network.projection(pooled[is_machine]).mean(dim=0), dim=0)
+        network.standardise(pooled, torch.tensor([name is not None for _, name in rows]))
 
     def loss(self, model: torch.nn.Module, key: tuple[int, int]) -> torch.Tensor:
         return self._total(model(self._train.batch((*key, self.accelerator.process_index))))
@@ -153,9 +119,7 @@ class Contrast:
         return {"validation_loss": self._total(means).item()} | {f"{name}_loss": means[name].item() for name in means}
 
     def export(self, folder: Path) -> None:
-        encoder, projection = self.network.encoder, self.network.projection
-        encoder.whitening = Whitening(projection.mean.detach().cpu(), projection.matrix.detach().cpu())
-        encoder.save_pretrained(folder)
+        self.network.save_encoder(folder)
 
     def _total(self, terms: dict[str, torch.Tensor]) -> torch.Tensor:
         weights = self.recipe.loss

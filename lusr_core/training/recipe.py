@@ -19,6 +19,7 @@ from ..errors import InputError
 from ..storage import describe_invalid
 from .change_recipes import ChangeRecipe, PairRecipe, PunctuationRecipe, StretchRecipe
 from .contrast_recipe import ContrastData, ContrastLoss
+from .encoder_recipe import EncoderRecipe
 from .sentence_recipes import FusionRecipe, NgramRecipe, TaggerRecipe
 from .settings import UNSTATED_TERMS, BaseRecipe, EncoderSettings, Section, TrainingSettings, optional
 
@@ -218,6 +219,7 @@ Recipe = (
     | PunctuationRecipe
     | PairRecipe
     | TaggerRecipe
+    | EncoderRecipe
 )
 
 FittingRecipe = NgramRecipe | FusionRecipe | StretchRecipe
@@ -233,6 +235,7 @@ _RECIPES: dict[str, type[Recipe | FittingRecipe]] = {
     "punctuation": PunctuationRecipe,
     "sentence-pairs": PairRecipe,
     "tagger": TaggerRecipe,
+    "encoder": EncoderRecipe,
     "ngrams": NgramRecipe,
     "fusion": FusionRecipe,
     "stretches": StretchRecipe,

@@ -11,7 +11,7 @@ from typing import Self
 
 from joblib import Memory
 
-from ..datasets.authors import read_authors
+from ..datasets.authors import read_authors, without_quoted_lines
 from ..datasets.cleaning import clean_sentences, has_placeholder, repair
 from ..datasets.corpus import LabelledText, read_corpus
 from ..datasets.rows import corpus_files, first_line, grouped, read_rows
@@ -43,19 +43,19 @@ class SentenceText:
     words: int
     labels: list[bool] | None = None
     """For co-writing, whether each sentence was generated."""
+    author: str | None = None
+    topic: str | None = None
+
+    @property
+    def is_generated(self) -> bool:
+        """A named generator's text as it came, with no human text behind it."""
+        return bool(self.generator) and self.variant not in (*_REWORDED, *_REWRITTEN)
 
 
 class SentenceMix:
     def __init__(self, settings: MixSettings, paths: Sequence[Path], data: Path, authors: Sequence[Path] = ()) -> None:
         self.settings = settings
-        read = Memory(settings.cache, verbose=0).cache(_read_file)
-        texts = [
-            text
-            for own_paths, by_author in ((paths, False), (authors, True))
-            for path in own_paths
-            for file in corpus_files(path if path.exists() and not (data / path).exists() else data / path)
-            for text in read(file.resolve(), file.stat().st_mtime_ns, by_author)
-        ]
+        texts = [*read_texts(settings, paths, data), *read_texts(settings, authors, data, by_author=True)]
         self.co_written = [text for text in texts if text.labels]
         self.texts: dict[str, list[SentenceText]] = defaultdict(list)
         """Under "human", or a family's name."""
@@ -106,6 +106,17 @@ class SentenceMix:
         return weights.get(self.family(text), {}).get(text.source, 1)
 
 
+def read_texts(settings: MixSettings, paths: Sequence[Path], data: Path, by_author: bool = False) -> list[SentenceText]:
+    """With `by_author`, the corpora are of authors, and only the training authors are read."""
+    read = Memory(settings.cache, verbose=0).cache(_read_file)
+    return [
+        text
+        for path in paths
+        for file in corpus_files(path if path.exists() and not (data / path).exists() else data / path)
+        for text in read(file.resolve(), file.stat().st_mtime_ns, by_author)
+    ]
+
+
 def _without_subjects(texts: Sequence[SentenceText]) -> list[SentenceText]:
     requests: list[tuple[list[SentenceText], set[str]]] = []
     for source in grouped((text for text in texts if text.group), lambda text: text.source).values():
@@ -127,7 +138,10 @@ def _matches(generator: str, patterns: tuple[str, ...]) -> bool:
 def _read_file(file: Path, modified: int, by_author: bool) -> list[SentenceText]:
     """`modified` only tells the cache that the file has changed."""
     if by_author:
-        rows = [LabelledText(label="human", **row.model_dump()) for row in read_authors([file], "train")]
+        rows = [
+            LabelledText(label="human", **row.model_dump() | {"text": without_quoted_lines(row.text)})
+            for row in read_authors([file], "train")
+        ]
     elif "labels" in first_line(file):
         return list(_co_written(file))
     else:
@@ -140,7 +154,10 @@ def _cleaned(row: LabelledText) -> SentenceText:
     sentences = [sentence for sentence in clean_sentences(row) if not has_placeholder(sentence)]
     generator = (row.generator or "") if row.label == "machine" else None
     words = sum(map(count_words, sentences))
-    return SentenceText(row.source, row.domain or "", row.group, generator, row.variant, sentences, words)
+    writer = {"author": row.author, "topic": row.topic}
+    return SentenceText(
+        row.source, row.domain or "", row.group, generator, row.variant, sentences, words, None, **writer
+    )
 
 
 def _co_written(file: Path) -> Iterator[SentenceText]:

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from ..signals.families import FAMILIES, Family
-from .settings import UNSTATED_TERMS, BaseRecipe, Section, TrainingSettings
+from .settings import UNSTATED_TERMS, BaseRecipe, Section, TrainingSettings, optional
 
 
 class MixSettings(Section):
@@ -35,9 +35,7 @@ class TaggerSettings(Section):
     dropout: float | None = Field(default=None, ge=0, lt=1)
 
 
-class WindowSettings(Section):
-    tokens: tuple[PositiveInt, PositiveInt] = (64, 144)
-    """Each batch draws one length from this range."""
+class DrawSettings(Section):
     families: dict[Family, NonNegativeFloat]
     """Their shares of the machine text."""
     spliced: float = Field(0.25, ge=0, le=1)
@@ -47,6 +45,13 @@ class WindowSettings(Section):
     miner: Path | None = None
     """A folder of n-gram experts. With it, half of the human windows are the most machine-like of several."""
     candidates: PositiveInt = 6
+    roughened: float = optional(0.0, ge=0, le=1)
+    """The share of windows, of both labels, that are put in lower case, lose their commas or get many typos."""
+
+
+class WindowSettings(DrawSettings):
+    tokens: tuple[PositiveInt, PositiveInt] = (64, 144)
+    """Each batch draws one length from this range."""
 
 
 class TaggerRecipe(BaseRecipe):

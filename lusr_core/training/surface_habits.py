@@ -29,6 +29,13 @@ def vary(sentences: Sequence[str], generator: random.Random) -> list[str]:
     return list(sentences)
 
 
+def roughen(sentences: Sequence[str], generator: random.Random) -> list[str]:
+    """As a hurried writer types, or as someone disguises a model's text: one or more of three habits."""
+    for change in generator.sample(_ROUGH, generator.randint(1, len(_ROUGH))):
+        sentences = [change(sentence, generator) or sentence for sentence in sentences]
+    return list(sentences)
+
+
 def _swap(table: dict[str, str]) -> Change:
     pattern = re.compile(rf"\b(?:{'|'.join(table)})(?= \w)")
     return lambda sentence, _: pattern.sub(lambda found: table[found[0]], sentence)
@@ -53,4 +60,9 @@ _CHANGES: list[tuple[float, Change]] = [
     (0.08, _swap(CONTRACTIONS)),
     (0.08, _swap({short: full for full, short in CONTRACTIONS.items()})),
     (0.12, _with_slips),
+]
+_ROUGH: list[Change] = [
+    lambda sentence, _: sentence.lower(),
+    lambda sentence, _: sentence.replace(", ", " ").replace("'", ""),
+    lambda sentence, generator: add_slips(add_slips(sentence, generator), generator),
 ]

@@ -9,18 +9,16 @@ from accelerate import Accelerator
 from sklearn.metrics import roc_auc_score
 from torch.nn.utils.rnn import pad_sequence
 
-from ..signals.families import FAMILIES, HUMAN
+from ..signals.families import FAMILIES
 from ..signals.tagger_files import TAGGER_CONFIG_FILE
 from ..signals.tagger_network import TaggerNetwork
 from .loop import batch_number
+from .sentence_losses import family_loss
 from .sentence_mix import SentenceMix
 from .sentence_recipes import TaggerRecipe
-from .tagger_windows import ANY_MACHINE, SentenceSampler
+from .tagger_windows import CLASSES, SentenceSampler
 
 _WORDS_A_TOKEN = 0.9
-# Telling the families apart matters less than telling them from people.
-_FAMILY_WEIGHT = 0.3
-_CLASSES = {label: number for number, label in enumerate((HUMAN, *FAMILIES, ANY_MACHINE))}
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,7 @@ class Tagger:
     def loss(self, model: torch.nn.Module, key: tuple[int, int]) -> torch.Tensor:
         number = batch_number(key, self.recipe.training, self.accelerator)
         batch = self._batch(self._sampler, f"{self.recipe.seed} {number}")
-        return _loss(*self._read(model, batch), batch.classes)
+        return family_loss(*self._read(model, batch), batch.classes)
 
     def validate(self) -> dict[str, float]:
         evidence, sizes = map(
@@ -67,7 +65,7 @@ class Tagger:
         )
         classes = torch.cat([batch.classes for batch in self._validation])
         auroc = roc_auc_score((classes > 0).cpu(), evidence.logsumexp(dim=1).cpu(), sample_weight=sizes.cpu())
-        return {"validation_loss": _loss(evidence, sizes, classes).item(), "validation_auroc": 100 * float(auroc)}
+        return {"validation_loss": family_loss(evidence, sizes, classes).item(), "validation_auroc": 100 * float(auroc)}
 
     def export(self, folder: Path) -> None:
         self.network.save(folder)
@@ -87,28 +85,16 @@ class Tagger:
         opening, closing = tokenizer("")["input_ids"]
         rows, places, classes = [], [], []
         for number in range(self.recipe.training.batch_size):
-            window = sampler.draw(round(_WORDS_A_TOKEN * length), number % 2 == 0, generator)
+            window = sampler.draw(round(_WORDS_A_TOKEN * length), number % 2 == 0, generator).sentences
             texts = [(" " if index else "") + text for index, (text, _) in enumerate(window)]
             encoded = tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False)["input_ids"]
             row, place = [opening], [0]
             for tokens, (_, label) in zip(encoded, window, strict=True):
                 if kept := tokens[: length - len(row)]:
-                    classes.append(_CLASSES[label])
+                    classes.append(CLASSES[label])
                     row += kept
                     place += [len(classes)] * len(kept)
             rows.append(torch.tensor([*row, closing]))
             places.append(torch.tensor([*place, 0]))
         parts = pad_sequence(rows, True, tokenizer.pad_token_id), pad_sequence(places, True), torch.tensor(classes)
         return _Batch(*(part.to(self.accelerator.device) for part in parts))
-
-
-def _loss(evidence: torch.Tensor, sizes: torch.Tensor, classes: torch.Tensor) -> torch.Tensor:
-    """Cross-entropy on person or model, and on the family where it is known. Sentences count by their length."""
-    cross_entropy = torch.nn.functional.cross_entropy
-    is_machine = (classes > 0).float()
-    losses = torch.nn.functional.binary_cross_entropy_with_logits(
-        evidence.logsumexp(dim=1), is_machine, reduction="none"
-    )
-    families = torch.where(classes == _CLASSES[ANY_MACHINE], -1, classes - 1)
-    losses = losses + _FAMILY_WEIGHT * cross_entropy(evidence, families, ignore_index=-1, reduction="none")
-    return (losses * sizes).sum() / sizes.sum()

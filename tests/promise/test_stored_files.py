@@ -28,6 +28,7 @@ READERS = {
     "lusr-deepsvdd-head": "lusr_core.signals.sphere_head.HeadConfig",
     "lusr-encoder": "lusr_core.encoder.config.EncoderConfig",
     "lusr-evaluation": "lusr_core.evaluation.zero_shot.Evaluation",
+    "lusr-evidence-head": "lusr_core.signals.evidence_head.EvidenceConfig",
     "lusr-fitting-record": "lusr_core.training.record.FittingRecord",
     "lusr-fusion": "lusr_core.signals.fusion.FusionConfig",
     "lusr-hold-out-scores": "lusr_core.research.hold_out.FoldScores",

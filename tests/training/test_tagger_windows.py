@@ -29,7 +29,7 @@ def mix(tmp_path):
 
 def draw(mix, is_human, **settings):
     sampler = SentenceSampler(mix, WindowSettings(families={"current": 1}, co_written=0, **settings))
-    return [sampler.draw(20, is_human, random.Random(seed)) for seed in range(DRAWS)]
+    return [sampler.draw(20, is_human, random.Random(seed)).sentences for seed in range(DRAWS)]
 
 
 def test_a_splice_labels_each_sentence_with_its_own_writer(mix):
