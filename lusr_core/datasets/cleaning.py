@@ -6,6 +6,7 @@ is removed by `normalise`, in training and in use alike.
 
 import re
 
+from ..text.citations import without_citations
 from ..text.normalise import normalise
 from ..text.sentences import split_sentences
 from .corpus import LabelledText
@@ -57,7 +58,7 @@ def clean_sentences(row: LabelledText) -> list[str]:
 
 def repair(text: str) -> str:
     """The part of `clean` that suits informal text too, where a fragment or a lower-case start is the writer's own."""
-    text = _CHAT_OPENING.sub("", normalise(text.replace("\\n", "\n")))
+    text = _CHAT_OPENING.sub("", without_citations(normalise(text.replace("\\n", "\n"))))
     text = _FIELD_LABEL.sub("", text)
     for pattern, replacement in _REPAIRS:
         text = pattern.sub(replacement, text)

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/../.."
 PATH=$PWD/.venv/bin:$PATH
 
 lusr probe "$data/pan25/train" --chi-squared --out assets/results/punctuation/chi-squared.json
-lusr probe "$data/pan25/validation" --model Base=distilbert/distilroberta-base --model "Style weights=assets/weights/style-0.1" \
+lusr probe "$data/pan25/validation" --model Base=distilbert/distilroberta-base --model "Style weights=assets/weights/style" \
     --limit 350 --out assets/results/punctuation/probes.json
 
 lusr sweep trainers/cpu/punctuation/sweep.toml --data "$data" --out runs/sweep
