@@ -8,10 +8,12 @@ from .changes.results import StyleChanges
 from .classroom.shared_text import writer_keys
 from .detect.calibration_summary import CalibrationSummary
 from .detect.results import Detection
+from .documents.row_names import named
 from .match.results import Match
 from .overlap.results import Overlap
 from .overlap.search import find_overlaps
 from .prepared import PreparedDocument
+from .text.own_words import Borrowed
 
 if TYPE_CHECKING:
     from .classroom.check import ClassResults
@@ -90,6 +92,21 @@ def with_overlaps(
     return [replace(examination, overlap=overlap) for examination, overlap in zip(examinations, found, strict=True)]
 
 
+def with_row_names(examinations: Sequence[Examination]) -> list[Examination]:
+    """For a report, with each table's row `named`, also where another text shares a passage with it."""
+    documents = [examination.document.document for examination in examinations]
+    names = {(index, document.id): named(document).id for index, document in enumerate(documents)}
+
+    def renamed(examination: Examination, name: str | int) -> Examination:
+        detection, overlap = examination.detection, examination.overlap
+        if overlap:
+            matches = (replace(each, id=names.get((each.index, each.id), each.id)) for each in overlap.matches)
+            overlap = replace(overlap, id=name, matches=tuple(matches))
+        return replace(examination, detection=detection and replace(detection, id=name), overlap=overlap)
+
+    return list(map(renamed, examinations, names.values()))
+
+
 def _without(row: dict[str, Any], *names: str) -> dict[str, Any]:
     return {name: value for name, value in row.items() if name not in names}
 
@@ -97,4 +114,5 @@ def _without(row: dict[str, Any], *names: str) -> dict[str, Any]:
 def own_boundaries(detection: Detection, changes: StyleChanges) -> list[int]:
     """The boundaries' offsets, but not those at a prompt or a quotation, whose style is bound to differ."""
     places = [changes.sentences[boundary][0] for boundary in changes.boundaries]
-    return [at for at in places if not any(span.start <= at <= span.end + 1 for span in detection.left_out)]
+    borrowed = [span for span in detection.left_out if span.reason is not Borrowed.CITATION]
+    return [at for at in places if not any(span.start <= at <= span.end + 1 for span in borrowed)]

@@ -9,6 +9,7 @@ from ..changes.results import StyleChanges
 from ..changes.segments import segment_habits
 from ..detect.calibration_summary import CalibrationSummary
 from ..detect.results import Detection
+from ..text.shares import share
 from .charts import blank_figure
 from .tables import Row
 from .templates import render
@@ -59,7 +60,8 @@ def gap_chart(result: StyleChanges) -> go.Figure | None:
         x=gaps,
         y=list(result.probabilities),
         marker={"color": [_BOUNDARY if change else _OTHER for change in result.changes], "line_width": 0},
-        hovertemplate="After sentence %{x}: %{y:.0%}<extra></extra>",
+        customdata=[share(each) for each in result.probabilities],
+        hovertemplate="After sentence %{x}: %{customdata}<extra></extra>",
         showlegend=False,
     )
     figure.add_scatter(

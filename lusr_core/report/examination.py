@@ -8,8 +8,9 @@ from ..text.printable import printable
 from .file_facts import facts_html
 from .html import match_html, passages_html, verdict_html
 from .overlaps import SharingPair, own_passages_html, pairs_html
-from .tables import Row, detection_rows, nearest_set
+from .tables import Row, detection_rows
 from .templates import render
+from .wording import nearest_set
 from .writer_baseline import STANDINGS, comparison_html
 
 
@@ -41,9 +42,9 @@ def examination_html(examination: Examination, for_the_writer: bool = False) -> 
 def examination_rows(examinations: Sequence[Examination]) -> list[Row]:
     """A column for each finding that any of them has."""
     rows = detection_rows([each.detection for each in examinations if each.detection])
+    details = [row.pop("Detail") for row in rows]
     for row, each in zip(rows, examinations, strict=True):
         assert each.detection
-        detail = row.pop("Detail")
         if each.changes:
             row["Style changes"] = None if each.changes.reason else len(own_boundaries(each.detection, each.changes))
         if each.baseline:
@@ -52,5 +53,8 @@ def examination_rows(examinations: Sequence[Examination]) -> list[Row]:
             row["Nearest set"] = nearest_set(each.match) or None
         if each.overlap:
             row["Shares text with"] = "; ".join(printable(str(match.id)) for match in each.overlap.matches)
-        row["Detail"] = detail
-    return rows
+    columns = dict.fromkeys(name for row in rows for name in row)
+    return [
+        columns | row | {"Detail": " ".join([str(detail), *each.not_done]).strip()}
+        for row, detail, each in zip(rows, details, examinations, strict=True)
+    ]

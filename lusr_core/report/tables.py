@@ -12,15 +12,13 @@ from ..overlap.results import Overlap
 from ..results import Result
 from ..text.printable import printable
 from ..text.screening import MIN_WORDS
-from .wording import evidence, headline, humans_as_similar, marked_note, reading_notes, short_note
+from .wording import evidence, headline, humans_as_similar, marked_note, nearest_set, reading_notes, short_note
 
 if TYPE_CHECKING:
     from ..detect.calibration import Calibration
     from ..detect.calibration_summary import CalibrationSummary
 
 Row = dict[str, str | float | None]
-
-NONE_OF_THESE = "None of these"
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -71,10 +69,6 @@ def match_rows(results: Sequence[Match]) -> list[Row]:
         | warnings
         for identity, result, warnings in zip(identities(results), results, warning_cells(results), strict=True)
     ]
-
-
-def nearest_set(result: Match) -> str:
-    return NONE_OF_THESE if result.declined else result.nearest or ""
 
 
 def change_rows(results: Sequence[StyleChanges]) -> list[Row]:

@@ -19,7 +19,7 @@ from lusr_core.report.wording import cancelled_notice, changes_summary
 from ..serving.work import INSTANT, Job, Values, until_cancelled, wire_job
 from ..widgets.download import NOTHING_HELD, File, download_button
 from ..widgets.freshness import Freshness
-from ..widgets.inputs import TextInputs, first_shown
+from ..widgets.inputs import TextInputs, first_shown, unreached
 from ..widgets.results_table import ResultsTable
 from ..widgets.scrolling import reveal
 from ..widgets.workspace import Workspace
@@ -36,14 +36,16 @@ def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> None:
     ]
     rates = [percent / 100 for percent in percents]
     default = min(percents, key=lambda percent: abs(percent / 100 - calibration.false_alarm_rate))
-    job, examinations, opened, lines = gr.State(Job()), gr.State([]), gr.State(0), gr.State([])
+    job, examinations, lines = gr.State(Job()), gr.State([]), gr.State([])
+    # The browser holds this, so that a download is of the row that was open at the click.
+    opened = gr.Number(0, visible=False, precision=0)
 
     def marked(examination: Examination, percent: float) -> StyleChanges:
         """Every position of the slider was worked out beforehand, so that moving it runs no model."""
         return examination.changes_at[min(rates, key=lambda rate: abs(100 * rate - percent))]
 
     def sentences_file(values: Values) -> File:
-        if not values[examinations]:
+        if values[opened] not in range(len(values[examinations])):
             raise InputError(NOTHING_HELD)
         examination = values[examinations][values[opened]]
         verdicts = examination.segments
@@ -91,12 +93,13 @@ def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> None:
 
     def find(values: Values, progress: gr.Progress = gr.Progress()) -> Any:
         chosen, documents = settings.read(values), inputs.read(values, values[job].reading(progress))
-        watched = values[job].watch(documents, progress)
-        found = until_cancelled(examiner.examine_many(detect=False, boundary_rates=rates, **chosen, **watched))
+        examine = partial(examiner.examine_many, detect=False, boundary_rates=rates, **chosen)
+        found = until_cancelled(examine(**values[job].watch(documents, progress)))
+        cancelled = cancelled_notice(len(found), len(documents))
+        found += examine(unreached(documents[len(found) :]))
         order = highest_first([marked(examination, default) for examination in found])
         first = first_shown(documents, order)
-        held = {examinations: found, opened: first, lines: cancelled_notice(len(found), len(documents))}
-        return held | fresh.made(values)
+        return {examinations: found, opened: first, lines: cancelled} | fresh.made(values)
 
     def draw(values: Values) -> Any:
         found, percent = values[examinations], values[sensitivity]
@@ -109,7 +112,7 @@ def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> None:
         ]
         return (
             {notice: notice_html(*values[lines], *changes_summary(results))}
-            | table.show(rows, highest_first(results), [_RATE])
+            | table.show(rows, highest_first(results), [_RATE], values[opened])
             | show(found, values[opened], percent)
         )
 

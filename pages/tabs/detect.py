@@ -1,7 +1,7 @@
 """The Detect tab: does this text read as machine-written?"""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import gradio as gr
@@ -17,12 +17,13 @@ from lusr_core.report.wording import batch_summary, cancelled_notice, short_note
 from ..serving.work import INSTANT, Cancelled, Job, Values, until_cancelled, wire_job
 from ..widgets.case_view import CaseView
 from ..widgets.freshness import Freshness
-from ..widgets.inputs import TextInputs, first_shown
+from ..widgets.inputs import TextInputs, first_shown, unreached
 from ..widgets.results_table import ResultsTable
 from ..widgets.scrolling import reveal
 from ..widgets.workspace import Workspace
 
 _ONLY_IN_THE_CSV = ("Detail", "False-alarm rate", "Model", "Calibration")
+_NO_SEARCH = "Shared passages were not looked for, because the check was cancelled."
 
 
 def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> None:
@@ -45,16 +46,17 @@ def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> None:
         work, chosen = values[job], settings.read(values)
         documents = inputs.read(values, work.reading(progress))
         found = until_cancelled(examiner.examine_many(changes=False, **chosen, **work.watch(documents, progress)))
-        with suppress(Cancelled):
-            found = with_overlaps(found, work.on_share(progress, "Looking for shared passages"))
+        lines = cancelled_notice(len(found), len(documents))
+        found, not_done = _with_shared_passages(found, len(documents), work, progress)
+        found += examiner.examine_many(unreached(documents[len(found) :]), changes=False, **chosen)
         used = chosen["calibration"] or examiner.detector.checked_calibration()
         verdicts = [examination.detection for examination in found if examination.detection]
         order = highest_first(verdicts)
         first = first_shown(documents, order)
-        lines = cancelled_notice(len(found), len(documents)) + ([batch_summary(verdicts)] if len(found) > 1 else [])
+        lines += not_done + ([batch_summary(verdicts)] if len(found) > 1 else [])
         return (
             {results: [(examination, used) for examination in found], notice: notice_html(*lines)}
-            | table.show(_rows(found), order, _ONLY_IN_THE_CSV)
+            | table.show(_rows(found), order, _ONLY_IN_THE_CSV, first)
             | case.show(values, found[first] if found else None, used)
             | fresh.made(values)
         )
@@ -74,6 +76,23 @@ def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> None:
     chose = table.select(choose, {results, *case.inputs}, case.outputs, **INSTANT)
     case.complete_after(reveal(checked, "#detect-results .lusr"), reveal(chose, ".verdict"))
     fresh.watch(watched, [checked.success, *inputs.triggers, *settings.triggers])
+
+
+def _with_shared_passages(
+    found: list[Examination], total: int, work: Job, progress: gr.Progress
+) -> tuple[list[Examination], list[str]]:
+    """Among the texts that were finished. Each then says what a Cancel left undone, and so does the list returned."""
+    not_done = []
+    if len(found) < total:
+        work.cancelled = False  # that Cancel was for the scoring, and another stops this search
+        not_done = [f"Shared passages were looked for among only {len(found)} of the {total} texts."]
+    try:
+        found = with_overlaps(found, work.on_share(progress, "Looking for shared passages"))
+    except Cancelled:
+        not_done = [_NO_SEARCH]
+    if len(found) < 2:
+        not_done = [_NO_SEARCH] * (total > 1)
+    return [replace(examination, not_done=tuple(not_done)) for examination in found], not_done
 
 
 def _rows(examinations: Sequence[Examination]) -> list[Row]:

@@ -45,7 +45,7 @@ class SettingsPanel:
                     info="The share of honest texts that may be flagged. A lower rate also catches less.",
                     interactive=True,
                     filterable=False,
-                    **_rate_choices(self._built_in),
+                    **_rate_choices(self._built_in, self._built_in.false_alarm_rate),
                 )
                 self.prompt = gr.Textbox(
                     label="The assignment's prompt", info="Words copied from it are left out.", lines=3, max_lines=8
@@ -75,8 +75,8 @@ class SettingsPanel:
             outputs=[*shown, self._essays],
             show_progress_on=[self._essays],
         )
-        loaded = load.upload(self._load, load, shown, **INSTANT)
-        dropped = drop.click(lambda: self._show(None, []), outputs=shown, **INSTANT)
+        loaded = load.upload(self._load, [load, self.rate], shown, **INSTANT)
+        dropped = drop.click(lambda rate: self._show(None, rate, []), self.rate, shown, **INSTANT)
         self.triggers = [self.rate.change, self.prompt.change, made.success, loaded.success, dropped.success]
         for trigger in self.triggers:
             trigger(
@@ -120,20 +120,26 @@ class SettingsPanel:
             {_POPULATION: watched["texts"]}, false_alarm_rate=rate, prompt=prompt, on_batch=watched["on_batch"]
         )
         notes = [*refit_notes(refit), *skipped_notice(skipped, "human")]
-        return self._show(refit.calibration, notes) | {self._essays: None}
+        return self._show(refit.calibration, rate, notes) | {self._essays: None}
 
-    def _load(self, path: str) -> dict[Any, Any]:
+    def _load(self, path: str, rate: float) -> dict[Any, Any]:
         with shown_errors():
             try:
                 calibration = self._examiner.detector.with_calibration(Calibration.load(path)).checked_calibration()
             except CalibrationError as error:
                 raise CalibrationError(str(error).replace(str(path), Path(path).name)) from error
-        return self._show(calibration, calibration_notes(calibration))
+        return self._show(calibration, rate, calibration_notes(calibration))
 
-    def _show(self, own: Calibration | None, notes: list[str]) -> dict[Any, Any]:
+    def _show(self, own: Calibration | None, rate: float, notes: list[str]) -> dict[Any, Any]:
+        choices = _rate_choices(own or self._built_in, rate)
+        if choices["value"] != rate:
+            gr.Warning(
+                f"This calibration has too few texts for {percent(rate)} false alarms. "
+                f"The rate is now {percent(choices['value'])}, the lowest that it allows."
+            )
         return {
             self.own: own,
-            self.rate: gr.update(**_rate_choices(own or self._built_in)),
+            self.rate: gr.update(**choices),
             self._section: gr.update(visible=own is not None),
             self._status: notice_html(
                 "Your own calibration is in use in every tab, until you close this page.", *notes
@@ -151,10 +157,10 @@ def _title_update(rate: float, prompt: str, own: str) -> Any:
     return gr.update(label=_title(rate, prompt, own))
 
 
-def _rate_choices(calibration: Calibration) -> dict[str, Any]:
-    """Only those that its references support."""
-    rates = sorted({calibration.false_alarm_rate, *filter(calibration.supports, _RATES)}, reverse=True)
-    return {"choices": [(percent(rate), rate) for rate in rates], "value": calibration.false_alarm_rate}
+def _rate_choices(calibration: Calibration, chosen: float) -> dict[str, Any]:
+    """Only those that its references support. The `chosen` one stays, or else gives way to the nearest."""
+    rates = sorted({calibration.false_alarm_rate, *filter(calibration.supports, (*_RATES, chosen))}, reverse=True)
+    return {"choices": [(percent(rate), rate) for rate in rates], "value": max(chosen, rates[-1])}
 
 
 def _wanted_html(rate: float) -> str:

@@ -12,6 +12,7 @@ from gradio.utils import get_upload_folder
 
 from lusr_core.documents import Document, limits
 from lusr_core.documents.reader import read_file
+from lusr_core.documents.row_names import named
 from lusr_core.errors import InputError
 from lusr_core.locations import ASSETS
 
@@ -19,6 +20,7 @@ from ..serving.work import INSTANT, Cancelled, Values
 
 EXAMPLES = ASSETS / "examples"
 _PASTED = "Pasted text"
+_UNREACHED = "The check was cancelled before it finished this text."
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
@@ -65,6 +67,11 @@ def within_one_job(documents: Iterable[Document]) -> list[Document]:
         kept.append(document if fits else replace(document, text="", reason=reason))
         room -= len(document.text) * fits
     return kept
+
+
+def unreached(documents: Iterable[Document]) -> list[Document]:
+    """Those that a cancelled batch did not finish get a row with the reason. No model reads them."""
+    return [replace(document, text="", reason=document.reason or _UNREACHED) for document in documents]
 
 
 def first_shown(documents: Sequence[Document], order: Sequence[int]) -> int:
@@ -177,7 +184,7 @@ class TextInputs:
         column: str | None = None,
         on_file: Callable[[], None] | None = None,
     ) -> list[Document]:
-        documents = read_uploads(uploads, column, on_file)
+        documents = list(map(named, read_uploads(uploads, column, on_file)))
         if pasted == self.example:
             return documents or [Document("Example", self.example)]
         if pasted and pasted.strip():

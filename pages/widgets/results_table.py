@@ -1,5 +1,6 @@
 """The one table of results: it sorts, fits any screen, and opens a row."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -20,6 +21,8 @@ from .scrolling import reveal
 __all__ = ["ResultsTable", "cached_download", "table_block", "table_html"]
 
 _MOST_ROWS = 5000
+# Where a file's name or an address may go on to the next line.
+_JOINT = re.compile(r"(?<=[_/\\@])|(?=\.[^\W\d])")
 _FLAGS = tuple(HEADLINES[verdict] for verdict in Verdict if verdict.is_flag)
 
 
@@ -29,16 +32,16 @@ def table_block() -> gr.HTML:
     return gr.HTML(html_template=f"<style>{style}</style>${{value}}", js_on_load=script, apply_default_css=False)
 
 
-def table_html(rows: Sequence[tuple[int, Row]], hidden_columns: Sequence[str] = (), empty: str = "") -> str:
-    """Each row comes with its key. A column that is empty throughout takes no room."""
+def table_html(
+    rows: Sequence[tuple[int, Row]], hidden_columns: Sequence[str] = (), empty: str = "", opened: int | None = None
+) -> str:
+    """Each row comes with its key, and the `opened` one is marked. A column that is empty throughout takes no room."""
     shown = rows[:_MOST_ROWS]
     cells = {name: [row.get(name) for _, row in shown] for name in (shown[0][1] if shown else ())}
     headings = [name for name, own in cells.items() if name not in hidden_columns and set(own) - {None, ""}]
     numbers = [name for name in headings if not any(isinstance(cell, str) for cell in cells[name])]
-    more = len(rows) - len(shown)
-    return render(
-        "results_table.html", rows=shown, headings=headings, numbers=numbers, more=more, empty=empty, flags=_FLAGS
-    )
+    about = {"more": len(rows) - len(shown), "empty": empty, "opened": opened, "flags": _FLAGS}
+    return render("results_table.html", rows=shown, headings=headings, numbers=numbers, parts=_JOINT.split, **about)
 
 
 class ResultsTable:
@@ -53,11 +56,13 @@ class ResultsTable:
         self.outputs = [self._section, self._table, self._rows]
         self.select = partial(self._table.select, trigger_mode="always_last")
 
-    def show(self, rows: Sequence[Row], order: Sequence[int], hidden_columns: Sequence[str] = ()) -> dict[Any, Any]:
+    def show(
+        self, rows: Sequence[Row], order: Sequence[int], hidden_columns: Sequence[str] = (), opened: int | None = None
+    ) -> dict[Any, Any]:
         """`order` gives the rows' indices as they should first stand. A single result needs no table."""
         if len(rows) < 2:
             return {self._section: gr.update(visible=False), self._table: "", self._rows: []}
-        table = table_html([(index, rows[index]) for index in order], hidden_columns)
+        table = table_html([(index, rows[index]) for index in order], hidden_columns, opened=opened)
         return {self._section: gr.update(visible=True), self._table: table, self._rows: list(rows)}
 
     def on_choice(self, show: Callable[[Any], dict[Any, Any]], results: gr.State, outputs: list[Any]) -> None:

@@ -84,6 +84,7 @@ def test_a_strict_rate_names_the_lengths_that_it_falls_back_on(page, shipped_det
     open_settings(page)
     choose_file(page, "Load calibration", "own.json", (tmp_path / "own.json").read_bytes())
     expect(page.locator("#own-calibration")).to_contain_text("19 human texts")
+    choose(page, "False-alarm rate", "10%")
     press(page, "Check text")
     expect(page.locator(".verdict")).to_contain_text(
         re.compile("machine-written.*9 human texts of 80 words or more", re.DOTALL)
