@@ -59,6 +59,8 @@ def load_sentence_encoder(name: str | Path, device: torch.device) -> Any:
     from sentence_transformers import SentenceTransformer  # seconds to import, and scoring never needs it
 
     try:
-        return SentenceTransformer(str(locate(name)), device=str(device), model_kwargs={"dtype": torch.float32})
+        # Without the last option, it asks the Hub about a folder's name.
+        options = {"model_kwargs": {"dtype": torch.float32}, "local_files_only": True}
+        return SentenceTransformer(str(locate(name)), device=str(device), **options)
     except _LOADING_ERRORS as error:
         raise WeightsError(f"The sentence encoder {name} cannot be loaded: {error}") from error

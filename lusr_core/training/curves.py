@@ -13,4 +13,4 @@ def plot_curves(log: list[dict[str, float]], path: Path) -> None:
         figure.add_scatter(x=[line["step"] for line in lines], y=[line[name] for line in lines], row=row, col=1)
     figure.update_xaxes(title="step", row=len(names))
     figure.update_layout(height=240 * len(names) + 120, showlegend=False, template="plotly_white")
-    figure.write_html(path, include_plotlyjs="directory")
+    figure.write_html(path, include_plotlyjs="directory", config={"showSendToCloud": False})
