@@ -29,6 +29,8 @@ from .masking import NameMask
 from .results import Entry, RepeatedPassage
 from .shared_text import class_repetition, distinct_passages, student_numbers, writer_keys
 
+_COPIED_SHARE = 0.5
+
 
 @dataclass(frozen=True)
 class ClassResults:
@@ -102,10 +104,8 @@ class ClassCheck:
         if len(self._documents) > limits.MAX_FILES:
             raise InputError(f"A class can have at most {limits.MAX_FILES} submissions. Split it.")
         self._whole = prepared = list(prepare(self._documents, prompt))
-        repetition = class_repetition(prepared, prompt)
-        self._template = repetition.template if leave_out_repeated else frozenset()
+        self._template = class_repetition(prepared, prompt).template if leave_out_repeated else frozenset()
         self._prepared = list(prepare(prepared, repeated=self._template))
-        self._copied = repetition.copied
         self._mask = NameMask([*self._documents, *(text.document for text in (earlier.texts if earlier else ()))])
         self._entries: list[Entry] = []
         self._repeated: list[RepeatedPassage] = []
@@ -150,10 +150,8 @@ class ClassCheck:
         labels = _labels(self._documents, students)
         found = self._detector.score_many(self._prepared, false_alarm_rate=self._rate, on_batch=on_batch)
         for index, result in enumerate(found):
-            document, is_copied = self._documents[index], self._copied[index]
-            self._entries.append(
-                Entry(numbers[index], students[index], *labels[index], document, result, is_copied, position=index)
-            )
+            row = numbers[index], students[index], *labels[index]
+            self._entries.append(Entry(*row, self._documents[index], result, position=index))
             yield result
         # Scored too, since a generated passage that many students share would otherwise go unseen.
         passages = distinct_passages([(entry.student, _repeated_spans(entry)) for entry in self._entries])
@@ -166,9 +164,13 @@ class ClassCheck:
 
     def _with_overlaps(self, on_share: Callable[[float], None]) -> list[Entry]:
         """Each side of a shared passage gets the labels of its row, or the path of an earlier text."""
-        entries, texts = self._entries, [*self._whole, *(self._earlier.texts if self._earlier else [])]
+        entries, texts = self._entries, self._prepared
+        if earlier := self._earlier and self._earlier.texts:
+            # An earlier assignment had a template too, which a student may have used again.
+            template = class_repetition([*self._whole, *earlier], self._prompt).template
+            texts = [*texts, *prepare(earlier, repeated=template | self._template)]
         writers = writer_keys([text.document for text in texts])
-        found = find_overlaps(texts, prompt=self._prompt, writers=writers, on_share=on_share)
+        found = find_overlaps(texts, prompt=self._prompt, writers=writers, on_share=on_share, finds_template=False)
 
         def labelled(match: SharedText) -> SharedText:
             if match.index >= len(entries):
@@ -179,7 +181,10 @@ class ClassCheck:
             replace(own, id=entry.file, author=entry.author, matches=tuple(map(labelled, own.matches)))
             for entry, own in zip(entries, found, strict=False)
         )
-        return [replace(entry, overlap=overlap) for entry, overlap in zip(entries, overlaps, strict=True)]
+        return [
+            replace(entry, overlap=overlap, copied=(overlap.score or 0) > _COPIED_SHARE)
+            for entry, overlap in zip(entries, overlaps, strict=True)
+        ]
 
 
 def _labels(documents: Sequence[Document], students: Sequence[int]) -> list[tuple[str, str]]:

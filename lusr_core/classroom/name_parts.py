@@ -6,12 +6,11 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain, pairwise
 
-from spellchecker import SpellChecker
-
 from ..text.characters import plain_characters
+from ..text.dictionary import dictionary
 from ..text.function_words import FUNCTION_WORDS
 
 # A number, or letters with any accents and invisible characters among them.
@@ -72,19 +71,13 @@ def letters(word: str) -> str:
     return "".join(filter(str.isalnum, plain))
 
 
-@cache
-def _counts() -> Mapping[str, int]:
-    counts: Mapping[str, int] = SpellChecker(language="en").word_frequency.dictionary
-    return counts
-
-
 def is_english(word: str) -> bool:
     """The dictionary has many names too."""
-    return word in _counts()
+    return word in dictionary()
 
 
 def _is_everyday(word: str) -> bool:
-    return _counts().get(word, 0) >= _EVERYDAY_COUNT
+    return dictionary().get(word, 0) >= _EVERYDAY_COUNT
 
 
 @dataclass
@@ -191,7 +184,7 @@ class Usage:
         if _is_everyday(word) and bearers > max(2, self._size / 2):
             return True
         if is_english(word) and self._in_lower_case[word] >= _USES_OF_A_SUBJECT * (1 + (not _is_everyday(word))):
-            return _counts()[word] >= _EVERYDAY_COUNT or len(word) > 7
+            return dictionary()[word] >= _EVERYDAY_COUNT or len(word) > 7
         return self._holders[word] > max(2, self._size / 2) and bearers > 1
 
 

@@ -20,8 +20,8 @@ class Entry:
     file: str
     document: Document = field(repr=False)
     result: Detection
-    copied: bool
-    """Another student has most of the words that were scored."""
+    copied: bool = False
+    """Most of its words are in the passages of `overlap`."""
     baseline: Comparison | None = None
     """With the student's earlier work, once the whole class has been compared."""
     overlap: Overlap | None = None

@@ -6,22 +6,17 @@ from collections.abc import Hashable, Sequence
 
 from ..documents.document import Document
 from ..documents.submissions import has_lasting_id, path_parts
+from ..overlap.template import SHORTEST_QUESTION, Repetition, find_repetition
+from ..overlap.words import Vocabulary, WordTable
 from ..prepared import PreparedDocument, Texts, prepare
-from ..text.own_words import Borrowed, Phrase, phrases_of
-from ..text.repetition import Repetition, find_repetition
+from ..text.own_words import Borrowed
 
 _PASSAGES_LISTED = 20
 
 
 def class_repetition(documents: Texts, prompt: str | None) -> Repetition:
     prepared = list(prepare(documents, prompt))
-    texts = ["" if submission.document.reason else submission.own.text for submission in prepared]
-    # Without an id, one name may be one student's several attempts, which must not pass for a template.
-    writers = [
-        (submission.author, submission.document.author_id) if submission.author else index
-        for index, submission in enumerate(prepared)
-    ]
-    return find_repetition(texts, writers)
+    return find_repetition(prepared, writer_keys([each.document for each in prepared]))
 
 
 def repeated_passages(documents: Sequence[PreparedDocument]) -> list[tuple[str, int]]:
@@ -36,13 +31,15 @@ def repeated_passages(documents: Sequence[PreparedDocument]) -> list[tuple[str, 
 
 def distinct_passages(held: Sequence[tuple[int, Sequence[str]]]) -> dict[str, frozenset[int]]:
     """From each holder's repeated spans: the longest passages, each once, with the holders who have most of it."""
-    spans: dict[str, set[Phrase]] = {}
-    phrases_by: dict[int, set[Phrase]] = {}
+    distinct, vocabulary = list(dict.fromkeys(text for _, texts in held for text in texts)), Vocabulary()
+    table = WordTable.of([vocabulary.of(text.split()) for text in distinct])
+    places, hashes = table.runs(SHORTEST_QUESTION)
+    spans = {text: set(hashes[table.text[places] == index].tolist()) for index, text in enumerate(distinct)}
+    phrases_by: dict[int, set[int]] = defaultdict(set)
     for holder, texts in held:
-        for text in texts:
-            phrases_by.setdefault(holder, set()).update(spans.setdefault(text, set(phrases_of(text))))
+        phrases_by[holder].update(*map(spans.__getitem__, texts))
     passages: dict[str, frozenset[int]] = {}
-    listed: set[Phrase] = set()
+    listed: set[int] = set()
     for text, phrases in sorted(spans.items(), key=lambda pair: -len(pair[1])):
         if len(phrases - listed) > len(phrases) / 2 and len(passages) < _PASSAGES_LISTED:
             passages[text] = frozenset(

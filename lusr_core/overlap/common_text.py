@@ -1,23 +1,15 @@
-"""Words that writers share because they had one source: a prompt, a template or a reading."""
+"""Words that writers share because they drew on one source: its quotations, and its scraps."""
 
-from collections import Counter
 from collections.abc import Sequence
-from typing import Literal
+from functools import lru_cache
 
 import numpy as np
 
-from .words import WordTable
-
-MOST_COPIERS = 4
-"""More writers than this, each with an answer of their own, have a passage from a common source."""
+from .words import FEWEST_SHARED_WORDS, SHORTEST_ANSWER, WordTable, count_holders
 
 _PHRASE_WORDS = 6
-_FEWEST_FOR_A_TEMPLATE = 3
-_MOST_OF_THE_WRITERS = 2 / 3
-_SHORTEST_ANSWER = 15
-_ANSWER_RUN = 12
+_WRITERS_OF_A_STOCK_PHRASE = 5
 _LONG_QUOTATION = 60
-_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 def quoted_words(table: WordTable, quotations: Sequence[tuple[int, np.ndarray]]) -> np.ndarray:
@@ -27,49 +19,49 @@ def quoted_words(table: WordTable, quotations: Sequence[tuple[int, np.ndarray]])
     """
     quoted = WordTable.of([words for _, words in quotations])
     starts, phrases = quoted.runs(_PHRASE_WORDS)
-    quoters = np.array([writer for writer, _ in quotations], np.uint64)[quoted.text[starts]]
-    held, counts = np.unique(np.unique(np.stack([phrases, quoters]), axis=1)[0], return_counts=True)
-    sources = np.concatenate([held[counts > 1], phrases[np.diff(quoted.starts)[quoted.text[starts]] < _LONG_QUOTATION]])
+    quoters = np.array([writer for writer, _ in quotations], int)[quoted.text[starts]]
+    is_short = np.diff(quoted.starts)[quoted.text[starts]] < _LONG_QUOTATION
+    sources = phrases[is_short | (count_holders(phrases, quoters) > 1)]
     places, hashes = table.runs(_PHRASE_WORDS)
     return table.covered(places[np.isin(hashes, sources)], _PHRASE_WORDS)
+
+
+def stock_words(table: WordTable, writers: np.ndarray) -> np.ndarray:
+    """Phrases that many writers have among words of their own, in stretches too short to be a copy."""
+    places, hashes = table.runs(_PHRASE_WORDS)
+    holders = count_holders(hashes, writers[table.text[places]])
+    stock = table.covered(places[holders >= _WRITERS_OF_A_STOCK_PHRASE], _PHRASE_WORDS)
+    has_own_words = table.count(~stock) >= SHORTEST_ANSWER
+    # Each of a group may have changed other words, so that few phrases of its passage are everyone's.
+    for start, stop in table.stretches(table.covered(places[holders > 2], _PHRASE_WORDS)):
+        stock[start:stop] &= stop - start < FEWEST_SHARED_WORDS and has_own_words[table.text[start]]
+    return stock
 
 
 class Outsiders:
     """Finds the words of a pair's passages that other writers have in scraps, as they have a reading's."""
 
     def __init__(self, table: WordTable, writers: np.ndarray, without: np.ndarray) -> None:
-        places, hashes = table.runs(_PHRASE_WORDS, without)
-        order = np.argsort(hashes)
-        self._places, self._hashes = places, hashes
-        self._sorted, self._holders = hashes[order], writers[table.text[places[order]]]
+        self._places, self._hashes = table.runs(_PHRASE_WORDS, without)
+        order = np.argsort(self._hashes)
+        self._sorted, self._holders = self._hashes[order], writers[table.text[self._places[order]]]
+        self._scraps = lru_cache(maxsize=8)(self._find_scraps)  # in a group, a text has one passage with many
 
-    def words_in(self, passages: Sequence[range], pair: set[int]) -> int:
-        """`passages` are places in the table. A writer who has most of them is a third copier, and no outsider."""
-        holders = {}
-        for passage in passages:
-            first, stop = np.searchsorted(self._places, [passage.start, passage.stop - _PHRASE_WORDS + 1])
-            starts, stops = (np.searchsorted(self._sorted, self._hashes[first:stop], side) for side in _SIDES)
-            for place, start, end in zip(self._places[first:stop].tolist(), starts, stops, strict=True):
-                holders[place] = set(self._holders[start:end].tolist()) - pair
-        counts = Counter(writer for own in holders.values() for writer in own)
-        outsiders = {writer for writer, count in counts.items() if count < len(holders) / 2}
-        if len(outsiders) < 2:
-            return 0
-        return len({place + n for place, own in holders.items() if own & outsiders for n in range(_PHRASE_WORDS)})
+    def words_in(self, passages: tuple[range, ...], pair: Sequence[int]) -> int:
+        """`passages` are places in the table."""
+        scraps = [words for writer, words in self._scraps(passages).items() if writer not in pair]
+        return len(set().union(*scraps)) if len(scraps) > 1 else 0
 
-
-def template_words(table: WordTable, writers: np.ndarray) -> np.ndarray:
-    """An essay that many people handed in whole has no answer beside it, so it is no template."""
-    places, hashes = table.runs(_PHRASE_WORDS)
-    phrases = np.unique(hashes, return_inverse=True)[1]
-    holders = writers[table.text[places]]
-    most = np.ceil(_MOST_OF_THE_WRITERS * len(np.unique(holders)))
-    needed = min(MOST_COPIERS + 1, max(_FEWEST_FOR_A_TEMPLATE, most))
-
-    def widespread(counted: np.ndarray) -> np.ndarray:
-        held = np.unique(phrases[counted] * len(writers) + holders[counted]) // len(writers)
-        is_widespread = np.bincount(held, minlength=len(phrases))[phrases] >= needed
-        return table.covered(places[is_widespread], _PHRASE_WORDS)
-
-    answers = table.covered(table.runs(_ANSWER_RUN, widespread(np.ones(len(places), bool)))[0], _ANSWER_RUN)
-    return widespread((table.count(answers) >= _SHORTEST_ANSWER)[table.text[places]])
+    def _find_scraps(self, passages: tuple[range, ...]) -> dict[int, list[int]]:
+        """By writer. One who has most of the words is another copier, and no outsider."""
+        words = np.concatenate([np.arange(each.start, each.stop) for each in passages])
+        edges = np.searchsorted(self._places, [(each.start, each.stop - _PHRASE_WORDS + 1) for each in passages])
+        runs = np.concatenate([np.arange(first, stop) for first, stop in edges])
+        firsts = np.searchsorted(self._sorted, self._hashes[runs])
+        stops = np.searchsorted(self._sorted, self._hashes[runs], "right")
+        found = [self._holders[first:stop] for first, stop in zip(firsts, stops, strict=True)]
+        writers, rows = np.unique(np.concatenate([self._holders[:0], *found]), return_inverse=True)
+        starts = np.repeat(np.searchsorted(words, self._places[runs]), stops - firsts)
+        held = np.zeros((len(writers), len(words)), bool)
+        held[rows[:, None], starts[:, None] + np.arange(_PHRASE_WORDS)] = True
+        return {int(writers[row]): words[held[row]].tolist() for row in np.flatnonzero(held.mean(axis=1) < 0.5)}

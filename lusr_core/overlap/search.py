@@ -1,24 +1,24 @@
 """Find the passages that documents share, in time that grows about linearly with their number."""
 
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..documents.document import Document
 from ..prepared import PreparedDocument, Texts, prepare
 from ..text.own_words import Borrowed
 from ..text.sentences import Span
 from .alignment import Alignment, align, candidate_pairs
-from .common_text import Outsiders, quoted_words, template_words
+from .common_text import Outsiders, quoted_words, stock_words
 from .results import Overlap, SharedText
-from .words import Vocabulary, WordTable, word_key
-
-FEWEST_SHARED_WORDS = 40
+from .template import find_repetition
+from .words import FEWEST_SHARED_WORDS, Vocabulary, WordTable, numbered, word_key
 
 # A short answer is a copy long before it shares that many.
 _SHARE_OF_A_SHORT_TEXT, _FEWEST_IN_A_SHORT_TEXT = 0.6, 25
-_TEMPLATE_WORDS_NOTED = 40
 _READING_SHARE = 0.8
 _WORD = re.compile(r"\S+")
 
@@ -27,6 +27,8 @@ _WORD = re.compile(r"\S+")
 class _Text:
     """What is kept of a prepared document, which would take ten times the memory."""
 
+    document: Document
+    prompt: str | None
     result: Overlap
     words: np.ndarray
     spans: np.ndarray
@@ -39,6 +41,7 @@ def find_overlaps(
     prompt: str | None = None,
     writers: Sequence[Hashable] | None = None,
     on_share: Callable[[float], None] | None = None,
+    finds_template: bool = True,
 ) -> list[Overlap]:
     """One result a text, in order. Quotations, reference lists, the prompt and templates do not count.
 
@@ -47,23 +50,34 @@ def find_overlaps(
         prompt: The assignment's prompt, with any reading that came with it.
         writers: A key for each text. Texts with one key are not compared.
         on_share: Gets the share of the work that is done. It can raise to stop the work.
+        finds_template: If not, a template counts, unless the texts were prepared without it.
     """
     report = on_share or (lambda share: None)
     total = len(texts) if isinstance(texts, Sequence) and not isinstance(texts, str) else None
     vocabulary = Vocabulary()
     read: list[_Text] = []
-    for document in prepare(texts, prompt):
-        report(_READING_SHARE * len(read) / total if total else 0)
-        read.append(_read(document, vocabulary))
+
+    def reading() -> Iterator[PreparedDocument]:
+        for document in prepare(texts, prompt):
+            report(_READING_SHARE * len(read) / total if total else 0)
+            read.append(_read(document, vocabulary))
+            yield document
+
+    if finds_template:
+        repetition = find_repetition(reading(), writers)
+        for index in repetition.holders:
+            report(_READING_SHARE)
+            text = read[index]
+            read[index] = _read(PreparedDocument(text.document, text.prompt, repetition.template), vocabulary)
+    else:
+        deque(reading(), maxlen=0)
     if not read:
         return []
-    numbers: dict[Hashable, int] = {}
-    by_whom = np.array([numbers.setdefault(key, len(numbers)) for key in writers or range(len(read))])
+    by_whom = numbered(writers or range(len(read)))
 
     table = WordTable.of([text.words for text in read])
-    template = template_words(table, by_whom)
     quotations = [(writer, words) for writer, text in zip(by_whom, read, strict=True) for words in text.quotations]
-    common = template | quoted_words(table, quotations)
+    common = stock_words(table, by_whom) | quoted_words(table, quotations)
     outsiders = Outsiders(table, by_whom, common)
     counted = np.split(np.where(common, 0, table.words), table.starts[1:-1])
     found: list[list[tuple[int, list[Alignment]]]] = [[] for _ in read]
@@ -72,35 +86,32 @@ def find_overlaps(
         report(_READING_SHARE + (1 - _READING_SHARE) * done / len(pairs))
         passages = align(counted[first].tolist(), counted[second].tolist())
         spare = _words_to_spare(passages, int(min(map(np.count_nonzero, (counted[first], counted[second])))))
-        start, pair = table.starts[first], {by_whom[first], by_whom[second]}
-        places = [range(start + passage.first.start, start + passage.first.stop) for passage in passages]
+        start, pair = table.starts[first], (by_whom[first], by_whom[second])
+        places = tuple(range(start + each.first.start, start + each.first.stop) for each in passages)
         if spare >= 0 and spare >= outsiders.words_in(places, pair):
             found[first].append((second, passages))
             found[second].append((first, [Alignment(each.second, each.first, each.words) for each in passages]))
-    return [
-        _result(text, own, read, int(in_template))
-        for text, own, in_template in zip(read, found, table.count(template), strict=True)
-    ]
+    return [_result(text, own, read) for text, own in zip(read, found, strict=True)]
 
 
 def _read(document: PreparedDocument, vocabulary: Vocabulary) -> _Text:
-    def numbered(words: list[str]) -> np.ndarray:
-        return np.array([vocabulary[key] for word in words if (key := word_key(word))], np.uint64)
-
     text = document.text
     quoted = [span for span in document.own.left_out if span.reason is Borrowed.QUOTATION]
     inside = (word.span() for span in quoted for word in _WORD.finditer(text, span.start, span.end))
     spans = sorted((start, end) for start, end in (*document.own.spans, *inside) if word_key(text[start:end]))
+    in_template = sum(span.words for span in document.own.left_out if span.reason is Borrowed.REPEATED)
+    note = f"{in_template:,} words that several of the texts have were taken for a prompt or a template."
     result = Overlap(
         id=document.id,
         author=document.author,
         reason=document.document.reason or (None if text else "The text is empty."),
-        warnings=document.warnings,
+        warnings=(*document.warnings, *[note] * (in_template >= FEWEST_SHARED_WORDS)),
         text=text,
         words=len(spans),
     )
-    quotations = [numbered(span.text.split()) for span in quoted]
-    return _Text(result, numbered([text[start:end] for start, end in spans]), np.array(spans, np.int32), quotations)
+    words = vocabulary.of(text[start:end] for start, end in spans)
+    quotations = [vocabulary.of(span.text.split()) for span in quoted]
+    return _Text(document.document, document.prompt, result, words, np.array(spans, np.int32), quotations)
 
 
 def _words_to_spare(passages: Sequence[Alignment], shorter: int) -> float:
@@ -108,7 +119,7 @@ def _words_to_spare(passages: Sequence[Alignment], shorter: int) -> float:
     return words - min(FEWEST_SHARED_WORDS, max(_FEWEST_IN_A_SHORT_TEXT, _SHARE_OF_A_SHORT_TEXT * shorter))
 
 
-def _result(text: _Text, found: list[tuple[int, list[Alignment]]], read: list[_Text], in_template: int) -> Overlap:
+def _result(text: _Text, found: list[tuple[int, list[Alignment]]], read: list[_Text]) -> Overlap:
     if text.result.reason:
         return text.result
     matches = []
@@ -128,12 +139,10 @@ def _result(text: _Text, found: list[tuple[int, list[Alignment]]], read: list[_T
             )
         )
         shared.update(word for passage in passages for word in passage.first)
-    note = f"{in_template:,} words that many of the texts have were taken for a prompt, a template or a source."
     return replace(
         text.result,
         score=round(len(shared) / max(1, text.result.words), 3),
         matches=tuple(sorted(matches, key=lambda match: -match.words)),
-        warnings=(*text.result.warnings, *[note] * (in_template >= _TEMPLATE_WORDS_NOTED)),
     )
 
 

@@ -1,12 +1,16 @@
 """Every document's words as one array of numbers, and its runs of words as hashes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
+FEWEST_SHARED_WORDS = 40
+SHORTEST_ANSWER = 15
+
+_CHANGED_WORDS = 3
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -21,6 +25,20 @@ class Vocabulary(dict[str, int]):
     def __missing__(self, key: str) -> int:
         self[key] = len(self) + 1
         return self[key]
+
+    def of(self, words: Iterable[str]) -> np.ndarray:
+        return np.array([self[key] for word in words if (key := word_key(word))], np.uint64)
+
+
+def numbered(writers: Iterable[Hashable]) -> np.ndarray:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in writers], int)
+
+
+def count_holders(hashes: np.ndarray, writers: np.ndarray) -> np.ndarray:
+    """For each run of words, how many of the runs' `writers` have it."""
+    runs, size = np.unique(hashes, return_inverse=True)[1], writers.max(initial=0) + 1
+    return np.bincount(np.unique(runs * size + writers) // size)[runs]
 
 
 @dataclass(frozen=True)
@@ -50,12 +68,16 @@ class WordTable:
                 is_whole &= ~without[offset : offset + count]
         return np.flatnonzero(is_whole), hashes[is_whole]
 
-    def covered(self, places: np.ndarray, length: int) -> np.ndarray:
+    def covered(self, places: np.ndarray, length: int | np.ndarray) -> np.ndarray:
         """Whether each word is in one of the runs that start at `places`."""
-        covered = np.zeros(len(self.words), bool)
-        for offset in range(length):
-            covered[places + offset] = True
-        return covered
+        opened, closed = (np.bincount(edges, minlength=len(self.words) + 1) for edges in (places, places + length))
+        return np.cumsum(opened - closed)[:-1] > 0
+
+    def stretches(self, chosen: np.ndarray) -> list[tuple[int, int]]:
+        """The start and stop of each stretch of `chosen` words in one text. A changed word or two does not end one."""
+        places = np.flatnonzero(chosen)
+        cuts = np.flatnonzero((np.diff(places) > _CHANGED_WORDS + 1) | (np.diff(self.text[places]) > 0)) + 1
+        return [(int(part[0]), int(part[-1]) + 1) for part in np.split(places, cuts) if len(part)]
 
     def count(self, chosen: np.ndarray) -> np.ndarray:
         """How many of each text's words are `chosen`."""

@@ -56,8 +56,8 @@ def _write_files(results: ClassResults, folder: Path) -> list[Path]:
     return [Path(CLASS_PAGE), Path(CLASS_TABLE), *pages]
 
 
-def write_student_page(results: ClassResults, student: int, path: Path) -> None:
-    write_page(path, student_page(results, results.students[student]))
+def write_student_page(results: ClassResults, student: int, path: Path, shown: Examination | None = None) -> None:
+    write_page(path, student_page(results, results.students[student], shown))
 
 
 def write_class_table(results: ClassResults, path: Path) -> None:
@@ -89,8 +89,12 @@ def student_file_name(entry: Entry) -> str:
     return page_name(entry.name, entry.student, "student")
 
 
-def student_page(results: ClassResults, entries: Sequence[Entry]) -> str:
-    examinations = [entry_examination(entry, results) for entry in entries]
+def student_page(results: ClassResults, entries: Sequence[Entry], shown: Examination | None = None) -> str:
+    """`shown` is one of the entries as the app showed it, with the findings that came later."""
+    examinations = [
+        shown if shown and shown.document.document == entry.document else entry_examination(entry, results)
+        for entry in entries
+    ]
     return page_for_a_student(examinations, results.mask, entries[0].name, results.assignment, results.date)
 
 

@@ -15,7 +15,7 @@ from ..text.printable import printable
 from ..text.warnings import hidden_words
 from ..writers.baseline import Standing
 from .examination import examination_html
-from .overlaps import SharingPair, pairs_html, shared_pairs
+from .overlaps import SharingPair, counted_sharings, pairs_html, shared_pairs, sharings
 from .tables import Row, shared_words
 from .templates import render
 from .wording import HEADLINES, chance_of_any, evidence, headline, short_note
@@ -60,7 +60,8 @@ def overview_html(results: ClassResults) -> str:
         chance=chance_of_any(results.false_alarm_rate, scored),
         with_hidden_words=sum(bool(hidden_words(entry.result.set_apart)) for entry in results.entries),
         copies=sum(entry.copied for entry in results.entries),
-        pairs=len(_pairs(results)),
+        sharings=sharings(_pairs(results)),
+        counted_sharings=counted_sharings,
         chart=distribution(results),
         **_baseline_summary(results),
     )
@@ -124,8 +125,9 @@ def _baseline_summary(results: ClassResults) -> dict[str, object]:
 
 def _note(entry: Entry) -> str:
     copied = ["mostly the same as another submission"] if entry.copied else []
-    if not copied and (words := shared_words(entry.overlap)):
-        copied = [f"shares {words:,} words with another text"]
+    if not copied and entry.overlap and (words := shared_words(entry.overlap)):
+        others = len(entry.overlap.matches) - 1
+        copied = [f"shares {words:,} words with another text" + f", and passages with {others} more" * (others > 0)]
     if entry.result.reason:
         return " ".join([entry.result.reason, *entry.result.warnings])
     return short_note(entry.result, *copied)

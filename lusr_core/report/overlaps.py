@@ -1,11 +1,14 @@
-"""Shared passages as pairs, rows and HTML."""
+"""Shared passages as pairs, groups, rows and HTML."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 
 from ..overlap.results import Overlap, SharedText
 from ..overlap.words import word_key
+from ..text.sentences import Span
+from ..text.warnings import counted
 from .tables import Row
 from .templates import render
 
@@ -22,6 +25,8 @@ _RUN_WORDS = 3
 class SharingPair:
     result: Overlap
     match: SharedText
+    index: int = -1
+    """The place of `result` among the texts, as `match.index` is the other's."""
 
     @property
     def names(self) -> tuple[str, str]:
@@ -33,10 +38,30 @@ class SharingPair:
         return list(zip(own, self.match.other_passages, strict=True))
 
 
+@dataclass(frozen=True)
+class Sharing:
+    """A pair of texts, or a group that has one passage in common."""
+
+    pairs: tuple[SharingPair, ...]
+
+    @property
+    def closest(self) -> SharingPair:
+        return self.pairs[0]
+
+    @property
+    def names(self) -> list[str]:
+        sides = (zip((pair.index, pair.match.index), pair.names, strict=True) for pair in self.pairs)
+        return list(dict(chain.from_iterable(sides)).values())
+
+    @property
+    def is_a_group(self) -> bool:
+        return len(self.pairs) > 1
+
+
 def shared_pairs(results: Sequence[Overlap]) -> list[SharingPair]:
     """Each pair once, the one that shares most first. `results` are in the order in which they were searched."""
     pairs = [
-        SharingPair(result, match)
+        SharingPair(result, match, index)
         for index, result in enumerate(results)
         for match in result.matches
         if match.index > index
@@ -44,11 +69,35 @@ def shared_pairs(results: Sequence[Overlap]) -> list[SharingPair]:
     return sorted(pairs, key=lambda pair: -pair.match.words)
 
 
+def sharings(pairs: Sequence[SharingPair]) -> list[Sharing]:
+    """The `pairs`, in their order, with those that have one passage in common joined in a group."""
+    from scipy.cluster.hierarchy import DisjointSet  # slow to import
+
+    joined = DisjointSet(range(len(pairs)))
+    passages: dict[int, list[tuple[int, Sequence[Span]]]] = defaultdict(list)
+    for number, pair in enumerate(pairs):
+        for text, spans in ((pair.index, pair.match.spans), (pair.match.index, pair.match.other_spans)):
+            same = next((other for other, theirs in passages[text] if _are_one_passage(spans, theirs)), None)
+            if same is None:
+                passages[text].append((number, spans))
+            else:
+                joined.merge(same, number)
+    return [Sharing(tuple(pairs[number] for number in own)) for own in sorted(map(sorted, joined.subsets()))]
+
+
+def counted_sharings(found: Sequence[Sharing]) -> str:
+    """Such as "2 pairs and 1 group"."""
+    groups = sum(each.is_a_group for each in found)
+    counts = {"pair": len(found) - groups, "group": groups}
+    return " and ".join(counted(count, noun) for noun, count in counts.items() if count) or "0 pairs"
+
+
 def pair_rows(pairs: Sequence[SharingPair]) -> list[Row]:
+    """One for each pair or group."""
     return [
-        {"Document": pair.names[0], "Shares text with": pair.names[1]}
-        | {"Words": pair.match.words, "Passages": len(pair.match.spans)}
-        for pair in pairs
+        {"Document": each.names[0], "Shares text with": "; ".join(each.names[1:])}
+        | {"Words": each.closest.match.words, "Passages": len(each.closest.match.spans)}
+        for each in sharings(pairs)
     ]
 
 
@@ -58,17 +107,24 @@ def passage_rows(pair: SharingPair) -> list[Row]:
 
 
 def pairs_html(pairs: Sequence[SharingPair], heading: str = "Shared passages") -> str:
-    """Each pair's passages side by side."""
+    """The passages of each pair side by side, and of each group those of the two texts that share most."""
     if not pairs:
         return ""
-    shown = pairs[:_PAIRS_SHOWN]
-    return render("shared_pairs.html", heading=heading, pairs=shown, total=len(pairs), caution=CAUTION, same=_same)
+    found = sharings(pairs)
+    shown = {"shown": found[:_PAIRS_SHOWN], "total": len(found)}
+    return render("shared_pairs.html", heading=heading, caution=CAUTION, same=_same, **shown)
 
 
 def own_passages_html(result: Overlap) -> str:
     """The writer's side alone, which names no one else."""
     passages = dict.fromkeys(result.text[start:end] for match in result.matches for start, end in match.spans)
     return render("own_passages.html", passages=passages, caution=CAUTION) if passages else ""
+
+
+def _are_one_passage(first: Sequence[Span], second: Sequence[Span]) -> bool:
+    """In one text. Two who share far more than their group does are a pair as well."""
+    both = sum(max(0, min(end, stop) - max(start, begin)) for start, end in set(first) for begin, stop in set(second))
+    return 2 * both > max(sum(end - start for start, end in set(spans)) for spans in (first, second))
 
 
 def _name(side: Overlap | SharedText) -> str:

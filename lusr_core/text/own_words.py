@@ -185,8 +185,9 @@ def _copied(words: Sequence[str], prompt: Sequence[str]) -> list[range]:
 
 def _repeated(words: Sequence[str], reasons: Sequence[Borrowed | None], repeated: Collection[Phrase]) -> list[range]:
     """Without the few words by which a run spills into the next sentence or the last: many answers open alike."""
-    rest = ((index, word) for index, word in enumerate(words) if reasons[index] is None)
-    found = {index for phrase, place in _phrases(rest, REPEATED_WORDS) if phrase in repeated for index in place}
+    rest = [(index, word) for index, word in enumerate(words) if reasons[index] is None]
+    phrases = (run for length in set(map(len, repeated)) for run in _phrases(rest, length))
+    found = {index for phrase, place in phrases if phrase in repeated for index in place}
     runs = []
     for is_found, group in groupby(range(len(words)), found.__contains__):
         run = list(group)
