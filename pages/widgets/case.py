@@ -1,7 +1,8 @@
 """A document that was opened, and the findings that follow its verdict."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from threading import Lock
 
 from lusr_core.changes.results import StyleChanges
 from lusr_core.detect.calibration import Calibration
@@ -11,9 +12,11 @@ from lusr_core.match.results import Match
 from lusr_core.match.support import SupportSet
 
 # Opening a row has no Cancel button.
-MOST_WORDS = 20_000
-
-_TOO_LONG = f"the text has more than {MOST_WORDS:,} words"
+_MOST_WORDS = 20_000
+_TOO_LONG = (
+    f"was left out, because the text has more than {_MOST_WORDS:,} words. "
+    "The Style changes and Compare tabs take longer texts."
+)
 
 
 @dataclass(eq=False)
@@ -29,36 +32,32 @@ class Case:
     changes: StyleChanges | None = None
     match: Match | None = None
     failure: str = ""
+    searching: Lock = field(default_factory=Lock)
+    """Held during a search, so that coming back to the tab does not start it twice."""
 
     @property
     def examination(self) -> Examination:
         """What has been found so far, with a sentence on what has not."""
-        missing = " and ".join(self._missing)
-        if self._is_too_long:
-            note = f"Not looked for, because {_TOO_LONG}: {missing}. LUSR's other tabs take longer texts."
-        else:
-            note = f"Not looked for: {missing}. {self.failure}" if self.failure else f"Not yet looked for: {missing}."
-        not_done = (*self.judged.not_done, *[note] * bool(missing))
+        outcome = _TOO_LONG if self._is_too_long else f"failed. {self.failure}" if self.failure else "has not finished."
+        note = f"The search for {' and '.join(self._missing)} {outcome}"
+        not_done = (*self.judged.not_done, *[note] * bool(self._missing))
         return replace(self.judged, changes=self.changes, match=self.match, not_done=not_done)
 
     @property
     def is_waiting(self) -> bool:
         return bool(self._missing) and not self._is_too_long
 
-    def use(self, sets: tuple[SupportSet, ...]) -> None:
+    def use(self, sets: Mapping[str, SupportSet]) -> None:
         """A set may be named after a student, so none is used while names are hidden."""
-        if sets != self.sets and not self.hides_names:
-            self.sets, self.match = sets, None
+        if tuple(sets.values()) != self.sets and not self.hides_names:
+            self.sets, self.match = tuple(sets.values()), None
 
     def complete(self, examiner: Examiner, on_batch: Callable[[float], None]) -> None:
-        sets = self.sets
-        support = list(sets) if sets and not self.match else None
+        support = list(self.sets) if self.sets and not self.match else None
         more = examiner.examine(
             self.judged.document, detect=False, changes=not self.changes, support=support, on_batch=on_batch
         )
-        self.changes = self.changes or more.changes
-        if self.sets is sets:
-            self.match = self.match or more.match
+        self.changes, self.match = self.changes or more.changes, self.match or more.match
 
     @property
     def _missing(self) -> list[str]:
@@ -68,4 +67,4 @@ class Case:
 
     @property
     def _is_too_long(self) -> bool:
-        return bool(self.judged.detection and self.judged.detection.words > MOST_WORDS)
+        return bool(self.judged.detection and self.judged.detection.words > _MOST_WORDS)

@@ -42,12 +42,12 @@ class _Opened:
     cases: dict[str, Case] = field(default_factory=dict)
     """The last few, since a download can reach the server after the choice of the next row."""
 
-    def open(self, case: Case) -> Case:
+    def open(self, case: Case) -> None:
+        """A row that is opened again keeps what was found."""
         key = _key(case.judged.document.document)
         held = self.cases.pop(key, None)
         case = held if held and held.judged is case.judged else case
         self.key, self.cases = key, dict([*self.cases.items(), (key, case)][-_MOST_HELD:])
-        return case
 
 
 class CaseView:
@@ -87,8 +87,9 @@ class CaseView:
         """`calibration` is the one that judged. The page takes the place of the braces in `wrapper`."""
         opened = values[self._opened]
         if examination:
-            case = opened.open(Case(examination, calibration, wrapper, hides_names))
-            case.use(tuple(values[self._workspace.own_sets].values()))
+            case = Case(examination, calibration, wrapper, hides_names)
+            case.use(values[self._workspace.own_sets])
+            opened.open(case)
             values[self._workspace.desk].document = examination.document.document
         else:
             opened.key, opened.cases = "", {}
@@ -124,11 +125,12 @@ class CaseView:
                 raise Cancelled
             give_way()
 
-        case.use(tuple(values[self._workspace.own_sets].values()))
         try:
-            if case.is_waiting:
-                with TURNS.place(on_batch, connection()) as place, TURNS.running(place):
-                    case.complete(self._examiner, on_batch)
+            with case.searching:
+                case.use(values[self._workspace.own_sets])
+                if case.is_waiting:
+                    with TURNS.place(on_batch, connection()) as place, TURNS.running(place):
+                        case.complete(self._examiner, on_batch)
         except (Cancelled, Abandoned):
             return gr.skip()
         except LusrError as error:

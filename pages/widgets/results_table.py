@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
+from uuid import uuid4
 
 import gradio as gr
 
@@ -63,6 +64,8 @@ class ResultsTable:
         if len(rows) < 2:
             return {self._section: gr.update(visible=False), self._table: "", self._rows: []}
         table = table_html([(index, rows[index]) for index in order], hidden_columns, opened=opened)
+        # Gradio would not draw an equal table again, and the row that was chosen in the last would stay marked.
+        table = f'<div data-drawn="{uuid4()}">{table}</div>'
         return {self._section: gr.update(visible=True), self._table: table, self._rows: list(rows)}
 
     def on_choice(self, show: Callable[[Any], dict[Any, Any]], results: gr.State, outputs: list[Any]) -> None:

@@ -89,7 +89,7 @@ def test_a_report_is_of_the_row_that_was_open_even_if_another_opens_first(page, 
         open_row(page, "acme.txt")
         held[0].continue_()
     saved = started.value.path().read_text(encoding="utf-8")
-    assert "<h1>birch.txt</h1>" in saved and "The style changes once" in saved and "looked for" not in saved
+    assert "<h1>birch.txt</h1>" in saved and "The style changes once" in saved and "The search for" not in saved
 
 
 def test_a_download_runs_no_model_and_names_what_the_page_still_lacks(page, app_url, tmp_path):
@@ -98,16 +98,19 @@ def test_a_download_runs_no_model_and_names_what_the_page_still_lacks(page, app_
     completing = {each["id"] for each in config["dependencies"] if pages & {*each["outputs"][-1:]}}
     page.route(EVENTS, lambda route: route.request.post_data_json["fn_index"] in completing or route.continue_())
     check(page, {"birch.txt": TWO_VOICES})
-    expect(page.locator(".not-done")).to_have_text("Not yet looked for: style changes.")
+    said = "The search for style changes has not finished."
+    expect(page.locator(".not-done")).to_have_text(said)
     saved = report(page, tmp_path)
-    assert "Not yet looked for: style changes." in saved and "The style changes" not in saved
+    assert said in saved and "The style changes" not in saved
 
 
-def test_the_report_of_a_very_long_text_names_what_was_not_done(page, tmp_path):
-    check(page, {"thesis.txt": long_text(21_000)})
-    said = "Not looked for, because the text has more than 20,000 words: style changes."
+def test_the_report_of_a_table_s_very_long_row_names_its_file_and_what_was_not_done(page, tmp_path):
+    check(page, {"theses.csv": f'id,text\n1,"{prose("human", 1)}"\n2,"{long_text(21_000)}"\n'})
+    open_row(page, "theses.csv, id 2")
+    said = "The search for style changes was left out, because the text has more than 20,000 words."
     expect(page.locator(".not-done")).to_contain_text(said)
-    assert said in report(page, tmp_path)
+    saved = report(page, tmp_path)
+    assert said in saved and "<h1>theses.csv, id 2</h1>" in saved
 
 
 def test_the_open_document_follows_the_sets_and_other_tabs_follow_the_open_document(page, tmp_path):
@@ -153,12 +156,6 @@ def test_a_cancelled_batch_says_what_was_and_was_not_done(page, tmp_path):
     expect(page.get_by_text(re.compile(r"Reading file \d"))).to_be_visible()
     press(page, "Cancel")
     expect(status).to_have_text("Cancelled while the files were being read. No text was checked.")
-
-
-def test_a_table_s_row_is_named_after_its_file(page, tmp_path):
-    check(page, {"memos.csv": "id,text\n" + "".join(f'{n},"{prose("human", n)}"\n' for n in (1, 2))})
-    open_row(page, "memos.csv, id 2")
-    assert "<h1>memos.csv, id 2</h1>" in report(page, tmp_path)
 
 
 def test_a_sort_outlasts_a_filter_and_names_stay_whole(page):
