@@ -20,7 +20,5 @@ RUN lusr score /tmp/lusr/assets/examples/essay.txt \
 # Without the limit, each of the server's threads keeps a heap of its own.
 ENV MALLOC_ARENA_MAX=2 PYTHONUNBUFFERED=1
 EXPOSE 7860
-# Ctrl-C's signal, on which the app deletes its uploads.
-STOPSIGNAL SIGINT
 ENTRYPOINT ["lusr"]
 CMD ["serve", "--host", "0.0.0.0", "--port", "7860"]

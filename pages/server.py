@@ -1,17 +1,18 @@
 """Assemble the tabs and start the server."""
 
+import datetime
 import os
 import sys
 import threading
+import time
 import webbrowser
 from pathlib import Path
-from typing import Any
 
 import gradio as gr
 from starlette.middleware import Middleware
 from starlette.routing import Route
 
-from lusr_core.api.access import is_secret
+from lusr_core.api.access import Gate
 from lusr_core.api.routes import create_api
 from lusr_core.changes.detector import StyleChangeDetector
 from lusr_core.courses.shelf import courses_folder
@@ -24,12 +25,16 @@ from lusr_core.match.detector import FewShotDetector
 from lusr_core.report.templates import render
 
 from .serving import api, visitors
+from .serving.disconnects import QuietDisconnects
+from .serving.own_files import own_folder, tend
 from .serving.owners import INVITATION
 from .serving.request_limits import RequestLimits
 from .serving.shelves import LOOPBACK, has_courses, is_shared
+from .serving.sign_in import NoteAddress, sign_in_options
+from .serving.staying_local import NO_SPELLCHECK_SCRIPT, refuse_to_fetch
 from .serving.turns import DEFAULT_PLACES, give_way
 from .serving.warming import AppExaminer
-from .serving.work import TURNS, http_turn, in_background
+from .serving.work import INSTANT, TURNS, http_turn, in_background
 from .serving.zero_gpu import Lent, is_zero_gpu, lent_scorer
 from .tabs import about, benchmarks, changes, classroom, compare, course, detect, explore, family, probes, same_author
 from .widgets.workspace import Workspace
@@ -37,6 +42,7 @@ from .widgets.workspace import Workspace
 FILE_SECONDS_VARIABLE = "LUSR_FILE_SECONDS"
 
 _FILE_SECONDS = 3600
+_SWEEP_SECONDS = 300
 # Events that take no turn, such as opening a row, have threads of their own.
 _LIGHT_THREADS = 16
 _LIGHT_EVENTS_OF_A_KIND = 4
@@ -98,6 +104,7 @@ def build_app(
         with gr.Tab("About"):
             about.build_tab(examiner, weights or examiner.weights, workspace)
         api.add_routes(examiner)
+        app.load(None, js=NO_SPELLCHECK_SCRIPT, **INSTANT)
     return app
 
 
@@ -123,13 +130,14 @@ def serve(
         change_model=change_model,
         device="cpu" if lent else device,
     )
-    app = launch(models, host, port, password, queue_size, lent)
-    link = announce(app)
-    threading.Thread(target=visitors.expire_visitors_forever, args=[app.state_holder], daemon=True).start()
-    if open_browser and _has_screen():  # a browser may not return until it is closed
-        in_background(lambda: webbrowser.open(link))
-    _warm(models, app)
-    app.block_thread()
+    with own_folder() as folder:
+        app = launch(models, host, port, password, queue_size, lent)
+        link = announce(app)
+        threading.Thread(target=_sweep, args=[app, folder], daemon=True).start()
+        if open_browser and _has_screen():  # a browser may not return until it is closed
+            in_background(lambda: webbrowser.open(link))
+        _warm(models, app)
+        app.block_thread()
 
 
 def launch(
@@ -141,11 +149,14 @@ def launch(
     lent: Lent | None = None,
 ) -> gr.Blocks:
     """Returns once the page is served, with no model loaded yet."""
-    sign_in = _sign_in(password)
+    if password is not None and not password.strip():
+        raise InputError("The password is empty. Set one, or leave out --password and LUSR_PASSWORD.")
+    gate = Gate(password) if password else None
     models.lent = lent
     app = build_app(models)
-    http = create_api(models, password, http_turn, give_way)
+    http = create_api(models, gate, http_turn, give_way)
     visitors.keep_uploads_apart()
+    refuse_to_fetch()
     TURNS.places = queue_size or DEFAULT_PLACES
     try:
         app.queue(max_size=_LIGHT_EVENTS_WAITING, default_concurrency_limit=_LIGHT_EVENTS_OF_A_KIND).launch(
@@ -157,7 +168,7 @@ def launch(
             css_paths=ASSETS / "style.css",
             max_file_size=MAX_FILE_BYTES,
             app_kwargs={
-                "middleware": [Middleware(RequestLimits)],
+                "middleware": list(map(Middleware, [QuietDisconnects, NoteAddress, RequestLimits])),
                 "routes": [Route("/v1/{rest:path}", http), Route("/health", http)],
             },
             max_threads=TURNS.places + _LIGHT_THREADS,
@@ -167,7 +178,7 @@ def launch(
             footer_links=["api"],
             ssr_mode=False,
             prevent_thread_lock=True,
-            **sign_in,
+            **(sign_in_options(gate) if gate else {}),
         )
     except OSError as error:
         raise InputError(f"Cannot listen on {host or 'loopback'}, port {port or 'any'}. Try another --port.") from error
@@ -185,6 +196,14 @@ def announce(app: gr.Blocks) -> str:
     if not (app.auth or "SPACE_ID" in os.environ or app.server_name in LOOPBACK):
         print("Anyone who can reach this address can use LUSR. Set LUSR_PASSWORD to keep others out.", file=sys.stderr)
     return link
+
+
+def _sweep(app: gr.Blocks, folder: Path) -> None:
+    while True:
+        time.sleep(_SWEEP_SECONDS)
+        visitors.forget_the_departed(app.state_holder, datetime.datetime.now())
+        if app.is_running:
+            tend(folder, _file_seconds())
 
 
 def _warm(models: AppExaminer, app: gr.Blocks) -> None:
@@ -209,15 +228,3 @@ def _file_seconds() -> int:
     if not given.isdecimal() or not int(given):
         raise InputError(f"{FILE_SECONDS_VARIABLE} must be a whole number of seconds, such as 3600.")
     return int(given)
-
-
-def _sign_in(password: str | None) -> dict[str, Any]:
-    if password is None:
-        return {}
-    if not password.strip():
-        raise InputError("The password is empty. Set one, or leave out --password and LUSR_PASSWORD.")
-
-    def is_right(_name: str, given: str) -> bool:
-        return is_secret(given, password)
-
-    return {"auth": is_right, "auth_message": "Enter any name, and the password for this LUSR server."}

@@ -20,7 +20,7 @@ from ..errors import BusyError, LusrError, TooLargeError, WeightsError
 from ..examination import with_overlaps
 from ..examine import Examiner
 from ..match.support import SupportSet
-from .access import check_access
+from .access import Gate
 from .requests import (
     ChangesRequest,
     ExamineRequest,
@@ -56,13 +56,13 @@ _FAILURES = {
     413: "The request is too large.",
     415: "The body is neither JSON nor a form.",
     422: "A field is wrong.",
-    429: "The queue is full.",
+    429: "The queue is full, or too many wrong passwords are being tried.",
 }
 
 
 def create_api(
     examiner: Examiner,
-    password: str | None = None,
+    gate: Gate | None = None,
     turn: Turn = lambda _: nullcontext(),
     pause: Callable[..., None] = lambda *_: None,
 ) -> FastAPI:
@@ -82,7 +82,8 @@ def create_api(
     def route(path: str, kind: type[SomeBatch]) -> Callable[[Callable[[SomeBatch, list[Document]], Results]], None]:
         def add(work: Callable[[SomeBatch, list[Document]], Results]) -> None:
             async def endpoint(request: Request) -> Response:
-                check_access(request, password)
+                if gate:
+                    await gate.check(request)
                 try:
                     batch, files = await read_request(request, kind)
                     return await _while_wanted(request, turn, lambda: work(batch, documents_of(batch, files, pause)))
@@ -95,7 +96,7 @@ def create_api(
                 description=work.__doc__,
                 response_model=Results,
                 responses={status: {"model": Failure, "description": cause} for status, cause in _FAILURES.items()},
-                dependencies=[Depends(HTTPBearer(auto_error=False))] if password else [],
+                dependencies=[Depends(HTTPBearer(auto_error=False))] if gate else [],
                 openapi_extra=described(kind),
             )(endpoint)
 

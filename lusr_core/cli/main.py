@@ -1,4 +1,5 @@
 import os
+import re
 import sys
 from collections.abc import Callable
 from typing import Annotated
@@ -33,6 +34,12 @@ from . import (
 from .output import warn, write_any_character
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+_DLL_FAILURE = re.compile(r'DLL load failed|Error loading ".*\.dll"')
+_NEEDS_RUNTIME = (
+    "Most likely the Microsoft Visual C++ runtime is missing or too old. ONNX Runtime and torch need it. "
+    "Install it from https://aka.ms/vs/17/release/vc_redist.x64.exe, and start LUSR again."
+)
 
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Commands for checking texts": [
@@ -101,6 +108,18 @@ def main(arguments: list[str] | None = None) -> None:
     write_any_character()
     try:
         app(arguments, prog_name="lusr")
-    except (LusrError, OSError) as error:
-        warn(f"Error: {error}")
+    except Exception as error:
+        if failure := _dll_failure(error):
+            warn(f"Error: {failure}\n{_NEEDS_RUNTIME}")
+        elif isinstance(error, LusrError | OSError):
+            warn(f"Error: {error}")
+        else:
+            raise
         sys.exit(1)
+
+
+def _dll_failure(error: BaseException | None) -> BaseException | None:
+    """Python's or torch's, which a library that imports them lazily may have wrapped in an error of its own."""
+    while error and not (isinstance(error, ImportError | OSError) and _DLL_FAILURE.search(str(error))):
+        error = error.__cause__
+    return error

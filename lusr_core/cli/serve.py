@@ -1,4 +1,5 @@
 import gc
+import signal
 from importlib import import_module
 from typing import Annotated
 
@@ -42,4 +43,5 @@ def serve(
     finally:
         gc.freeze()
         gc.enable()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # as on Ctrl-C, the app then deletes its uploads
     server.serve(host, port, model, calibration, device, style_model, change_model, password, queue_size, open_browser)

@@ -5,7 +5,6 @@ That is a copy of the layout for each, and any state that was changed in place, 
 
 import datetime
 import secrets
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -17,7 +16,6 @@ MOST_KEPT = 1000
 """Past this, Gradio drops the visitor who has been idle longest."""
 
 _KEPT_AFTER_LEAVING = datetime.timedelta(hours=1)
-_SWEEP_SECONDS = 300
 
 
 class _OwnUpload(route_utils.GradioUploadFile):
@@ -51,12 +49,6 @@ def forget_the_departed(holder: StateHolder, now: datetime.datetime) -> None:
     for name, visit in list(holder.session_data.items()):
         if visit.is_closed and now - holder.time_last_used.get(name, now) > _KEPT_AFTER_LEAVING:
             _forget(holder, name)
-
-
-def expire_visitors_forever(holder: StateHolder) -> None:
-    while True:
-        time.sleep(_SWEEP_SECONDS)
-        forget_the_departed(holder, datetime.datetime.now())
 
 
 def _forget(holder: StateHolder, name: str) -> None:

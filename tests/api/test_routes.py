@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from starlette.testclient import TestClient
 
 from lusr_core import Examiner
+from lusr_core.api.access import Gate
 from lusr_core.api.routes import create_api
 from lusr_core.documents import limits
 from pages.serving.turns import Turns
@@ -98,7 +99,7 @@ def test_too_much_text_gets_413(client, monkeypatch):
 
 
 def test_the_password_guards_the_work_and_not_the_health_check(examiner):
-    client, body = TestClient(create_api(examiner, "s3cret")), {"texts": [TEXT]}
+    client, body = TestClient(create_api(examiner, Gate("s3cret"))), {"texts": [TEXT]}
     tries = [
         {},
         {"auth": ("ann", "wrong")},
