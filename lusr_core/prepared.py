@@ -12,11 +12,12 @@ from .errors import InputError
 from .text import warnings
 from .text.blocks import Block, BlockKind
 from .text.characters import count_hidden, count_look_alikes
+from .text.citations import without_citations
 from .text.disguises import Disguise
 from .text.ligatures import mend_ligatures
 from .text.own_words import Borrowed, OwnWords, Phrase, own_words
 from .text.pages import page_starts
-from .text.screening import MIN_WORDS, NOT_PROSE, reason_not_english, reason_not_scored
+from .text.screening import MIN_WORDS, NOT_PROSE, reads_as_sentences, reason_not_english, reason_not_scored
 from .text.sentences import Span, split_blocks, split_sentences
 from .text.structure import Structure, read_structure
 from .text.windows import Window, count_words, cut_windows
@@ -87,6 +88,16 @@ class PreparedDocument:
         return replace(own, wholly_quoted=True) if self._structure.wholly_quoted else own
 
     @cached_property
+    def left_out_prose(self) -> Self | None:
+        """The quotations, tables and references as a text of their own, if they are most of this one and are prose."""
+        kinds = (Borrowed.QUOTATION, Borrowed.TABLE, Borrowed.REFERENCES)
+        spans = [span for span in self.own.left_out if span.reason in kinds]
+        if sum(span.words for span in spans) <= len(self.own.spans):
+            return None
+        text = without_citations(" ".join(" ".join(span.text.strip('"').split()) for span in spans))
+        return self.verbatim(text) if reads_as_sentences(text) and not reason_not_scored(text) else None
+
+    @cached_property
     def sentences_with_own_words(self) -> list[Span]:
         """`sentences`, without those that are wholly left out."""
         spans = self.own.spans
@@ -145,6 +156,7 @@ class PreparedDocument:
         """What the user should know of how the text was read."""
         return (
             *self.document.warnings,
+            *warnings.comments(self.set_apart),
             *warnings.mended_letters(mend_ligatures(self.document.text)[1]),
             *warnings.disguised_characters(self.hidden_characters, self.look_alike_letters),
             *warnings.mended_typing(self._structure.mended),
@@ -153,8 +165,8 @@ class PreparedDocument:
 
     @property
     def set_apart(self) -> tuple[Block, ...]:
-        """The footnotes and hidden words, which are no part of `text`."""
-        return tuple(block for block in self.document.blocks if block.stands_apart)
+        """The footnotes, comments and hidden words, which are no part of `text`."""
+        return (*(block for block in self.document.blocks if block.stands_apart), *self._structure.comments)
 
     @cached_property
     def _structure(self) -> Structure:

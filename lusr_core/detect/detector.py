@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -25,7 +25,7 @@ from .fast_path import FastPath
 from .loading import SIGNAL_FILES, fast_folder, load_signal
 from .phrases import with_phrases
 from .reference_texts import ReferenceText
-from .results import Detection
+from .results import Detection, Verdict
 from .shipped import ShippedSignals, copy_shipped_encoder, shipped_folder
 from .statistics import document_score
 from .verdicts import Judge
@@ -36,6 +36,12 @@ if TYPE_CHECKING:
 
 # A signal never sees the documents that cannot be scored. This bounds how many of them its reading ahead can pile up.
 _DOCUMENTS_A_CALL = 256
+_SECOND_VERDICTS = {
+    Verdict.LIKELY_MACHINE: "they are likely machine-written",
+    Verdict.MIXED: "parts of them may be machine-written",
+    Verdict.INCONCLUSIVE: "they are inconclusive",
+    Verdict.NO_EVIDENCE: "they show no evidence of machine writing",
+}
 
 
 @dataclass(frozen=True)
@@ -214,8 +220,8 @@ class ZeroShotDetector(Publishable):
             on_batch: Gets the share done of the text in hand. It can raise to stop the work.
         """
         judge = Judge(self.checked_calibration(false_alarm_rate), false_alarm_rate)
-        measured = self._measure(prepare(texts, prompt, repeated), on_batch, isinstance(texts, Collection))
-        judged = (result if result.reason else judge.judge(result, passages) for _, result, passages in measured)
+        parts = (part for each in prepare(texts, prompt, repeated) for part in (each, each.left_out_prose) if part)
+        judged = _judged(self._measure(parts, on_batch, isinstance(texts, Collection)), judge)
         phrases = getattr(self.signal, "phrases", None)
         return (with_phrases(result, phrases) for result in judged) if phrases else judged
 
@@ -323,6 +329,21 @@ def _sphere_signal(encoder: "StyleEncoder", head: "SphereHead") -> Signal:
     from ..signals.sphere import SphereSignal
 
     return SphereSignal(encoder, head)
+
+
+def _judged(measured: Iterator[tuple[PreparedDocument, Detection, list[Passage]]], judge: Judge) -> Iterator[Detection]:
+    """A document's `left_out_prose` is measured right after it, and becomes its second verdict."""
+    judged = ((each, result if result.reason else judge.judge(result, passages)) for each, result, passages in measured)
+    for document, result in judged:
+        if document.left_out_prose and not (second := next(judged)[1]).reason:
+            note = (
+                f"The {second.words:,} words that were left out as quotations, tables or references read as prose. "
+                f"Judged apart, {_SECOND_VERDICTS[second.verdict]}. Check whose words they are."
+            )
+            result = replace(
+                result, left_out_verdict=second.verdict, left_out_score=second.score, warnings=(*result.warnings, note)
+            )
+        yield result
 
 
 def _are_finite(passages: Sequence[Passage]) -> bool:

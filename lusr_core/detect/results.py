@@ -84,3 +84,6 @@ class Detection(Result):
     reference_min_words: int | None = None
     reference_max_words: int | None = None
     """The lengths of the `reference_humans`. A strict rate can fall back on shorter texts. None is no upper limit."""
+    left_out_verdict: Verdict | None = None
+    """A second verdict, where most of the text was left out as quotations, tables or references that read as prose."""
+    left_out_score: float | None = None

@@ -5,6 +5,7 @@ import io
 import zipfile
 import zlib
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 
 from ..errors import InputError
@@ -19,6 +20,11 @@ _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 def is_clutter(name: str) -> bool:
     """Hidden files, and what macOS, Windows and Word leave beside documents."""
     return name not in (".", "..") and name.startswith(_CLUTTER_PREFIXES)
+
+
+def resource_folders(paths: Iterable[str]) -> tuple[str, ...]:
+    """Where a browser would have saved the scripts and pictures of the web pages among `paths`."""
+    return tuple(f"{path.rpartition('.')[0]}_files/" for path in paths if path.endswith((".html", ".htm")))
 
 
 def gunzip(data: bytes, budget: limits.UnpackBudget) -> bytes:
@@ -45,10 +51,12 @@ def members(archive: zipfile.ZipFile, budget: limits.UnpackBudget) -> dict[str, 
     """The files by path, in order. A second file of one path is numbered."""
     entries = archive.infolist()
     budget.spend(sum(entry.file_size for entry in entries), sum(not entry.filename.endswith("/") for entry in entries))
+    paths = [_path(entry) for entry in entries]
+    resources = resource_folders(paths)
     seen: Counter[str] = Counter()
     found = {}
-    for path, entry in sorted(((_path(entry), entry) for entry in entries), key=lambda pair: pair[0]):
-        if path.endswith("/") or any(map(is_clutter, path.split("/"))):
+    for path, entry in sorted(zip(paths, entries, strict=True), key=lambda pair: pair[0]):
+        if path.endswith("/") or path.startswith(resources) or any(map(is_clutter, path.split("/"))):
             continue
         numbered = path
         while numbered in found:

@@ -9,15 +9,29 @@ CHOOSE_COLUMN = "Name it 'text', or choose it: with --text-column, or under Text
 
 TEXT_NAMES = ("essay", "essay text", "full text", "content", "body", "answer", "response", "submission")
 # Microsoft Forms has a Name column of its own, and numbers a question of the same name.
-FULL_NAMES = ("author", "student", "student name", "name", "name2", "name1", "full name", "your name", "your full name")
+FULL_NAMES = (
+    *("author", "student", "student name", "name", "name2", "name1", "full name", "your name", "your full name"),
+    *("userfullname", "user full name", "fullname", "author name", "display name", "user name", "posted by"),
+)
 FIRST_NAMES = ("first name", "firstname", "given name", "forename", "student first name", "your first name", "first")
 LAST_NAMES = ("last name", "lastname", "surname", "family name", "student last name", "your last name", "last")
-IDS = ("author id", "student id", "student number", "id number", "user id", "sis user id", "sis id", "username")
+IDS = (
+    "author id",
+    "student id",
+    "student number",
+    "id number",
+    "user id",
+    "userid",
+    "sis user id",
+    "sis id",
+    "username",
+)
 EMAILS = ("email address", "email", "e-mail", "e-mail address", "student email", "your email", "email2", "username")
 # Only a form or a quiz exports these, and then every long answer is the student's.
 OF_A_FORM = ("timestamp", "start time", "completion time", "started on", "started", "attempt")
 
 _KNOWN = frozenset(("text", "id", *TEXT_NAMES, *FULL_NAMES, *FIRST_NAMES, *LAST_NAMES, *IDS, *EMAILS, *OF_A_FORM))
+_OF_A_FORUM = ("message", "post")
 _ASKING = re.compile(r"^(?:what is|what's|(?:please )?(?:enter|type|write)) | ?\(.*\)|[\s:?*.]+$")
 _COLUMNS_OFFERED = 200
 
@@ -46,7 +60,8 @@ def text_fields(names: Iterable[str], chosen: str | None) -> list[str]:
     names = list(names)
     if chosen:
         return [name for name in names if name == field_name(chosen)]
-    return [name for name in names if name == "text"] or [name for name in names if name in TEXT_NAMES]
+    tiers = ([name for name in names if name in tier] for tier in (("text",), TEXT_NAMES, _OF_A_FORUM))
+    return next(filter(None, tiers), [])
 
 
 def chosen_columns(names: Sequence[str], chosen: str) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from ..errors import InputError
-from .archives import open_zip
+from .archives import open_zip, unpack
 from .json_lines import looks_like_json_lines
 from .limits import check_markup_size
 from .tables import looks_like_a_table
@@ -15,9 +15,12 @@ _LATEX = re.compile(r"(?:\s*%.*\n)*\s*\\documentclass\b")
 _PICTURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|mif|avi)|BM....\0{4}", re.DOTALL
 )
+_FLAT_OPEN_DOCUMENT = re.compile(r"\s*(?:<[?!][^>]*>\s*)*<office:document\s")
+_FLAT_WORD = re.compile(r"\s*(?:<[?!][^>]*>\s*)*<(?:pkg:package|w:wordDocument)\s")
+_ONENOTE = tuple(map(bytes.fromhex, ("e4525c7b8cd8a74d", "a12fff43d9ef764c", "4d53434600000000")))
 _OUTLOOK_PART = "__substg1.0_".encode("utf-16-le")
 _PACKAGES = {
-    "docx": re.compile(r"word/document\d*\.xml"),
+    "docx": re.compile(r"word/[^/]+\.xml"),
     "xlsx": re.compile(r"xl/workbook\.xml"),
     "pptx": re.compile(r"ppt/presentation\.xml"),
     "epub": re.compile(r"META-INF/container\.xml"),
@@ -47,6 +50,8 @@ def binary_format(data: bytes) -> str | None:
         return "rtf"
     if _PICTURE.match(data):
         raise InputError("This is a picture, and words in pictures are not read. Ask for the typed document.")
+    if data.startswith(_ONENOTE):
+        raise InputError("This is a OneNote file. Open it in OneNote, and export the page as docx or PDF.")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         if _OUTLOOK_PART in data:
             raise InputError("This is an Outlook message. Save it as .eml or as text, or paste its words.")
@@ -61,6 +66,8 @@ def binary_format(data: bytes) -> str | None:
     kind = next((kind for kind, part in _PACKAGES.items() if any(map(part.fullmatch, names))), "zip")
     if kind == "apple":
         raise InputError(APPLE_FILE)
+    if kind == "other" and b"wordprocessingml.document.main" in unpack(archive, archive.getinfo("[Content_Types].xml")):
+        kind = "docx"
     if kind == "other":
         raise InputError("This Office file is no document, workbook or presentation that LUSR reads. Export it as PDF.")
     if kind != "zip":
@@ -70,14 +77,16 @@ def binary_format(data: bytes) -> str | None:
 
 
 def text_format(text: str, name: str) -> str:
-    """`html`, `markdown`, `latex`, `notebook`, `eml`, `table`, `json` or `text`."""
+    """`html`, `markdown`, `latex`, `notebook`, `eml`, `odt`, `table`, `json` or `text`."""
     suffix = PurePosixPath(name.lower().removesuffix(".gz")).suffix
     if suffix in (".gdoc", ".gsheet", ".gslides"):
         raise InputError("This is only a link to a Google document. Download the document itself as docx.")
     if not text.strip():
         return "text"
     head = text[:4096]
-    for kind, opening in (("html", _WEB_PAGE), ("latex", _LATEX)):
+    if _FLAT_WORD.match(head):
+        raise InputError("This is a Word XML file. Open it in Word, and save it as docx.")
+    for kind, opening in (("html", _WEB_PAGE), ("latex", _LATEX), ("odt", _FLAT_OPEN_DOCUMENT)):
         if opening.match(head):
             return kind
     if suffix in _BY_SUFFIX:

@@ -3,16 +3,19 @@
 import atexit
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
 from ..text.blocks import Block, BlockKind
 from . import limits
+from .document import Document
 from .facts import FileFacts
 from .reading import Reading
 
@@ -86,6 +89,16 @@ def read_apart(kind: str, data: bytes) -> Reading:
     return Reading(
         blocks, reply["warnings"], reply["author"], reply["author_id"], reply["facts"] and FileFacts(**reply["facts"])
     )
+
+
+def as_web_page(document: Document, typed: str) -> Document:
+    """The document with the text that a web form's editor stored."""
+    markup = typed if re.search("</p>|</div>|<br", typed) else typed.replace("\n", "<br>")
+    try:
+        read = read_apart("html", markup.encode(errors="replace")).as_document(document.id)
+    except InputError as error:
+        return replace(document, text="", reason=str(error))
+    return replace(document, text=read.text, blocks=read.blocks, warnings=read.warnings)
 
 
 @atexit.register

@@ -8,6 +8,7 @@ from .columns import field_name, text_fields
 from .document import Document
 from .limits import check_table_size
 from .records import record_document
+from .tables import without_tags
 
 
 def looks_like_json_lines(text: str) -> bool:
@@ -21,6 +22,8 @@ def read_json_lines(
     check_table_size(text)
     whole = _parse(text)
     if isinstance(whole, list | dict):
+        # Moodle wraps its rows in a second array.
+        whole = whole[0] if isinstance(whole, list) and len(whole) == 1 and isinstance(whole[0], list) else whole
         rows = list(enumerate(whole if isinstance(whole, list) else [whole], start=1))
     else:
         # Not splitlines, which would also cut at separators inside a JSON string.
@@ -34,7 +37,8 @@ def read_json_lines(
         record = {field_name(key): value for key, value in row.items()}
         fields = text_fields(record, text_column)
         text_field = fields[0] if len(fields) == 1 else field_name(text_column or "text")
-        yield record_document(record, text_field, f"{name}:{number}", author_column and field_name(author_column))
+        document = record_document(record, text_field, f"{name}:{number}", author_column and field_name(author_column))
+        yield without_tags(document) if text_field == "message" else document
 
 
 def _parse(text: str) -> object:

@@ -80,6 +80,8 @@ def _read_folder(folder: Path, text_column: str | None, author_column: str | Non
         return
     if not entries:
         yield Document(str(folder), reason="The folder is empty.")
+    resources = archives.resource_folders(entry.name for entry in entries)
+    entries = [entry for entry in entries if f"{entry.name}/" not in resources]
     roster = Roster.of_folder(entries)
     for entry in entries:
         if entry.is_dir() and not entry.is_symlink():
@@ -181,8 +183,8 @@ class _FileReader:
                 return read_json_lines(text, name, *self._columns)
         if text:
             limits.check_markup_size(len(data))
-        # An email names its own encodings, part by part.
-        return [read_apart(kind, text.encode(errors="replace") if text and kind != "eml" else data).as_document(name)]
+        names_its_encoding = not text or kind in ("eml", "odt")
+        return [read_apart(kind, data if names_its_encoding else text.encode(errors="replace")).as_document(name)]
 
     def _read_sheets(self, name: str, sheets: list[str]) -> Iterator[Document]:
         filled = [(number, sheet) for number, sheet in enumerate(sheets, start=1) if sheet.strip('",\r\n')]

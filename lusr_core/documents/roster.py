@@ -1,4 +1,4 @@
-"""What the files of one download say about each other: a shared title, Blackboard's receipts, Gradescope's list."""
+"""What the files of one download say about each other: their titles, folders, receipts and lists."""
 
 import os
 import re
@@ -13,21 +13,38 @@ from pathlib import Path
 import yaml
 
 from ..errors import InputError
+from .archives import is_clutter
 from .decoding import decode
 from .document import Document
+from .folders import student_folders
 from .limits import MEGABYTE
-from .submissions import BLACKBOARD, GRADESCOPE, GRADESCOPE_ROSTER, blackboard_user, path_parts, student_of
+from .submissions import (
+    BLACKBOARD,
+    FOLDER,
+    GRADESCOPE,
+    GRADESCOPE_ROSTER,
+    NOT_A_NAME,
+    blackboard_user,
+    path_parts,
+    student_of,
+)
 
 _CLASSROOM = re.compile(r"(?P<name>[^\d]+? [^\d]+?) - (?P<title>.+?)(?: ?\(\d+\))?\.\w+$")
-_NOT_A_NAME = re.compile(r"\b(?:essay|draft|final|assignment|homework|report|copy of|paper|notes)\b", re.IGNORECASE)
 _RECEIPT_USER = re.compile(r"Name: .*\(([^()\r\n]+)\)\s*$", re.MULTILINE)
 _LARGEST_LIST = 5 * MEGABYTE
 
 
 class Roster:
-    """Names the documents that are read from `paths`. `load` gives a receipt's or a list's bytes."""
+    """Names the documents that are read from `paths`. `below` is what its folders hold.
 
-    def __init__(self, paths: Iterable[str], load: Callable[[str], bytes] = lambda path: b"") -> None:
+    `load` gives a receipt's or a list's bytes.
+    """
+
+    def __init__(
+        self, paths: Iterable[str], load: Callable[[str], bytes] = lambda path: b"", below: Iterable[str] = ()
+    ) -> None:
+        paths = list(paths)
+        self._folders = student_folders(map(path_parts, [*paths, *below]))
         self._bearers: dict[tuple[str, ...], set[str]] = defaultdict(set)
         self._users: dict[str, str] = {}
         self._submitters: dict[str, tuple[str, str | None]] = {}
@@ -55,7 +72,8 @@ class Roster:
             with open(path, "rb") as file:
                 return file.read(_LARGEST_LIST)
 
-        return cls(map(str, entries), load)
+        below = (str(path) for entry in entries for path in entry.glob("*") if not is_clutter(path.name))
+        return cls(map(str, entries), load, below)
 
     def name(self, document: Document) -> Document:
         *folder, file = parts = path_parts(str(document.id))
@@ -66,9 +84,13 @@ class Roster:
                 name, lasting_id = self._submitters[part]
                 return replace(document, author=name, author_id=lasting_id or part)
         # "Student Name - Title" is an ordinary file name, so it counts only where several in a folder share the title.
-        if not document.author and (found := _classroom_match(file)):
-            is_shared = len(self._bearers.get((*folder, found["title"]), ())) > 1
-            return replace(document, author=unicodedata.normalize("NFC", found["name"])) if is_shared else document
+        found = None if document.author else _classroom_match(file)
+        if found and len(self._bearers.get((*folder, found["title"]), ())) > 1:
+            return replace(document, author=unicodedata.normalize("NFC", found["name"]))
+        for depth in () if document.author else range(len(folder), 0, -1):
+            if tuple(folder[:depth]) in self._folders:
+                name = unicodedata.normalize("NFC", folder[depth - 1])
+                return replace(document, author=name, author_id=FOLDER + "/".join(folder[:depth]))
         return document
 
     def named(self, documents: Iterable[Document]) -> Iterator[Document]:
@@ -86,7 +108,7 @@ def with_classroom_names(documents: list[Document]) -> list[Document]:
 
 def _classroom_match(file: str) -> re.Match[str] | None:
     found = _CLASSROOM.match(file)
-    return None if found and _NOT_A_NAME.search(found["name"]) else found
+    return None if found and NOT_A_NAME.search(found["name"]) else found
 
 
 def _users_by_title(stems: set[str]) -> dict[str, str]:

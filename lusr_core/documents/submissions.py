@@ -5,28 +5,34 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..errors import InputError
 from .document import Document
-from .isolation import read_apart
+from .isolation import as_web_page
 
 GRADESCOPE_ROSTER = "submission_metadata.yml"
 
 # No file system allows more, and the patterns slow down on names that a zip can hold.
 _LONGEST_NAME = 255
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_")
+_MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_")
 _BRIGHTSPACE = re.compile(r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- [^-]*\b\d{4}\b[^-]*\d{3,4}")
 _SCHOOLOGY = re.compile(r"(?P<last>[^,]+), (?P<first>.+?) - (?P<id>\S*\d\S*)$")
 _CANVAS_ANONYMOUS = re.compile(r"(?:LATE_)?anon_(?P<id>[A-Za-z0-9]{5}|\d+)_(?:\d+_.|(?P<page>text|link)\.html$)")
-_CANVAS_QUIZ = re.compile(r"(?P<name>[^\dA-Z]+?)_?(?P<id>\d+)_question_\d+_\d+_.")
+_CANVAS_QUIZ = re.compile(r"(?P<name>[^\dA-Z]*?)_?(?P<id>\d+)_question_\d+_\d+_.")
+# A name can hold any script's letters and marks, or have lost them all.
 _CANVAS = re.compile(
-    r"(?:LATE_)?(?P<name>[^\W_A-Z](?:[^\W_A-Z]|[-'])*)(?<!^\d{4})(?<!^\d{8})(?:_LATE|_late)?_(?P<id>\d+)_"
-    r"(?:\d{3,}_.|(?P<page>text|link)\.html$)"
+    r"(?:LATE_)?(?P<name>[-'a-z\d_\x80-\U0010ffff]*?)(?<!^\d{4})(?<!^\d{8})"
+    r"(?:_LATE|_late)?_(?!(?<=group_)\d\d?_\d+_\d|(?<=team_)\d\d?_\d+_\d)(?P<id>\d+)_(?:\d{3,}_.|(?P<page>text|link)\.html$)"
+)
+NOT_A_NAME = re.compile(
+    r"(?<![a-z])(?:essay|draft|final|assignment|homework|report|copy of|paper|note|class|period|section|week|unit|"
+    r"project|submission|work|text|human|machine|generated|sample|folder|file|version|group|lab|exam|test)s?(?![a-z])",
+    re.IGNORECASE,
 )
 # Canvas makes a person's name of letters alone, but for those of test accounts.
 _GROUP_NAME = re.compile(r"^(?!(?:test)?student\d+$).*(?:\d|group)|^(?:team|grupo|gruppe|[eé]quipe)|team$")
-_GROUP = "group "
+_GROUP, FOLDER = "group ", "folder "
 BLACKBOARD = re.compile(r"(?P<stem>.+?_.+?)_attempt_\d{4}(?:-\d\d){5}(?P<receipt>\.txt$)?")
 GRADESCOPE = re.compile(r"submission_(?P<id>\d+)$")
+_PASSING_KINDS = ("submission_", "row ", _GROUP, FOLDER)
 _TEAMS_FOLDERS = ("submitted files", "working files")
 _TYPED_WORK = re.compile(r"^Submission Field:\s*(.*?)\s*(?:^Comments:|^Files:|\Z)", re.MULTILINE | re.DOTALL)
 _LATE = re.compile(r"(?:^|[/\\_])LATE_|[a-z]_late_\d|Revision \d+ - Late[/\\]")
@@ -67,8 +73,8 @@ def path_parts(path: str) -> list[str]:
 
 def has_lasting_id(document: Document) -> bool:
     """Whether its `author_id` is the same in other assignments. Moodle numbers the students afresh for each."""
-    is_passing = _PASSING_IDS.search(str(document.id)) or str(document.author_id).startswith(("submission_", "row "))
-    return bool(document.author_id) and not is_passing and not is_group_work(document)
+    is_passing = _PASSING_IDS.search(str(document.id)) or str(document.author_id).startswith(_PASSING_KINDS)
+    return bool(document.author_id) and not is_passing
 
 
 def is_group_work(document: Document) -> bool:
@@ -99,6 +105,8 @@ def blackboard_user(stem: str) -> str:
 def _student_at(parts: Sequence[str], index: int) -> Student | None:
     part, inside = parts[index], parts[index + 1 :]
     if found := _MOODLE.match(part):
+        if not found["id"]:
+            return Student(found["name"], _GROUP + found["name"])
         return Student(f"Participant {found['id']}" if found["name"] == "Participant" else found["name"], found["id"])
     if found := BLACKBOARD.match(part):
         user = blackboard_user(found["stem"])
@@ -119,12 +127,18 @@ def _canvas_student(name: str) -> Student | None:
     if found := _CANVAS_ANONYMOUS.match(name):
         return Student(f"anon {found['id']}", found["id"], found["page"])
     if found := _CANVAS_QUIZ.match(name):
-        return Student(found["name"].replace("_", ""), found["id"])  # as an assignment's download has it
+        return Student(found["name"].replace("_", "") or f"Student {found['id']}", found["id"])
     if not (found := _CANVAS.match(name)):
         return None
+    # Ordinary names have underscores and numbers too, as in lab_report_2024_1105_ann.docx.
+    is_a_group = _GROUP_NAME.search(found["name"])
+    if "_" in found["name"] and (
+        re.fullmatch(r"20\d\d|0.*", found["id"]) or NOT_A_NAME.search(found["name"].replace("group", ""))
+    ):
+        return None
     # The id on a group's file is that of one member.
-    identifier = _GROUP + found["name"] if _GROUP_NAME.search(found["name"]) else found["id"]
-    return Student(found["name"], identifier, found["page"])
+    identifier = _GROUP + found["name"] if is_a_group else found["id"]
+    return Student(found["name"] or f"Student {identifier}", identifier, found["page"])
 
 
 def _without_heading(document: Document) -> Document:
@@ -140,12 +154,7 @@ def _from_receipt(document: Document) -> Document | None:
     if not found:
         return document
     if found[1] and not found[1].startswith("There is no student submission text"):
-        markup = found[1] if re.search("</|<br", found[1]) else found[1].replace("\n", "<br>")
-        try:
-            typed = read_apart("html", markup.encode(errors="replace")).as_document(document.id)
-        except InputError as error:
-            return replace(document, text="", reason=str(error))
-        return replace(document, text=typed.text, blocks=typed.blocks, warnings=typed.warnings)
+        return as_web_page(document, found[1])
     if re.search(r"^\s*Filename:", document.text, re.MULTILINE):
         return None
     return replace(document, text="", reason="The attempt has neither typed work nor a file.")

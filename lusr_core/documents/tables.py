@@ -9,7 +9,7 @@ from ..errors import InputError
 from .columns import OF_A_FORM, ColumnNeeded, chosen_columns, meaning, text_fields
 from .document import Document
 from .headers import Header, find_header, written_names
-from .isolation import read_apart
+from .isolation import as_web_page
 from .limits import check_table_size
 from .records import is_of_the_writer, record_document
 from .rows import read_rows
@@ -46,7 +46,7 @@ def read_table(text: str, name: str, text_column: str | None, author_column: str
             if is_quiz:  # Canvas's id is the student's, and not the row's
                 record["author id"] = record.pop("id", "")
             for answer in answers:
-                document = _without_tags(record_document(record, answer, place, author))
+                document = without_tags(record_document(record, answer, place, author))
                 if len(answers) > 1:  # one row's answers are one student's, even without an id
                     column = f"{document.id}:column {names.index(answer) + 1}"
                     document = replace(document, id=column, author_id=document.author_id or f"row {number} of {name}")
@@ -101,16 +101,11 @@ def _author_column(header: Header, chosen: str | None) -> str | None:
     return found[0]
 
 
-def _without_tags(document: Document) -> Document:
-    """A quiz exports what its editor stored."""
+def without_tags(document: Document) -> Document:
+    """A quiz or a forum exports what its editor stored."""
     if not _HTML.search(document.text):
         return document
-    markup = document.text if re.search("</p>|</div>|<br", document.text) else document.text.replace("\n", "<br>")
-    try:
-        read = read_apart("html", markup.encode(errors="replace")).as_document(document.id)
-    except InputError as error:
-        return replace(document, text="", reason=str(error))
-    return replace(document, text=read.text, blocks=read.blocks, warnings=read.warnings)
+    return as_web_page(document, document.text)
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -1,13 +1,17 @@
 """Reference lists, among the words of a normalised text. Line breaks are no guide: wrapping moves them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 
 _HEADING = re.compile(
-    r"(?:References?(?: [Ll]ist| [Cc]ited)?|(?:Works?|Literature|Sources) (?:[Cc]ited|[Cc]onsulted)|Bibliography|"
+    r"(?:Annotated |ANNOTATED )?(?:References?(?: [Ll]ist| [Cc]ited)?|"
+    r"(?:Works?|Literature|Sources) (?:[Cc]ited|[Cc]onsulted)|Bibliography|"
     r"Sources|Citations|REFERENCES?(?: LIST)?|(?:WORKS?|LITERATURE) CITED|BIBLIOGRAPHY|SOURCES):? (?![a-z]+ )"
 )
-_HEADING_STARTS = ("Refer", "Work", "Liter", "Sourc", "Bibli", "Citat", "REFER", "WORK", "LITER", "SOURC", "BIBLI")
+_HEADING_STARTS = tuple(
+    each for start in ("Annot", "Refer", "Work", "Liter", "Sourc", "Bibli", "Citat") for each in (start, start.upper())
+)
 # "Sources C and D were made in 1941" is a sentence: it goes on with labels, or comes to a verb before any stop.
 _SENTENCE = re.compile(
     r"\w+ (?:(?:[A-Z]\d?|\d\d?[a-zA-Z]?|[IVX]+|One|Two|Three)(?:[-\u2013]\w\w?)?,? "
@@ -15,11 +19,15 @@ _SENTENCE = re.compile(
     r"|(?:[^\s.:\"]+ ){1,8}?(?:are|were|have|had|both|all|show|suggest|agree|disagree|say|tell) )"
 )
 _FIRST_AUTHOR = re.compile(r"[A-Z][\w'-]+, [A-Z]\.|\[\d{1,3}\] [A-Z]")
+# Under a heading, an annotated list's entries stand alone, and may spell out first names.
+_NEXT_AUTHOR = re.compile(r"[A-Z][\w'-]+, [A-Z][a-z]*(?: [A-Z][a-z]*)?(?:\.|, (?:and|&|et) )")
 _DATE = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|\bn\.d\.|https?:|www\.")
+_YEAR_OF_AN_ENTRY = re.compile(r"^\((?:\d{4}[a-z]?|n\.d\.)\)\.$")
 _DETAIL = re.compile(
     r"(?:[A-Z]\.-?)+[,;]?$|\(?(?:pp?|vol|no|eds?|Vol|No|Eds?)\.|\d+\(\d+\)|\d+[-\u2013]\d+[.,]|\[\d+\]$|(?i:doi)|"
     r"(?:Press|Journal|Retrieved|Accessed|Proceedings|Publish\w+|Available)\b|(?:Print|Web)\.$"
 )
+_ISSUE_OR_PAGES = re.compile(r"\d+\(\d+\)|\d{1,3}[-\u2013]\d+\.$")
 _SENTENCE_END = re.compile(r"[.!?][\"')\]]*$")
 
 # A date or a detail of publication outweighs this many lower-case words. Prose that cites heavily still loses.
@@ -29,6 +37,7 @@ _LONGEST_TITLE = 60
 _LONGEST_TAIL = 12
 _DATES_WITHOUT_HEADING = 2
 _WEIGHT_WITHOUT_HEADING = 20
+_SHORTEST_ANNOTATION, _LONGEST_TITLE_IN_TWO_PARTS = 12, 25
 
 
 def find_reference_lists(words: Sequence[str]) -> list[range]:
@@ -39,7 +48,9 @@ def find_reference_lists(words: Sequence[str]) -> list[range]:
         if start < searched or not (word.startswith(_HEADING_STARTS) or word[-1] in ",]"):
             continue
         opening = " ".join(words[start : start + 4])
-        if _HEADING.match(opening) and not _is_in_a_sentence(words, start):
+        if (_HEADING.match(opening) and not _is_in_a_sentence(words, start)) or (
+            lists and _NEXT_AUTHOR.match(opening) and _SENTENCE_END.search(words[start - 1])
+        ):
             least_dates, least_weight = 1, 1
         elif _FIRST_AUTHOR.match(opening) and (not start or _SENTENCE_END.search(words[start - 1])):
             least_dates, least_weight = _DATES_WITHOUT_HEADING, _WEIGHT_WITHOUT_HEADING
@@ -48,8 +59,31 @@ def find_reference_lists(words: Sequence[str]) -> list[range]:
         searched, weight = _extent(words, start)
         if weight >= least_weight and sum(bool(_DATE.search(each)) for each in words[start:searched]) >= least_dates:
             searched = _end_of_entry(words, searched)
-            lists.append(range(start, searched))
+            lists += without_annotations(words, range(start, searched))
     return lists
+
+
+def without_annotations(words: Sequence[str], entries: range) -> Iterator[range]:
+    """The parts of a list that are not its writer's sentences about the sources."""
+    ends = (at + 1 for at in entries[:-1] if _SENTENCE_END.search(words[at]) or "://" in words[at])
+
+    def is_prose(edges: tuple[int, int]) -> bool:
+        sentence = words[slice(*edges)]
+        is_a_title = edges[0] > entries.start and _YEAR_OF_AN_ENTRY.search(words[edges[0] - 1])
+        is_wordy = sum(word[0].islower() for word in sentence) > max(2, len(sentence) / 2)
+        return is_wordy and not is_a_title and "://" not in sentence[-1]
+
+    done = entries.start
+    for is_a_run, group in groupby(pairwise([entries.start, *ends, entries.stop]), is_prose):
+        sentences = list(group)
+        start, stop = sentences[0][0], sentences[-1][1]
+        # A title can read as a sentence too, but the details of publication follow it.
+        is_last = stop == entries.stop or _NEXT_AUTHOR.match(" ".join(words[stop : stop + 4]))
+        is_long = len(sentences) > 1 and stop - start > _LONGEST_TITLE_IN_TWO_PARTS
+        if is_a_run and stop - start >= _SHORTEST_ANNOTATION and (is_last or is_long):
+            yield range(done, start)
+            done = stop
+    yield range(done, entries.stop)
 
 
 def is_reference_heading(line: str) -> bool:
@@ -71,8 +105,8 @@ def _extent(words: Sequence[str], start: int) -> tuple[int, int]:
         word = words[index]
         is_detail = _DATE.search(word) or _DETAIL.match(word)
         weight += _DETAIL_WEIGHT if is_detail else -word[0].islower()
-        if is_detail and weight >= best:
-            stop, best = index + 1, weight
+        if is_detail and (weight >= best or _ISSUE_OR_PAGES.match(word)):  # even after a long title
+            stop, best = index + 1, max(best, weight)
         elif weight < best - _GIVE_UP_AFTER or index - stop > _LONGEST_TITLE:
             break
     return stop, best

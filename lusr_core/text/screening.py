@@ -5,6 +5,7 @@ import unicodedata
 
 import py3langid
 
+from .characters import plain_characters
 from .function_words import FUNCTION_WORDS
 
 MIN_WORDS = 50
@@ -66,9 +67,21 @@ def reason_not_english(text: str, min_words: int = MIN_WORDS) -> str | None:
 
 def reads_as_sentences(text: str) -> bool:
     """Whether a line, a cell or a block, however short, is English prose and not code or data."""
+    text = plain_characters(text)
     words = _LETTER_RUN.findall(text.lower())
     is_wordy = len(words) >= _SHORTEST_SENTENCE and _function_share(words) >= _FUNCTION_WORDS_SURELY_ENGLISH
     return is_wordy and not _is_code_or_data(text)
+
+
+def is_an_answer(cell: str) -> bool:
+    """Whether a table's cell holds a sentence, and not a label or a value."""
+    cell = plain_characters(cell).strip()
+    words = _LETTER_RUN.findall(cell.lower())
+    if not words or _is_code_or_data(cell):
+        return False
+    is_long = len(words) >= _SHORTEST_SENTENCE and _function_share(words) >= _FUNCTION_WORDS_IN_PROSE
+    is_a_name = len(words) > 1 and cell.istitle()
+    return is_long or (re.search(r"\w\w[)\"']*[.!?][\"']?$", cell[-9:]) is not None and not is_a_name)
 
 
 def _function_share(words: list[str]) -> float:

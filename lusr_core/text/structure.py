@@ -4,16 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from .blocks import Block, BlockKind
 from .characters import plain_characters
+from .comments import with_typed_comments
 from .disguises import Disguise
 from .layout import typed_kinds
+from .lead_ins import ends_with_its_source, is_task
 from .normalise import normalised_blocks
 from .own_words import WHOLLY_QUOTED, Borrowed
-from .reference_lists import is_reference_heading
-from .screening import MIN_WORDS, reads_as_sentences
+from .reference_lists import is_reference_heading, without_annotations
+from .screening import MIN_WORDS, is_an_answer, reads_as_sentences
 
 _LEFT_OUT_AS = {
     BlockKind.QUOTATION: Borrowed.QUOTATION,
@@ -33,14 +35,19 @@ class Structure:
     """`(start, end, reason)` of each stretch of that text that is left out."""
     wholly_quoted: bool = False
     mended: Counter[Disguise] = field(default_factory=Counter)
+    comments: Sequence[Block] = ()
+    """Those that were typed into the running text."""
 
 
 def read_structure(blocks: Sequence[Block]) -> Structure:
-    typed = _with_typed_kinds([block for block in blocks if not block.stands_apart])
+    running = with_typed_comments([block for block in blocks if not block.stands_apart])
+    comments = [block for block in running if block.stands_apart]
+    typed = _with_typed_kinds([block for block in running if not block.stands_apart])
     mended: Counter[Disguise] = Counter()
     if len(typed) == 1 and typed[0].kind is BlockKind.PROSE:
-        return Structure(normalised_blocks(typed[0].text, mended), mended=mended)
+        return Structure(normalised_blocks(typed[0].text, mended), mended=mended, comments=comments)
     typed = list(_without_false_code(_with_reference_headings(typed)))
+    typed = _with_answers([part for block in typed for part in _with_sentences_freed(block)])
     settled = _unwrapped(typed)
     paragraphs: list[str] = []
     marked, offset = [], 0
@@ -52,7 +59,7 @@ def read_structure(blocks: Sequence[Block]) -> Structure:
         paragraphs += normalised
         offset += length
     was_quoted = any(old.kind is BlockKind.QUOTATION is not new.kind for old, new in zip(typed, settled, strict=True))
-    return Structure(paragraphs, marked, was_quoted, mended)
+    return Structure(paragraphs, marked, was_quoted, mended, comments)
 
 
 def _with_typed_kinds(blocks: list[Block]) -> list[Block]:
@@ -94,6 +101,34 @@ def _without_false_code(blocks: list[Block]) -> Iterator[Block]:
             yield from run
 
 
+def _with_sentences_freed(block: Block) -> list[Block]:
+    """Sentences in a table's cells are prose, and so are the annotations in a bibliography."""
+    if block.kind is BlockKind.TABLE:
+        parts = [(cell, is_an_answer(cell)) for cell in re.split(r"[\t|\n]", _RULING.sub("", block.text))]
+    elif block.kind is BlockKind.REFERENCE:
+        words = block.text.split()
+        entries = {at for entry in without_annotations(words, range(len(words))) for at in entry}
+        runs = groupby(range(len(words)), lambda at: at not in entries)
+        parts = [(" ".join(words[at] for at in run), is_prose) for is_prose, run in runs]
+    else:
+        return [block]
+    freed = [Block(BlockKind.PROSE if is_prose else block.kind, text, block.page) for text, is_prose in parts]
+    return freed if any(is_prose for _, is_prose in parts) else [block]
+
+
+def _with_answers(blocks: list[Block]) -> list[Block]:
+    """Some editors indent with a quotation's style. Under task after task, it holds the student's answers."""
+    runs = [list(run) for _, run in groupby(filter(lambda b: b.text.strip(), blocks), lambda block: block.kind)]
+    answers = [
+        run
+        for above, run in pairwise(runs)
+        if run[0].kind is BlockKind.QUOTATION and is_task(above[-1].text.strip().rpartition("\n")[2])
+        if not ends_with_its_source(run[-1].text)
+    ]
+    freed = {id(block) for run in answers for block in run if len(answers) > 1}
+    return [replace(block, kind=BlockKind.PROSE) if id(block) in freed else block for block in blocks]
+
+
 def _is_prose_as_code(text: str) -> bool:
     lines = text.splitlines()
     code = (lines[index] for index, kind in typed_kinds(lines).items() if kind is BlockKind.CODE)
@@ -101,20 +136,12 @@ def _is_prose_as_code(text: str) -> bool:
 
 
 def _unwrapped(blocks: list[Block]) -> list[Block]:
-    """A style or a table around a whole essay must not keep it from being scored."""
-    words = [len(block.text.split()) for block in blocks]
-    own = sum(count for block, count in zip(blocks, words, strict=True) if block.kind not in _LEFT_OUT_AS)
-    wrapped = [
-        block.kind is BlockKind.QUOTATION or (block.kind is BlockKind.TABLE and reads_as_sentences(block.text))
-        for block in blocks
-    ]
-    inside = sum(count for count, is_wrapped in zip(words, wrapped, strict=True) if is_wrapped)
+    """A quotation's style around a whole essay must not keep it from being scored."""
+    own = sum(len(block.text.split()) for block in blocks if block.kind not in _LEFT_OUT_AS)
+    inside = sum(len(block.text.split()) for block in blocks if block.kind is BlockKind.QUOTATION)
     if own >= MIN_WORDS or inside <= WHOLLY_QUOTED * (inside + own):
         return blocks
-    return [
-        replace(block, kind=BlockKind.PROSE) if is_wrapped else block
-        for block, is_wrapped in zip(blocks, wrapped, strict=True)
-    ]
+    return [replace(block, kind=BlockKind.PROSE) if block.kind is BlockKind.QUOTATION else block for block in blocks]
 
 
 def _normalised(text: str, reason: Borrowed | None, mended: Counter[Disguise]) -> list[str]:

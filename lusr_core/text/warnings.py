@@ -35,6 +35,13 @@ def hidden_words(blocks: Sequence[Block]) -> list[str]:
     return [f"Left out {found}{pages and ' on '}{pages}, which a reader of the document does not see."]
 
 
+def comments(blocks: Sequence[Block]) -> list[str]:
+    words = sum(len(block.text.split()) for block in blocks if block.kind is BlockKind.COMMENT)
+    return [f"Left out {counted(words, 'word')} of comments and suggestions, which may be other people's."] * (
+        words > 0
+    )
+
+
 def mended_letters(count: int) -> list[str]:
     return [f"Mended {counted(count, 'pair')} of joined letters that a PDF had stored wrongly."] if count else []
 

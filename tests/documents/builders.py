@@ -23,7 +23,7 @@ def run(text):
     return f'<w:r><w:t xml:space="preserve">{html.escape(text)}</w:t></w:r>'
 
 
-def docx_of(body, namespace=TRANSITIONAL):
+def docx_of(body, namespace=TRANSITIONAL, parts=(), main="word/document.xml"):
     compatibility = "http://schemas.openxmlformats.org/markup-compatibility/2006"
     package = "http://schemas.openxmlformats.org/package/2006"
     kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument"
@@ -31,9 +31,9 @@ def docx_of(body, namespace=TRANSITIONAL):
         {
             "[Content_Types].xml": f'<Types xmlns="{package}/content-types"/>',
             "_rels/.rels": f'<Relationships xmlns="{package}/relationships">'
-            f'<Relationship Id="r1" Type="{kind}" Target="word/document.xml"/></Relationships>',
-            "word/document.xml": f'<w:document xmlns:w="{namespace}" xmlns:mc="{compatibility}">'
-            f"<w:body>{body}</w:body></w:document>",
+            f'<Relationship Id="r1" Type="{kind}" Target="{main}"/></Relationships>',
+            main: f'<w:document xmlns:w="{namespace}" xmlns:mc="{compatibility}"><w:body>{body}</w:body></w:document>',
+            **{name: f'<root xmlns:w="{namespace}">{content}</root>' for name, content in dict(parts).items()},
         }
     )
 
@@ -42,10 +42,11 @@ def docx(paragraphs):
     return docx_of("".join(f"<w:p>{run(paragraph)}</w:p>" for paragraph in paragraphs))
 
 
-def odt_of(body):
-    spaces = ("office", "text", "table")
+def odt_of(body, styles=""):
+    spaces = ("office", "text", "table", "style", "fo", "dc")
     names = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in spaces)
-    content = f"<office:body><office:text>{body}</office:text></office:body>"
+    content = f"<office:automatic-styles>{styles}</office:automatic-styles>"
+    content += f"<office:body><office:text>{body}</office:text></office:body>"
     return archive(
         {
             "mimetype": "application/vnd.oasis.opendocument.text",
@@ -83,7 +84,7 @@ def pdf_of(pages):
     return pdf_of_streams([f"BT /F1 11 Tf 14 TL 60 760 Td {lines} ET" for lines in shown])
 
 
-def pdf_of_streams(pages):
+def pdf_of_streams(pages, annotations=""):
     kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
@@ -92,7 +93,9 @@ def pdf_of_streams(pages):
     ]
     for stream in pages:
         resources = "/MediaBox [0 0 612 792] /Resources << /Font << /F1 3 0 R >> >>"
-        objects.append(f"<< /Type /Page /Parent 2 0 R {resources} /Contents {len(objects) + 2} 0 R >>")
+        objects.append(
+            f"<< /Type /Page /Parent 2 0 R {resources} /Annots [{annotations}] /Contents {len(objects) + 2} 0 R >>"
+        )
         objects.append(f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream")
     text, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, start=1):

@@ -8,11 +8,18 @@ from email.message import EmailMessage
 from .builders import archive, docx_of, odt_of, pdf_of_streams, run
 
 FURNITURE = "Quillfeather Academy working paper"
+LABEL = "Evidence"
 ROWS = [("Year", "Plots", "Yield"), ("2019", "14", "220"), ("2020", "19", "305"), ("2021", "23", "410")]
 
 
-def _body(parts, **forms):
-    return "".join(forms[kind].replace("@", text) for kind, text in parts if kind in forms)
+def _body(parts, row=None, **forms):
+    """Unless a format has a form for them, answers and indented paragraphs are plain, and comments are omitted."""
+    forms = {"answer": row and row.replace("%", LABEL), "indented": None} | forms
+    return "".join(
+        (forms["prose"] if forms[kind] is None else forms[kind]).replace("@", text)
+        for kind, text in parts
+        if kind in forms
+    )
 
 
 def _table(table, row, cell):
@@ -27,8 +34,12 @@ def docx(parts):
         note='<w:p><w:del w:id="1" w:author="A"><w:r><w:delText>@</w:delText></w:r></w:del></w:p>',
         quotation=f'<w:p><w:pPr><w:pStyle w:val="Quote"/></w:pPr>{run("@")}</w:p>',
         table=_table("<w:tbl>@</w:tbl>", "<w:tr>@</w:tr>", f"<w:tc><w:p>{run('@')}</w:p></w:tc>"),
+        row=f"<w:tbl><w:tr><w:tc><w:p>{run('%')}</w:p></w:tc><w:tc><w:p>{run('@')}</w:p></w:tc></w:tr></w:tbl>",
+        indented=f'<w:p><w:pPr><w:ind w:left="720"/></w:pPr>{run("@")}</w:p>',
+        comment='<w:p><w:r><w:commentReference w:id="0"/></w:r></w:p>',
     )
-    return docx_of(body)
+    comments = _body(parts, prose="", comment=f'<w:comment w:id="0"><w:p>{run("@")}</w:p></w:comment>')
+    return docx_of(body, parts={"word/comments.xml": comments})
 
 
 def odt(parts):
@@ -41,8 +52,11 @@ def odt(parts):
         "<text:note-body><text:p>@</text:p></text:note-body></text:note></text:p>",
         quotation='<text:p text:style-name="Quotations">@</text:p>',
         table=_table("<table:table>@</table:table>", "<table:table-row>@</table:table-row>", cell),
+        row=f"<table:table><table:table-row>{cell.replace('@', '%')}{cell}</table:table-row></table:table>",
+        indented='<text:p text:style-name="P1">@</text:p>',
+        comment="<text:p><office:annotation><dc:creator>Kim</dc:creator><text:p>@</text:p></office:annotation></text:p>",
     )
-    return odt_of(body)
+    return odt_of(body, '<style:style style:name="P1"><style:paragraph-properties fo:margin-left="1in"/></style:style>')
 
 
 def rtf(parts):
@@ -50,6 +64,9 @@ def rtf(parts):
         parts,
         prose=r"\pard @\par ",
         hidden=r"\pard {\v @}\par ",
+        row=r"\trowd\cellx1000\cellx9000 \pard\intbl %\cell @\cell\row ",
+        indented=r"\pard\li720 @\par ",
+        comment=r"{\*\atnauthor Kim}\chatn{\*\annotation\pard @}",
         note=r"{\footnote\pard @}",
         quotation=r"\pard\li720\ri720 @\par ",
         table=_table("@", r"\trowd\cellx1000\cellx2000\cellx3000 @\row ", r"\pard\intbl @\cell "),
@@ -63,6 +80,9 @@ def _markup(parts):
         prose="<p>@</p>",
         hidden='<p class="x">@</p>',
         note='<aside role="doc-footnote"><p>@</p></aside>',
+        row="<table><tr><td>%</td><td>@</td></tr></table>",
+        indented='<p style="margin-left: 40px">@</p>',
+        comment='<div><p><a href="#cmnt_ref1" id="cmnt1">[a]</a>@</p></div>',
         quotation="<blockquote><p>@</p></blockquote>",
         table=_table("<table>@</table>", "<tr>@</tr>", "<td>@</td>"),
     )
@@ -96,7 +116,10 @@ def eml(parts):
 def markdown(parts):
     rows = [ROWS[0], ("---",) * 3, *ROWS[1:]]
     table = "".join(f"| {' | '.join(row)} |\n" for row in rows) + "\n"
-    body = _body(parts, prose="@\n\n", hidden="<!-- @ -->\n\n", note="[^1]: @\n\n", quotation="> @\n\n", table=table)
+    row = "| % | @ |\n|---|---|\n\n"
+    body = _body(
+        parts, row, prose="@\n\n", hidden="<!-- @ -->\n\n", note="[^1]: @\n\n", quotation="> @\n\n", table=table
+    )
     return f"---\ntitle: {FURNITURE}\n---\n\n{body}".encode()
 
 
@@ -111,6 +134,8 @@ def latex(parts):
         parts,
         prose="@\n\n",
         hidden="\\textcolor{white}{@}\n\n",
+        row="\\begin{tabular}{ll}% & @\\end{tabular}\n\n",
+        comment="\\todo{@}\n\n",
         note="\\footnote{@}\n\n",
         quotation="\\begin{quote}@\\end{quote}\n\n",
         table="\\begin{tabular}{lll}" + rows + "\\end{tabular}\n\n",
@@ -120,7 +145,9 @@ def latex(parts):
 
 def plain(parts):
     table = "".join("\t".join(row) + "\n" for row in ROWS) + "\n"
-    return _body(parts, prose="@\n\n", quotation="> @\n\n", table=table).encode()
+    row = "| % | @ |\n|---|---|\n| Total | 3 |\n\n"
+    body = _body(parts, row, prose="@\n\n", quotation="> @\n\n", table=table, indented="    @\n\n")
+    return (body.replace(".", ".[a]", 1) + _body(parts, prose="", comment="[a]@\n")).encode()
 
 
 def slides(parts):
@@ -135,13 +162,15 @@ def slides(parts):
         return f'<Relationships xmlns="{office}/package/2006/relationships">{link}</Relationships>'
 
     box = "<p:sp><p:txBody><a:p><a:r>%s<a:t>@</a:t></a:r></a:p></p:txBody></p:sp>"
+    cell = "<a:tc><a:txBody><a:p><a:r><a:t>@</a:t></a:r></a:p></a:txBody></a:tc>"
     frame = "<p:graphicFrame><a:graphic><a:graphicData><a:tbl>@</a:tbl></a:graphicData></a:graphic></p:graphicFrame>"
     body = _body(
         parts,
         prose=box % "",
+        row=frame.replace("@", f"<a:tr>{cell.replace('@', '%')}{cell}</a:tr>"),
         hidden=box % '<a:rPr sz="100"/>',
         quotation=(box % "").replace("@", '"@"'),
-        table=_table(frame, "<a:tr>@</a:tr>", "<a:tc><a:txBody><a:p><a:r><a:t>@</a:t></a:r></a:p></a:txBody></a:tc>"),
+        table=_table(frame, "<a:tr>@</a:tr>", cell),
     )
     return archive(
         {
@@ -166,14 +195,20 @@ def pdf(parts):
         if kind == "note":
             notes[len(pages)] = text
             continue
-        lines = ROWS if kind == "table" else textwrap.wrap(text, 75 if kind == "quotation" else 100)
+        if kind == "comment":
+            balloon = enumerate(textwrap.wrap(f"Commented [RK1]: {text}", 22))
+            pages[-1] += [shown(line, 545, 700 - 7 * place, size=6) for place, line in balloon]
+            continue
+        left, width = {"quotation": (108, 75), "indented": (108, 94), "answer": (170, 76)}.get(kind, (72, 100))
+        lines = ROWS if kind == "table" else textwrap.wrap(text, width)
         for number, line in enumerate(lines):
-            if height < 520 and (kind != "table" or not number):
+            if height < 520 and (kind not in ("table", "answer") or not number):
                 pages, height = [*pages, []], 700
             if kind == "table":
                 pages[-1] += [shown(cell, 72 + 150 * column, height) for column, cell in enumerate(line)]
             else:
-                pages[-1].append(shown(line, 108 if kind == "quotation" else 72, height, grey=int(kind == "hidden")))
+                pages[-1] += [shown(LABEL, 72, height)] * (kind == "answer" and not number)
+                pages[-1].append(shown(line, left, height, grey=int(kind == "hidden")))
             height -= 14
         height -= 10
     for number, page in enumerate(pages, start=1):

@@ -25,13 +25,16 @@ EXTRAS = {
     "can have profound implications for public health, social inclusion and the overall quality of life of residents, "
     "particularly those who belong to disadvantaged groups and have few alternatives available to them.",
     "table": "",
+    "comment": "This is a promising start, but consider adding evidence that shows the wider effect on the town.",
 }
 
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("suffix", WRITERS)
 def test_one_essay_gives_the_same_scored_words_in_every_format(suffix, seed, tmp_path):
-    generator, parts = random.Random(seed), [("prose", paragraph) for paragraph in ESSAY]
+    generator, layouts = random.Random(seed), ["prose", "indented", "answer"]
+    generator.shuffle(layouts)
+    parts = list(zip(["prose", *layouts], ESSAY, strict=True))
     for extra in EXTRAS.items():
         parts.insert(generator.randint(1, len(parts)), extra)
     path = tmp_path / f"essay.{suffix}"
@@ -39,3 +42,5 @@ def test_one_essay_gives_the_same_scored_words_in_every_format(suffix, seed, tmp
     document = PreparedDocument(read_document(path))
     assert " ".join(sentence.text for sentence in document.own_sentences).split() == " ".join(ESSAY).split()
     assert any("28 hidden words" in warning for warning in document.warnings) == (suffix != "txt")
+    comments = [block.text for block in document.set_apart if block.kind == "comment"]
+    assert comments == ([] if suffix in ("md", "ipynb", "pptx") else [EXTRAS["comment"]])

@@ -10,11 +10,10 @@ import cssselect2
 import tinycss2
 from tinycss2.color3 import RGBA, parse_color
 
-from .look import OFF_PAGE_POINTS, Colour, Look, is_typewriter, length_in_points
+from .look import LEAST_OPACITY, OFF_PAGE_POINTS, Colour, Look, is_typewriter, length_in_points
 
 Style = dict[str, str]
 
-_LEAST_OPACITY = 0.1
 _OFFSETS = ("left", "top", "margin-left", "margin-top", "text-indent")
 _NAMED_SIZES = ("xx-small", "x-small", "small", "medium", "large", "x-large", "xx-large", "initial")
 _OLD_ATTRIBUTES = {"bgcolor": "background-color", "color": "color", "text": "color", "face": "font-family"}
@@ -33,6 +32,8 @@ class StyleSheets:
     def style(self, wrapper: Any) -> Style:
         element = wrapper.etree_element
         style = {name: value.lower() for old, name in _OLD_ATTRIBUTES.items() if (value := element.get(old))}
+        if element.tag == "mark":
+            style["background-color"] = "yellow"
         matched = [found for *_, pseudo, rule in self._matcher.match(wrapper) if pseudo is None for found in rule]
         for _, name, value in sorted([*matched, *_declarations(element.get("style", ""))], key=lambda found: found[0]):
             style["background-color" if name == "background" else name] = value
@@ -49,12 +50,14 @@ def styled(around: Look, style: Style) -> Look:
     font = style.get("font-family") or style.get("font")
     ink = _colour(style.get("-webkit-text-fill-color") or style.get("color", ""))
     is_cut_out = "text" in (style.get("background-clip"), style.get("-webkit-background-clip"))
-    is_transparent = ink.alpha < _LEAST_OPACITY and not is_cut_out if ink else around.is_transparent
+    is_transparent = ink.alpha < LEAST_OPACITY and not is_cut_out if ink else around.is_transparent
+    scale = re.search(r"scale[xy]?\((\d*\.?\d+)[,)]", style.get("transform", ""))
     return replace(
         around,
         colour=_channels(ink) if ink else None if "color" in style and style["color"] != "inherit" else around.colour,
         background=_background(style, around.background),
         points=around.points if points is None else points,
+        width=around.width * (float(scale[1]) if scale else 1),
         is_removed=around.is_removed or _is_removed(style),
         is_transparent=is_transparent or style.get("visibility") in ("hidden", "collapse"),
         is_typewriter=is_typewriter(font.partition(",")[0]) if font else around.is_typewriter,
@@ -62,13 +65,15 @@ def styled(around: Look, style: Style) -> Look:
     )
 
 
-def indent_of(style: Style) -> float | None:
-    """None for a hanging paragraph."""
-    if (length_in_points(style.get("text-indent")) or 0) < 0:
-        return None
+def indents_of(style: Style) -> tuple[float | None, float]:
+    """On the left, None for a hanging paragraph, and on the right."""
     sides = style.get("margin", "0").split() or ["0"]
-    margin = style.get("margin-left", sides[3] if len(sides) > 3 else sides[min(1, len(sides) - 1)])
-    return (length_in_points(margin) or 0) + (length_in_points(style.get("padding-left")) or 0)
+    across = sides[min(1, len(sides) - 1)]
+    left, right = (
+        sum(length_in_points(each) or 0 for each in (style.get(f"margin-{side}", margin), style.get(f"padding-{side}")))
+        for side, margin in (("left", sides[3] if len(sides) > 3 else across), ("right", across))
+    )
+    return None if (length_in_points(style.get("text-indent")) or 0) < 0 else left, right
 
 
 def _is_removed(style: Style) -> bool:
@@ -83,9 +88,8 @@ def _is_removed(style: Style) -> bool:
         style.get("display") == "none"
         or style.get("mso-hide") == "all"
         or is_clipped
-        or bool(opacity and float(opacity[1]) < _LEAST_OPACITY * (100 if opacity[2] else 1))
+        or bool(opacity and float(opacity[1]) < LEAST_OPACITY * (100 if opacity[2] else 1))
         or bool(re.fullmatch(r"rect\((?:[01](?:px)?[, ]*){4}\)", style.get("clip", "")))
-        or bool(re.fullmatch(r"scale\(0\)", style.get("transform", "")))
         or any((length(name) or 0) < -OFF_PAGE_POINTS for name in _OFFSETS)
     )
 

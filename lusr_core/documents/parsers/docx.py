@@ -1,25 +1,26 @@
-"""Word, as its reader sees it with tracked changes accepted. Comments, headers and field codes are not read.
+"""Word, as its reader sees it, without headers and field codes.
 
 python-docx and docx2python drop insertions and text boxes or put notes into the running text, so the tree is walked.
 """
 
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from ...text.blocks import BlockKind
 from ..reading import Reading
+from .drawings import Theme
 from .embedded import read_embedded
-from .flow import Flow, flowed
+from .flow import Flow, flowed, reviewed
 from .formulas import linear
 from .look import OFF_PAGE_POINTS, WHITE, Look, hex_colour
 from .package import UNITS_A_POINT, Package, attributes, local_name, number
 from .properties import word_facts
-from .word_styles import Properties, WordStyles, filled, indent_of, placed
+from .word_styles import Properties, WordStyles, indent_of, right_indent_of
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-# A text box is stored twice: Fallback is the copy for old programs.
-_UNSHOWN = frozenset({"moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt", "instrText"})
+_UNSHOWN = frozenset({"moveFrom", "pPr", "rPr", "sdtPr", "rt", "instrText"})
+_ASIDES = {"footnote": BlockKind.NOTE, "endnote": BlockKind.NOTE, "comment": BlockKind.COMMENT}
 _HALF_A_PAGE = 612 * 792 / 2
 
 
@@ -29,20 +30,32 @@ def read(data: bytes) -> Reading:
 
 class _WordFile:
     def __init__(self, package: Package) -> None:
-        self._package, self._main = package, package.find(r"word/document\d*\.xml")
-        self._styles = WordStyles(package.tree("word/styles.xml"))
-        self._flow = Flow()
+        self._package, self._main = package, package.related("").get("officeDocument", "word/document.xml")
+        self._root, self._theme = package.tree(self._main), Theme(self._part("theme"))
+        self._styles = WordStyles(self._part("styles"), self._theme)
 
     def read(self) -> Reading:
-        root = self._package.tree(self._main)
-        page = hex_colour(attributes(root.find("{*}background")).get("color")) or WHITE
-        self._walk_children(root, Look(background=None if _has_a_backdrop(root) else page), {})
-        return replace(self._flow.reading(), facts=word_facts(self._package, root))
+        facts = word_facts(self._package, self._root)
+        # Google Docs numbers no editing sessions, and has no tracked changes but suggestions.
+        is_from_google = attributes(self._root.find("*/{*}p")).get("rsidR") == "00000000"
+        return replace(reviewed(self._read_into, facts.author, is_from_google), facts=facts)
 
-    @cached_property
-    def _notes(self) -> dict[tuple[str, str | None], Any]:
-        trees = {kind: self._package.tree(f"word/{kind}s.xml") for kind in ("footnote", "endnote")}
-        return {(kind, attributes(note).get("id")): note for kind, tree in trees.items() for note in tree}
+    def _part(self, kind: str) -> Any:
+        return self._package.tree(self._package.related(self._main).get(kind, f"word/{kind}.xml"))
+
+    def _read_into(self, flow: Flow) -> None:
+        self._flow = flow
+        self._asides = {(kind, attributes(each).get("id")): each for kind in _ASIDES for each in self._part(f"{kind}s")}
+        flow.commenters.update(attributes(each).get("author") for each in self._asides.values())
+        page = self._styles.colour(attributes(self._root.find("{*}background")), "color") or WHITE
+        self._walk_children(self._root, Look(background=None if _has_a_backdrop(self._root) else page), {})
+        for kind, identifier in [key for key in self._asides if key[0] == "comment"]:  # a reply may have no mark
+            self._aside(kind, identifier)
+
+    def _aside(self, kind: str, identifier: str | None) -> None:
+        """It is taken out once it is read, so that a note which refers to itself ends."""
+        with self._flow.aside(_ASIDES[kind]):
+            self._walk_children(self._asides.pop((kind, identifier), ()), Look(), {})
 
     def _walk_children(self, element: Any, look: Look, inherited: Properties) -> None:
         for child in element:
@@ -52,22 +65,25 @@ class _WordFile:
     def _walk(self, element: Any, name: str, look: Look, inherited: Properties) -> None:
         flow = self._flow
         match name:
-            case "t":
+            case "t" | "delText":
                 flow.add((element.text or "").replace("\n", " "), look)
             case "r":
                 self._run(element, look, inherited)
             case "p":
                 self._paragraph(element, look)
-            case "del":
-                flow.add_deleted(" " + "".join(text.text or "" for text in element.iter("{*}delText", "{*}t")))
+            case "ins" | "del":
+                with flow.change(attributes(element).get("author", ""), name == "del"):
+                    self._walk_children(element, look, inherited)
             case "tbl":
                 self._walk_children(element, self._styles.in_table(element, look), {})
-            case "tr" if element.find("{*}trPr/{*}del") is None:
-                with flow.row():
+            case "tr":
+                with flow.row(), self._deleting(element.find("{*}trPr/{*}del")):
                     self._walk_children(element, look, {})
             case "tc":
                 with flow.cell():
-                    self._walk_children(element, filled(look, attributes(element.find("{*}tcPr/{*}shd"))), {})
+                    self._walk_children(
+                        element, self._styles.filled(look, attributes(element.find("{*}tcPr/{*}shd"))), {}
+                    )
             case "txbxContent":
                 with flow.aside():
                     self._walk_children(element, look, {})
@@ -78,15 +94,19 @@ class _WordFile:
             case "altChunk":
                 part = self._package.related(self._main).get(attributes(element).get("id", ""), "")
                 flow.add_blocks(read_embedded(part, self._package.content(part)))
-            case _ if name != "tr":
+            case _:
                 self._walk_children(element, look, inherited)
 
     def _paragraph(self, element: Any, around: Look) -> None:
         kind, own, inherited = self._styles.of_paragraph(element)
-        self._walk_children(element, placed(around, own), inherited)
+        self._walk_children(element, self._styles.placed(around, own), inherited)
         is_drop_cap = own.get("framePr", {}).get("dropCap", "none") != "none"
-        if not is_drop_cap and element.find("{*}pPr/{*}rPr/{*}del") is None:
-            self._flow.end_paragraph(kind, indent_of(own))
+        with self._deleting(element.find("{*}pPr/{*}rPr/{*}del")):
+            if not is_drop_cap and not self._flow.is_deleted:
+                self._flow.end_paragraph(kind, indent_of(own), right_indent_of(own))
+
+    def _deleting(self, mark: Any) -> AbstractContextManager[None]:
+        return nullcontext() if mark is None else self._flow.change(attributes(mark).get("author", ""), True)
 
     def _run(self, element: Any, around: Look, inherited: Properties) -> None:
         look = self._styles.look(element, inherited, around)
@@ -94,24 +114,22 @@ class _WordFile:
             name = local_name(child.tag)
             if name in _CHARACTERS:
                 self._flow.add(_CHARACTERS[name], look)
-            elif name in ("footnoteReference", "endnoteReference"):
-                # Taken out once it is read, so that a note which refers to itself ends.
-                note = self._notes.pop((name.removesuffix("Reference"), attributes(child).get("id")), ())
-                with self._flow.aside(BlockKind.NOTE):
-                    self._walk_children(note, Look(), {})
-            elif name in ("drawing", "pict", "AlternateContent"):
+            elif (kind := name.removesuffix("Reference")) in _ASIDES:
+                self._aside(kind, attributes(child).get("id"))
+            elif name in ("drawing", "pict"):
                 self._drawing(child, replace(around, is_removed=look.is_removed))
             elif name not in _UNSHOWN:
                 self._walk(child, name, look, inherited)
 
-    def _drawing(self, element: Any, around: Look) -> None:
-        shown = next(iter(element.iterfind("{*}Choice")), element)
+    def _drawing(self, shown: Any, around: Look) -> None:
         has_picture = shown.find(".//{*}blip") is not None
         if has_picture:
             self._flow.add_picture(*_extent(shown))
         offsets = (abs(number(offset.text)) / UNITS_A_POINT for offset in shown.iter("{*}posOffset"))
         if max(offsets, default=0) > 1.5 * OFF_PAGE_POINTS:
             around = replace(around, is_removed=True)
+        with self._flow.aside():
+            self._theme.add_diagrams(self._flow, self._package, self._main, shown, around)
         boxes = list(shown.iter("{*}txbxContent"))
         for box in boxes:
             if next(box.iterancestors("{*}txbxContent"), None) not in boxes:

@@ -1,4 +1,4 @@
-"""An email: what its sender wrote, without the messages that it quotes or the signature."""
+"""An email, without the messages that it quotes or the signature, and a web page that was saved as one."""
 
 import email
 import email.policy
@@ -34,6 +34,10 @@ _LONGEST_SIGNATURE = 60
 def read(data: bytes) -> Reading:
     message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
     body = message.get_body(("html", "plain"))
+    if body is not None and _is_a_saved_page(message):
+        sheets = [_text(part) for part in message.walk() if part.get_content_type() == "text/css"]
+        add_page(flow := Flow(), parse_page(_text(body).encode(errors="replace")), sheets)
+        return flow.reading()
     reading, quoted = Reading([]), 0
     if body is not None:
         reading, quoted = (_from_html if body.get_content_subtype() == "html" else _from_plain)(_text(body))
@@ -45,6 +49,12 @@ def read(data: bytes) -> Reading:
         warnings.append(f"The email has {counted(attached, 'attachment')}, not read. Save attachments to check them.")
     name, address = parseaddr(str(message["From"] or ""))
     return Reading(blocks, warnings, name or address or None, address.lower() or None)
+
+
+def _is_a_saved_page(message: MIMEPart) -> bool:
+    """A browser saves a page as an email, and names itself as the sender."""
+    sender = str(message["From"] or "")
+    return "Saved by" in sender or ("@" not in sender and message.get_content_type() == "multipart/related")
 
 
 def _text(body: MIMEPart) -> str:

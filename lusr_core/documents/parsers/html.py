@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
+from urllib.parse import unquote
 
 import cssselect2
 from lxml import etree, html
 
-from ...text.blocks import BlockKind
+from ...text.blocks import APART, BlockKind
 from ...text.screening import reads_as_sentences
 from ..reading import Reading
-from .css import StyleSheets, indent_of, styled
-from .flow import Flow, flowed
+from .css import StyleSheets, indents_of, styled
+from .flow import Flow, flowed, reviewed
 from .formulas import linear
 from .look import Look
 from .styles import kind_of_style
@@ -44,15 +45,17 @@ _UNSHOWN = frozenset({"head", "title", "script", "style", "noscript", "nav", "sv
 _TYPEWRITER = frozenset({"code", "tt", "kbd", "samp"})
 # Classes, roles and ids, as Word, LibreOffice, Google Docs, pandoc and epub books give them.
 _NOTE = re.compile(r"(?:^|\s)(?:(?:doc-|mso|sd)?(?:foot|end|rear)note(?:s|text|\d+)?|(?:ftn|edn)\d+)(?:\s|$)")
-_NOTE_MARK = re.compile(r"noteref|note-ref|notereference|noteanc|notesym|backlink|note-back|ftnt_ref|pagebreak")
+_NOTE_MARK = re.compile(
+    r"noteref|note-ref|notereference|noteanc|notesym|backlink|note-back|ftnt_ref|pagebreak|msocomanchor|msocomoff|msocommentreference"
+)
+_COMMENT = re.compile(r"(?:^|\s)(?:msocomtxt|msocommenttext|comment-start|comments)(?:\s|$)")
 _REFERENCES = re.compile(r"(?:^|\s)(?:(?:doc-)?bibliography|csl-entry|csl-bib-body)(?:\s|$)")
-_FURNITURE = re.compile(r"(?:^|\s)(?:banner|contentinfo|navigation|doc-page(?:header|footer)|cmnt_ref\d+)(?:\s|$)")
+_FURNITURE = re.compile(r"(?:^|\s)(?:banner|contentinfo|navigation|doc-page(?:header|footer)|cmnt(?:_ref)?\d+)(?:\s|$)")
 
 
 def read(data: bytes) -> Reading:
-    flow = Flow()
-    add_page(flow, parse_page(data))
-    return flow.reading()
+    root = parse_page(data)
+    return reviewed(lambda flow: add_page(flow, root))
 
 
 def parse_page(data: bytes) -> Any:
@@ -81,6 +84,7 @@ class _Place:
     kind: BlockKind = BlockKind.PROSE
     indent: float | None = 0
     keeps_lines: bool = False
+    right_indent: float = 0
 
 
 class _Page:
@@ -94,23 +98,25 @@ class _Page:
         if name in _UNSHOWN or _NOTE_MARK.search(labels) or _is_furniture(element, labels):
             return
         place = self._place(wrapper, labels, around)
-        if name == "del":
-            flow.add_deleted(" " + element.text_content())
+        if name in ("ins", "del"):
+            author = element.get("data-author") or element.get("data-username") or unquote(element.get("cite", ""))
+            with flow.change(author, name == "del"):
+                self._walk_children(wrapper, place)
         elif name == "br":
             flow.add("\n", around.look)
         elif name == "math":
             is_displayed = element.get("display") == "block"
             flow.add(flowed(linear(element)), replace(place.look, is_typewriter=is_displayed))
-        elif around.kind is not BlockKind.NOTE and _is_note(element, labels):
-            with flow.aside(BlockKind.NOTE):
-                self._walk_children(wrapper, replace(place, kind=BlockKind.NOTE))
+        elif around.kind not in APART and (aside := _kind_of_aside(element, labels)):
+            with flow.aside(aside):
+                self._walk_children(wrapper, replace(place, kind=aside))
         elif name in ("tr", "td", "th"):
             with flow.row() if name == "tr" else flow.cell():
                 self._walk_children(wrapper, place)
         elif name in _BLOCKS:
-            flow.end_paragraph(around.kind, around.indent)
+            flow.end_paragraph(around.kind, around.indent, around.right_indent)
             self._walk_children(wrapper, place)
-            flow.end_paragraph(place.kind, place.indent)
+            flow.end_paragraph(place.kind, place.indent, place.right_indent)
         else:
             self._walk_children(wrapper, place)
 
@@ -130,11 +136,13 @@ class _Page:
         classes = (each.removeprefix("Mso") for each in element.get("class", "").split())
         kind = _KINDS.get(name) or (next(filter(None, map(kind_of_style, classes)), None) if name == "p" else None)
         kind = BlockKind.REFERENCE if _REFERENCES.search(labels) else kind
+        if name == "blockquote" and style.get("border") == "none":  # how a browser's editor indents
+            kind = None
         if kind is None or around.kind not in (BlockKind.PROSE, BlockKind.HEADING):
             kind = around.kind
-        own = None if name in ("li", "dd") else indent_of(style)
-        indent = None if own is None or around.indent is None else around.indent + own
-        return _Place(look, kind, indent, keeps_lines)
+        left, right = indents_of(style)
+        indent = None if left is None or around.indent is None or name in ("li", "dd") else around.indent + left
+        return _Place(look, kind, indent, keeps_lines, around.right_indent + right)
 
     def _walk_children(self, wrapper: Any, place: _Place) -> None:
         self._add(wrapper.etree_element.text, place)
@@ -147,9 +155,15 @@ class _Page:
             self._flow.add(text if place.keeps_lines else flowed(text), place.look)
 
 
-def _is_note(element: Any, labels: str) -> bool:
-    is_from_google = element.tag == "p" and len(element) and re.fullmatch(r"ftnt\d+", element[0].get("id", ""))
-    return bool(is_from_google or _NOTE.search(labels))
+def _kind_of_aside(element: Any, labels: str) -> BlockKind | None:
+    """Google Docs starts a note or a comment with a link back to its place, and gives each comment a box."""
+    link = element.find("a" if element.tag == "p" else "p/a") if element.tag in ("p", "div") else None
+    target = "" if link is None else link.get("id", "")
+    is_a_box = element.tag == "p" or (link is not None and link.getparent() is element[0])
+    is_a_comment = "comment" in (element.tag, element.get("role")) or (element.tag == "aside" and "comment" in labels)
+    if is_a_comment or _COMMENT.search(labels) or (is_a_box and re.fullmatch(r"cmnt\d+", target)):
+        return BlockKind.COMMENT
+    return BlockKind.NOTE if _NOTE.search(labels) or (is_a_box and re.fullmatch(r"ftnt\d+", target)) else None
 
 
 def _is_furniture(element: Any, labels: str) -> bool:

@@ -12,7 +12,7 @@ from ...text.blocks import BlockKind
 from ...text.warnings import counted
 from ..reading import Reading
 from .flow import Flow, flowed
-from .look import WHITE, Colour, Look, hex_colour, length_in_points
+from .look import WHITE, Colour, Look, hex_colour, length_in_points, named_colour
 
 _HEADINGS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
 _CITATIONS = ("cite", "citep", "citet", "citealp", "autocite", "parencite", "textcite", "footcite", "ref", "eqref")
@@ -29,13 +29,12 @@ _UNSHOWN = (
 _UNSHOWN_ALONE = ("maketitle", "tableofcontents", "title", "author", "date", "newcommand", "renewcommand", "setlength")
 _PAGE_STYLE = ("pagestyle", "thispagestyle", "lhead", "chead", "rhead", "lfoot", "cfoot", "rfoot", "markright")
 _SHOWN = ("textbf", "textit", "emph", "underline", "textsc", "textrm", "textsf", "texttt", "mbox", "hl", "caption")
+_ASIDES = dict.fromkeys(("footnote", "endnote", "footnotetext"), BlockKind.NOTE) | {"todo": BlockKind.COMMENT}
 _LINKS = ("href", "hypertarget", "hyperlink", "texorpdfstring")
 _ARGUMENTS = (
     dict.fromkeys((*_HEADINGS, *_UNSHOWN, *_SHOWN, *_PAGE_STYLE), "*[{")
     | dict.fromkeys(_CITATIONS, "*[[{")
-    | dict.fromkeys(
-        ("footnote", "endnote", "footnotetext", "color", "pagecolor", "bibitem", "phantom", "enquote"), "[{"
-    )
+    | dict.fromkeys((*_ASIDES, "color", "pagecolor", "bibitem", "phantom", "enquote"), "[{")
     | dict.fromkeys(_LINKS, "{{")
     | dict.fromkeys(("textcolor", "colorbox"), "[{{")
     | {
@@ -84,7 +83,7 @@ class _Source:
         # pylatexenc would read a listing's braces and dollars as LaTeX.
         source = _VERBATIM.sub(lambda _: f"\\begin{{listed}}{next(numbers)}\\end{{listed}}", source)
         self._source = _COMMENTED_OUT.sub("", source.replace("\r\n", "\n"))
-        self._colours: dict[str, Colour | None] = {"white": WHITE, "black": (0, 0, 0)}
+        self._colours: dict[str, Colour | None] = {}
         for name, model, value in re.findall(r"\\definecolor\{(\w+)\}\{(\w+)\}\{([^{}]*)\}", source):
             self._colours[name] = self._colour(model, value)
 
@@ -131,8 +130,8 @@ class _Source:
             inner = {"blockquote": BlockKind.QUOTATION, "caption": kind}.get(name, BlockKind.HEADING)
             self._walk(arguments[-1:], look, inner)
             flow.end_paragraph(inner)
-        elif name in ("footnote", "endnote", "footnotetext"):
-            with flow.aside(BlockKind.NOTE):
+        elif name in _ASIDES:
+            with flow.aside(_ASIDES[name]):
                 self._walk(arguments[-1:], look, kind)
         elif name in ("item", "par", "bibitem"):
             flow.end_paragraph(kind)
@@ -184,7 +183,7 @@ class _Source:
 
     def _colour(self, model: str | None, value: str) -> Colour | None:
         if not model:
-            return self._colours.get(value.strip().lower(), self._colours.get(value))
+            return self._colours.get(value) or named_colour(value.strip())
         if model == "HTML":
             return hex_colour(value)
         parts = [float(part) * (1 if model == "RGB" else 255) for part in re.findall(r"\d*\.?\d+", value)]

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from tinycss2.color3 import RGBA, parse_color
+
 Colour = tuple[int, int, int]
 
 WHITE: Colour = (255, 255, 255)
@@ -10,6 +12,9 @@ SMALLEST_POINTS = 4
 # Further than this from its place, text is off any page.
 OFF_PAGE_POINTS = 700
 
+LEAST_OPACITY = 0.1
+
+_NARROWEST = 0.15
 _LEAST_CONTRAST = 32
 _TYPEWRITER = re.compile(
     r"courier|consol|menlo|monaco|mono(?!type)|typewriter|code\b|cmtt|sftt|cascadia", re.IGNORECASE
@@ -26,12 +31,14 @@ class Look:
     is_removed: bool = False
     """It takes no room on the page."""
     is_transparent: bool = False
+    width: float = 1
+    """Of its letters, as a share of their usual width."""
     is_typewriter: bool = False
     is_raised: bool = False
 
     @property
     def is_hidden(self) -> bool:
-        if self.is_removed or self.is_transparent or self.points < SMALLEST_POINTS:
+        if self.is_removed or self.is_transparent or self.points < SMALLEST_POINTS or self.width < _NARROWEST:
             return True
         return self.colour is not None and self.background is not None and are_alike(self.colour, self.background)
 
@@ -45,6 +52,14 @@ def hex_colour(value: str | None) -> Colour | None:
         return None
     red, green, blue = bytes.fromhex(value[-6:])
     return red, green, blue
+
+
+def named_colour(name: str) -> Colour | None:
+    """As CSS writes it. Office and LaTeX share most of its names."""
+    found = parse_color(name)
+    return (
+        (round(255 * found.red), round(255 * found.green), round(255 * found.blue)) if isinstance(found, RGBA) else None
+    )
 
 
 def is_typewriter(font: str | None) -> bool:

@@ -9,8 +9,8 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from ...text.screening import reads_as_sentences
 from ..reading import Reading
 from . import html
-from .flow import PROSE_CELL_WORDS
 
+_LONGEST_FRONT_MATTER = 30
 # Line breaks are kept: many writers start a paragraph without a blank line, and normalising undoes wrapping.
 _MARKDOWN = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
 _MARKDOWN.use(footnote_plugin).use(front_matter_plugin)
@@ -29,7 +29,7 @@ def as_html(source: str) -> str:
         matter = tokens[0].content
         if ":" not in matter.strip().partition("\n")[0]:  # two rules, with ordinary text between them
             return as_html("\n" + source)
-        if len(matter.split()) > PROSE_CELL_WORDS and reads_as_sentences(matter):
+        if len(matter.split()) > _LONGEST_FRONT_MATTER and reads_as_sentences(matter):
             unshown.append(matter)
     hidden = "".join(f"<p hidden>{escaping.escape(text)}</p>" for text in unshown)
     return f"<body>{hidden}{_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, definitions)}"

@@ -9,16 +9,15 @@ from typing import Any
 from lxml import etree
 from pydantic import TypeAdapter
 
-from ...errors import InputError
 from ..facts import FileFacts
-from .package import Package
+from .package import Package, parse_xml
 
 _LONGEST = 200
 _PDF_DATE = re.compile(r"(?:D:)?(\d{8})(\d{4}(?:\d\d)?)?(Z|[+-]\d\d(?:'?\d\d)?)?")
 
 
 def word_facts(package: Package, body: Any) -> FileFacts:
-    core, application = _values(package, "docProps/core.xml"), _values(package, "docProps/app.xml")
+    core, application = (_values(package.content(f"docProps/{name}.xml")) for name in ("core", "app"))
     return FileFacts(
         author=core.get("creator"),
         last_editor=core.get("lastModifiedBy"),
@@ -33,8 +32,8 @@ def word_facts(package: Package, body: Any) -> FileFacts:
     )
 
 
-def open_document_facts(package: Package, body: Any) -> FileFacts:
-    meta = _values(package, "meta.xml")
+def open_document_facts(stored: bytes, body: Any) -> FileFacts:
+    meta = _values(stored)
     return FileFacts(
         author=meta.get("initial-creator"),
         last_editor=meta.get("creator"),
@@ -61,9 +60,9 @@ def pdf_facts(document: Any) -> FileFacts:
     )
 
 
-def _values(package: Package, part: str) -> Mapping[str, str]:
-    with suppress(etree.XMLSyntaxError, InputError):
-        elements = package.tree(part).iter(etree.Element)
+def _values(part: bytes) -> Mapping[str, str]:
+    with suppress(etree.XMLSyntaxError):
+        elements = parse_xml(part).iter(etree.Element)
         return {etree.QName(element).localname: text for element in elements if (text := _line(element.text))}
     return {}
 

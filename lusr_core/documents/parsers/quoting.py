@@ -1,15 +1,14 @@
-"""Block quotations that only an indent marks."""
+"""Block quotations that no style marks."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from ...text.blocks import BlockKind
+from ...text.blocks import APART, BlockKind
+from ...text.lead_ins import ITEM, is_quoted
 from ...text.quotations import SHORTEST_QUOTATION
 
 _LEAST_INDENT_POINTS = 17
-_ITEM = re.compile(r"(?:[-*\u2022\u25e6\u25aa\uf0b7]|\(?\w{1,3}[.)])\s")
 
 
 @dataclass
@@ -19,32 +18,27 @@ class Paragraph:
     indent: float | None = 0
     """Of all its lines, in points. None for a list's item, a hanging paragraph, and one in a cell or a box."""
     page: int | None = None
+    right_indent: float = 0
 
 
 def mark_indented(paragraphs: Sequence[Paragraph]) -> None:
-    """Prose that stands in from the prose before it is quoted, unless it answers a question or goes on from an item."""
-    running = [each for each in paragraphs if each.kind not in (BlockKind.NOTE, BlockKind.HIDDEN)]
-    margins = (each.indent for each in running if each.kind is BlockKind.PROSE and _is_long([each]))
-    margin = min((indent for indent in margins if indent is not None), default=0)
+    running = [each for each in paragraphs if each.kind not in APART]
+    body = [each for each in running if each.kind is BlockKind.PROSE and len(each.text.split()) >= SHORTEST_QUOTATION]
+    margin = min((each.indent for each in body if each.indent is not None), default=0)
+    right_margin = min((each.right_indent for each in body), default=0)
 
     def stands_in(paragraph: Paragraph) -> bool:
-        is_plain = paragraph.kind is BlockKind.PROSE and not _ITEM.match(paragraph.text)
+        is_plain = paragraph.kind is BlockKind.PROSE and not ITEM.match(paragraph.text)
         return is_plain and paragraph.indent is not None and paragraph.indent >= margin + _LEAST_INDENT_POINTS
 
-    before: Paragraph | None = None
-    for is_indented, group in groupby(running, stands_in):
-        run = list(group)
-        if is_indented and _is_long(run) and (before is None or not _asks_or_lists(before)):
-            for paragraph in run:
-                paragraph.kind = BlockKind.QUOTATION
-        before = run[-1]
+    def is_narrowed(paragraph: Paragraph) -> bool:
+        return paragraph.right_indent >= right_margin + _LEAST_INDENT_POINTS
 
-
-def _is_long(paragraphs: Sequence[Paragraph]) -> bool:
-    return sum(len(paragraph.text.split()) for paragraph in paragraphs) >= SHORTEST_QUOTATION
-
-
-def _asks_or_lists(paragraph: Paragraph) -> bool:
-    if paragraph.kind not in (BlockKind.PROSE, BlockKind.HEADING):
-        return False
-    return paragraph.indent is None or paragraph.text.endswith("?") or bool(_ITEM.match(paragraph.text))
+    runs = [list(run) for _, run in groupby(running, stands_in)]
+    for above, run in pairwise([[Paragraph("")], *runs]):
+        # What stands in under a heading or a list's item goes on from it.
+        lead = above[-1].text if above[-1].kind is not BlockKind.HEADING and above[-1].indent is not None else ""
+        for part, is_narrow in ((run, False), (list(filter(is_narrowed, run)), True)) if stands_in(run[0]) else ():
+            if is_quoted(" ".join(each.text for each in part), lead, is_narrow):
+                for paragraph in part:
+                    paragraph.kind = BlockKind.QUOTATION

@@ -9,7 +9,7 @@ from striprtf.striprtf import charset_map, destinations, specialchars
 
 from ...text.blocks import BlockKind
 from ..reading import Reading
-from .flow import Flow
+from .flow import Flow, reviewed
 from .look import WHITE, Colour, Look, is_typewriter
 from .styles import kind_of_style
 
@@ -17,13 +17,15 @@ _TOKEN = re.compile(
     r"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?|\\(?P<symbol>[^'])|(?P<brace>[{}])"
     r"|(?P<text>(?:[^\\{}]+|\\'[0-9a-fA-F]{2})+)|\\'",
 )
-_READ_ALL_THE_SAME = frozenset({"field", "fldrslt", "footnote", "shp", "shpinst", "shptxt", "shpgrp"})
+_ASIDES = {"footnote": BlockKind.NOTE, "annotation": BlockKind.COMMENT, "shptxt": None}
+_READ_ALL_THE_SAME = frozenset({"field", "fldrslt", "shp", "shpinst", "shpgrp", *_ASIDES})
 _SKIPPED = (frozenset(destinations) | {"listtext", "pntext"}) - _READ_ALL_THE_SAME
 _BREAKS = ("par", "sect", "page", "\n", "\r")
 
 
 def read(data: bytes) -> Reading:
-    return _RichText(data.decode("latin-1")).read()
+    source = data.decode("latin-1")
+    return reviewed(lambda flow: _RichText(source, flow).read(), _table(source, "author").strip())
 
 
 @dataclass
@@ -34,9 +36,12 @@ class _Group:
     font: int = 0
     shading: Colour | None = None
     is_deleted: bool = False
+    is_inserted: bool = False
+    reviser: int = 0
     is_skipped: bool = False
     kind: BlockKind = BlockKind.PROSE
     indent: float = 0
+    right_indent: float = 0
     hangs: bool = False
     in_table: bool = False
     is_drop_cap: bool = False
@@ -46,8 +51,10 @@ class _Group:
 
 
 class _RichText:
-    def __init__(self, source: str) -> None:
-        self._source, self._flow = source, Flow()
+    def __init__(self, source: str, flow: Flow) -> None:
+        self._source, self._flow = source, flow
+        self._revisers = dict(enumerate(re.findall(r"\{([^{};]*);", _table(source, "revtbl"))))
+        flow.commenters.update(re.findall(r"\\atnauthor ([^{}]*)", source))
         fonts = re.findall(r"\\f(\d+)((?:[^;{}]|\{[^{}]*\})*)", _table(source, "fonttbl"))
         self._fonts = {int(index): description for index, description in fonts}
         self._colours = [_colour(entry) for entry in _table(source, "colortbl").split(";")]
@@ -60,7 +67,7 @@ class _RichText:
         self._to_skip = self._cell_start = self._row_start = 0
         self._row_is_filled = False
 
-    def read(self) -> Reading:
+    def read(self) -> None:
         position, is_optional = 0, False
         while token := _TOKEN.search(self._source, position):
             position, group = token.end(), self._groups[-1]
@@ -80,7 +87,6 @@ class _RichText:
             is_optional = token["symbol"] == "*"
         while len(self._groups) > 1:
             self._brace("}")
-        return self._flow.reading()
 
     def _brace(self, brace: str) -> bool:
         """False at the document's end."""
@@ -106,9 +112,10 @@ class _RichText:
 
     def _add(self, text: str) -> None:
         group = self._groups[-1]
-        if group.is_deleted:
-            self._flow.add_deleted(text)
-        elif group.look.background == self._page and (group.shading or (group.in_table and self._row_is_filled)):
+        reviser = self._revisers.get(group.reviser, "")
+        self._flow.inserted_by = reviser if group.is_inserted else None
+        self._flow.deleted_by = reviser if group.is_deleted else None
+        if group.look.background == self._page and (group.shading or (group.in_table and self._row_is_filled)):
             self._flow.add(text, replace(group.look, background=group.shading))
         else:
             self._flow.add(text, group.look)
@@ -125,10 +132,10 @@ class _RichText:
         elif word == "row":
             flow.end_row(self._row_start)
             self._cell_start = self._row_start = len(flow.paragraphs)
-        elif word in ("footnote", "shptxt") and group.aside is None:
+        elif word in _ASIDES and group.aside is None:
             group.aside = ExitStack()
-            group.aside.enter_context(flow.aside(BlockKind.NOTE if word == "footnote" else None))
-            group.look = Look(background=WHITE if word == "footnote" else None)
+            group.aside.enter_context(flow.aside(_ASIDES[word]))
+            group.look = Look(background=WHITE if _ASIDES[word] else None)
         elif word == "u":
             self._add(chr(value % 0x10000))
             self._to_skip = group.stand_ins
@@ -141,12 +148,14 @@ class _RichText:
     def _set_paragraph(self, group: _Group, word: str, value: int) -> None:
         match word:
             case "pard":
-                group.kind, group.indent, group.shading = BlockKind.PROSE, 0, None
+                group.kind, group.indent, group.right_indent, group.shading = BlockKind.PROSE, 0, 0, None
                 group.hangs = group.in_table = group.is_drop_cap = False
             case "s":
                 group.kind = self._kinds.get(value) or BlockKind.PROSE
             case "li":
                 group.indent = value / 20
+            case "ri":
+                group.right_indent = value / 20
             case "fi" | "ls":
                 group.hangs = value < 0 or word == "ls"
             case "intbl":
@@ -168,11 +177,17 @@ class _RichText:
     def _set_characters(self, group: _Group, word: str, value: int) -> None:
         match word:
             case "plain":
-                group.look, group.is_deleted = Look(background=self._page), False
+                group.look, group.is_deleted, group.is_inserted = Look(background=self._page), False, False
             case "v":
                 group.look = replace(group.look, is_removed=bool(value))
             case "deleted":
                 group.is_deleted = bool(value)
+            case "revised":
+                group.is_inserted = bool(value)
+            case "revauth" | "revauthdel":
+                group.reviser = value
+            case "charscalex":
+                group.look = replace(group.look, width=value / 100 or 1)
             case "cf":
                 group.look = replace(group.look, colour=self._numbered_colour(value))
             case "cb" | "highlight" | "chcbpat":
@@ -187,7 +202,7 @@ class _RichText:
 
     def _end_paragraph(self) -> None:
         group = self._groups[-1]
-        self._flow.end_paragraph(group.kind, None if group.hangs else group.indent)
+        self._flow.end_paragraph(group.kind, None if group.hangs else group.indent, group.right_indent)
         if not group.in_table and not any(each.aside for each in self._groups):
             self._cell_start = self._row_start = len(self._flow.paragraphs)
 

@@ -32,7 +32,9 @@ def read(data: bytes) -> Reading:
     blocks = [Block(each.kind, mender.mend(each.text), each.page) for each in paragraphs]
     _check_text(Reading(blocks).text.split(), pages)
     hidden = [Block(BlockKind.HIDDEN, page.hidden, page.number) for page in pages if page.hidden]
-    return Reading([*blocks, *hidden], [*_about_pictures(pages), *mended_letters(mender.ligatures)], facts=facts)
+    comments = [Block(BlockKind.COMMENT, comment, page.number) for page in pages for comment in page.comments]
+    warnings = [*_about_pictures(pages), *mended_letters(mender.ligatures)]
+    return Reading([*blocks, *hidden, *comments], warnings, facts=facts)
 
 
 def _pages_and_facts(data: bytes) -> tuple[list[Page], FileFacts]:

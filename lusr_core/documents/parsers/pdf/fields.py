@@ -1,8 +1,9 @@
-"""What was typed into a form's fields and into text boxes. It is stored beside the page, not on it."""
+"""What was typed into a form's fields, text boxes and comments. It is stored beside the page, not on it."""
 
 import ctypes
 import re
 from collections.abc import Callable, Iterator
+from enum import Enum, auto
 from functools import partial
 from typing import Any
 
@@ -15,23 +16,36 @@ _UNSHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _USUAL_POINTS = 11
 
 
-def read_fields(page: Any) -> Iterator[Span]:
+class Typed(Enum):
+    ANSWER = auto()
+    COMMENT = auto()
+    TEXT_BOX = auto()
+    """It can be either."""
+
+
+def read_fields(page: Any) -> Iterator[tuple[Typed, Span]]:
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, index)
         try:
-            if text := _typed(annotation, page.formenv).strip():
-                yield _as_span(annotation, re.sub(r"\r\n?", "\n", text), page.get_bbox())
+            kind = _kind(annotation)
+            text = _answer(annotation, page.formenv) if kind is Typed.ANSWER else _value(annotation, b"Contents")
+            if kind and text.strip():
+                yield kind, _as_span(annotation, re.sub(r"\r\n?", "\n", text.strip()), page.get_bbox())
         finally:
             raw.FPDFPage_CloseAnnot(annotation)
 
 
-def _typed(annotation: Any, form: Any) -> str:
-    kind = raw.FPDFAnnot_GetSubtype(annotation)
-    if kind == raw.FPDF_ANNOT_FREETEXT:
-        # A box with an arrow to the text is a marker's comment.
-        return "" if raw.FPDFAnnot_HasKey(annotation, b"CL") else _value(annotation, b"Contents")
-    if kind != raw.FPDF_ANNOT_WIDGET:
-        return ""
+def _kind(annotation: Any) -> Typed | None:
+    subtype = raw.FPDFAnnot_GetSubtype(annotation)
+    if subtype == raw.FPDF_ANNOT_FREETEXT:
+        has_an_arrow_or_replies = any(raw.FPDFAnnot_HasKey(annotation, key) for key in (b"CL", b"IRT"))
+        return Typed.COMMENT if has_an_arrow_or_replies else Typed.TEXT_BOX
+    if subtype in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
+        return None
+    return Typed.ANSWER if subtype == raw.FPDF_ANNOT_WIDGET else Typed.COMMENT
+
+
+def _answer(annotation: Any, form: Any) -> str:
     if not form:
         return _value(annotation, b"V") if _value(annotation, b"FT") == "Tx" else ""
     is_text = raw.FPDFAnnot_GetFormFieldType(form, annotation) == raw.FPDF_FORMFIELD_TEXTFIELD

@@ -71,7 +71,7 @@ class _Body:
     def is_furniture(self, line: Line, page: Page, is_set_off: bool, pages_with_it: int) -> bool:
         from_edge = min(line.depth, page.height - line.depth)
         in_margin = from_edge < _MARGIN_SHARE * page.height
-        recurs = pages_with_it >= max(2, self._pages / 3)
+        recurs = pages_with_it >= max(2, self._pages // 3)
         if _PAGE_NUMBER.fullmatch(line.text):
             return in_margin or is_set_off or recurs or line.text.isdecimal()
         if line.is_artifact and in_margin and (is_set_off or not self._is_full(line)):
@@ -84,8 +84,11 @@ class _Body:
         if not self._is_prose(line):
             is_running = recurs and (in_margin or is_set_off or any(map(str.isdecimal, line.text)))
             return is_running or (in_margin and self._is_lone_furniture(line, page, is_set_off, is_outermost))
-        is_numbered = _has_page_number(line, page) and not _ENDS_SENTENCE.search(line.text)
-        return is_outermost and (recurs or is_numbered) and not line.text[0].islower()
+        is_open = not _ENDS_SENTENCE.search(line.text)
+        is_numbered = is_open and _has_page_number(line, page)
+        has_a_number = is_open and page.number > 1 and re.search(r"^\d{1,3}\s+[A-Z]|\s\d{1,3}$", line.text) is not None
+        is_running = is_outermost and (recurs or is_numbered or has_a_number)
+        return (is_running or (in_margin and is_set_off and has_a_number and recurs)) and not line.text[0].islower()
 
     def _is_lone_furniture(self, line: Line, page: Page, is_set_off: bool, is_outermost: bool) -> bool:
         """Of a short line in a margin that no other page repeats."""

@@ -8,7 +8,8 @@ from typing import Any
 
 from pypdfium2 import raw
 
-from .fields import read_fields
+from .comments import is_a_comment, without_balloons
+from .fields import Typed, read_fields
 from .line_numbers import without_margin_numbers, without_typed_numbers
 from .lines import Frame, Line, lines_of, usual_points
 from .spans import BROKEN, Box, Span, read_spans
@@ -32,6 +33,7 @@ class Page:
     hidden_in_margins: str
     is_picture: bool
     is_recognised: bool
+    comments: list[str]
 
 
 def read_page(document: Any, index: int) -> Page:
@@ -39,25 +41,28 @@ def read_page(document: Any, index: int) -> Page:
         page.set_rotation(0)
         with closing(page.get_textpage()) as text_page:
             spans = read_spans(text_page)
-        canvas, pictures, fields = Canvas(page), pictures_of(page), list(read_fields(page))
+        canvas, pictures, typed = Canvas(page), pictures_of(page), list(read_fields(page))
+        fields = [field for kind, field in typed if kind is not Typed.COMMENT]
         dots = _dots(page)
         is_recognised = mark_hidden(spans, canvas, pictures)
         is_picture = not is_recognised and _is_picture([*spans, *fields], pictures, canvas)
     shown = [span for span in spans if not span.is_hidden]
     frame = Frame(canvas.box, _usual_direction(shown))
-    lines = lines_of(without_margin_numbers(_without_watermarks(shown, frame), frame), frame)
+    body, comments = without_balloons(_without_watermarks(shown, frame), frame)
+    lines = lines_of(without_margin_numbers(body, frame), frame)
     lines = without_typed_numbers(lines)
     for dot in dots:
         _add_bullet(dot, lines, frame)
-    for field in fields:
-        if not field.is_hidden:
-            _insert(
-                Line(field.text, *frame.across(field.box), frame.depth(field.origin), field.points, is_field=True),
-                lines,
-            )
+    printed = list(lines)
+    for kind, field in typed:
+        line = Line(field.text, *frame.across(field.box), frame.depth(field.origin), field.points, is_field=True)
+        if kind is Typed.COMMENT or (kind is Typed.TEXT_BOX and not field.is_hidden and is_a_comment(line, printed)):
+            comments.append(field.text)
+        elif not field.is_hidden:
+            _insert(line, lines)
     inner = [span for span in (*spans, *fields) if not _is_in_margin(span, canvas.box)]
     outer = [span for span in (*spans, *fields) if _is_in_margin(span, canvas.box)]
-    return Page(index + 1, frame.height, lines, _hidden(inner), _hidden(outer), is_picture, is_recognised)
+    return Page(index + 1, frame.height, lines, _hidden(inner), _hidden(outer), is_picture, is_recognised, comments)
 
 
 def _is_in_margin(span: Span, page: Box) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ....text.blocks import BlockKind
 from ....text.layout import typed_kinds
@@ -11,9 +12,10 @@ from .furniture import usual_leading
 from .lines import Line, usual_points
 from .pages import Page
 from .spans import BROKEN
-from .tables import aligned_rows
+from .tables import aligned_rows, with_labels_apart
 
 _DEEPEST_INDENT = 110
+_LEAST_SHIFT = 12
 _LONG_LINE_WORDS = 5
 _ITEM = re.compile(r"(?:[\u2022\u25e6\u25aa\uf0b7\u25cf]|\d{1,2}[.)]|\[\d{1,3}\])\s")
 _ENDS_SENTENCE = re.compile(r"[.!?:\u2026][\"'\u201d\u2019)\]]*$")
@@ -26,9 +28,12 @@ class _Placed:
     indent: float
     room: float
     """Between its end and the column's."""
+    right_indent: float
 
 
 def paragraphs_of(pages: Sequence[Page]) -> list[Paragraph]:
+    for page in pages:
+        page.lines = list(with_labels_apart(page.lines))
     lines = [line for page in pages for line in page.lines]
     body, leading = usual_points(lines), usual_leading(pages)
     _mark_code_and_tables([line for line in lines if line.kind is BlockKind.PROSE and not line.is_field])
@@ -64,16 +69,23 @@ def _placed(pages: Sequence[Page]) -> Iterator[_Placed]:
     for page in pages:
         lines = [line for line in page.lines if line.kind is not BlockKind.NOTE]
         long = [line for line in lines if len(line.text.split()) >= _LONG_LINE_WORDS and not line.is_field]
-        # A page can hold nothing but the end of a quotation, but facing pages can have different margins.
-        is_all_alike = len({round(line.left) for line in long}) <= 1 and len({round(e.left) for e in earlier}) > 1
-        known = [*long, *earlier] if is_all_alike else long
+        # A page can hold nothing but indented text. A facing page's other margins move both its edges.
+        shift = max((line.right for line in long), default=0) - max((line.right for line in earlier), default=0)
+        known = [*long, *earlier] if shift < _LEAST_SHIFT else long
         lefts = sorted({round(line.left) for line in known})
         for line in lines:
             margin = next((left for left in lefts if line.left - _DEEPEST_INDENT < left < line.left + 1), line.left)
             ends = [other.right for other in long if abs(other.left - line.left) < _DEEPEST_INDENT] or [line.right]
+            widest = max(other.right for other in (line, *known) if abs(other.left - line.left) < _DEEPEST_INDENT)
             same = [other.right for other in long if abs(other.left - line.left) < 2]
             right = max(same) if len(same) > 1 and line.left - margin > 2 else sorted(ends)[int(0.9 * (len(ends) - 1))]
-            yield _Placed(line, page.number, line.left - margin, (right - line.right) / max(1, right - margin))
+            yield _Placed(
+                line,
+                page.number,
+                line.left - margin,
+                (right - line.right) / max(1, right - margin),
+                widest - line.right,
+            )
         earlier = long
 
 
@@ -110,7 +122,14 @@ def _paragraph(group: Sequence[_Placed], body: float) -> Paragraph:
     # One line's indent may be a first line's, and centred lines have no one indent.
     is_block = len(group) > 1 and max(indents[1:]) - min(indents[1:]) < 3
     hangs = is_block and indents[1] > indents[0] + 3
-    return Paragraph(_joined(lines), kind, None if hangs else min(indents) if is_block else 0, first.page)
+    # A ragged line falls short of the margin by as much as the next word.
+    short = (one.right_indent - _first_word_points(below.line) for one, below in pairwise(group))
+    right = max(0, min(short, default=0))
+    return Paragraph(_joined(lines), kind, None if hangs else min(indents) if is_block else 0, first.page, right)
+
+
+def _first_word_points(line: Line) -> float:
+    return (line.right - line.left) * (len(line.text.partition(" ")[0]) + 1) / len(line.text)
 
 
 def _joined(lines: Sequence[Line]) -> str:

@@ -3,13 +3,14 @@
 import ctypes
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from pypdfium2 import raw
 
-from ..look import SMALLEST_POINTS, Colour, is_typewriter
+from ..look import LEAST_OPACITY, SMALLEST_POINTS, Colour, is_typewriter
 
 Box = tuple[float, float, float, float]
 """Left, bottom, right and top, in points from the page's lower left corner."""
@@ -22,7 +23,9 @@ CELL_GAP = 1.8
 _PDFIUM_HYPHEN = "\x02"
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _OUTLINED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)
-_LEAST_OPACITY = 25
+# Of the type's size. The narrowest letters stand further apart.
+_OVERPRINT = 0.13
+_COPIES_COMPARED = 20
 _WIDEST_LETTERS = 0.56
 
 
@@ -40,6 +43,7 @@ class Span:
     is_artifact: bool = False
     """The program that wrote the file says that it is no part of the content."""
     is_hidden: bool = False
+    width: float = 1
 
 
 def read_spans(text_page: Any) -> list[Span]:
@@ -51,7 +55,21 @@ def read_spans(text_page: Any) -> list[Span]:
         for first, stop in zip(cuts, [*cuts[1:], len(filled)], strict=False):
             after = characters.text[filled[stop - 1] + 1 : filled[stop]] if stop < len(filled) else " "
             spans += characters.spans(filled[first], filled[stop - 1], after)
-    return spans
+    return _printed_once(spans)
+
+
+def _printed_once(spans: list[Span]) -> list[Span]:
+    """Some programs make bold by printing a text again, a little to one side."""
+    kept: list[Span] = []
+    places: dict[tuple[str, Colour | None, bool], list[tuple[float, float]]] = defaultdict(list)
+    for span in spans:
+        earlier = places[span.text.strip(), span.colour, span.is_painted]
+        if all(math.dist(span.origin, place) > _OVERPRINT * span.points for place in earlier[-_COPIES_COMPARED:]):
+            kept.append(span)
+        elif kept[-1].text == span.text.strip():
+            kept[-1].text = span.text
+        earlier.append(span.origin)
+    return kept
 
 
 class _Characters:
@@ -86,9 +104,8 @@ class _Characters:
 
     def _span(self, first: int, last: int, after: str) -> Span:
         handle, drawn = self._handle, raw.FPDFText_GetTextObject(self._handle, first)
-        matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+        matrix = raw.FS_MATRIX()
         raw.FPDFText_GetMatrix(handle, first, matrix)
-        raw.FPDFText_GetCharOrigin(handle, first, x, y)
         boxes = self._box(first), self._box(last)
         left, bottom, right, top = zip(*boxes, strict=True)
         points = abs(raw.FPDFText_GetFontSize(handle, first)) * math.hypot(matrix.c, matrix.d)
@@ -101,16 +118,31 @@ class _Characters:
         font = ctypes.create_string_buffer(128)
         raw.FPDFText_GetFontInfo(handle, first, font, len(font), None)
         return Span(
-            self.text[first : last + 1] + after,
+            self._printed_once(first, last, points) + after,
             (min(left), min(bottom), max(right), max(top)),
-            (x.value, y.value),
+            self._origin(first),
             round(math.degrees(math.atan2(matrix.b, matrix.a))) % 360,
             points,
             (red.value, green.value, blue.value) if has_colour else None,
-            is_painted=mode not in _UNPAINTED and opacity.value >= _LEAST_OPACITY,
+            is_painted=mode not in _UNPAINTED and opacity.value / 255 >= LEAST_OPACITY,
             is_typewriter=is_typewriter(font.value.decode("latin-1")),
             is_artifact=_is_artifact(drawn),
+            width=math.hypot(matrix.a, matrix.b) / (math.hypot(matrix.c, matrix.d) or 1),
         )
+
+    def _printed_once(self, first: int, last: int, points: float) -> str:
+        """The same for letters within one command. A ligature's letters share one place exactly."""
+
+        def once(pair: re.Match[str]) -> str:
+            shift = math.dist(self._origin(first + pair.start()), self._origin(first + pair.end() - 1))
+            return pair[1] if 0 < shift < _OVERPRINT * points else pair[0]
+
+        return re.sub(r"(\S)\1", once, self.text[first : last + 1])
+
+    def _origin(self, index: int) -> tuple[float, float]:
+        x, y = ctypes.c_double(), ctypes.c_double()
+        raw.FPDFText_GetCharOrigin(self._handle, index, x, y)
+        return x.value, y.value
 
     def _address(self, index: int) -> int | None:
         return ctypes.cast(raw.FPDFText_GetTextObject(self._handle, index), ctypes.c_void_p).value

@@ -1,7 +1,12 @@
-"""Tables whose columns stand too close together for a gap alone to show them."""
+"""Tables that their gaps alone do not show: those with close columns, and those whose cells wrap."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import zip_longest
 
+from ....text.blocks import BlockKind
+from ....text.lead_ins import ITEM
+from ....text.screening import is_an_answer
 from .lines import Line
 
 _FEWEST_ROWS = 3
@@ -24,6 +29,18 @@ def aligned_rows(lines: Sequence[Line]) -> Iterator[Line]:
         if len(run) >= _FEWEST_ROWS and max(gaps) > _LEAST_GAP:
             yield from run
         run, shared = [line] if line else [], own
+
+
+def with_labels_apart(lines: Sequence[Line]) -> Iterator[Line]:
+    """Where a row's last cell goes on below, its first line is parted from the cells before it."""
+    for line, below in zip_longest(lines, lines[1:]):
+        label, _, cell = line.text.rpartition("\t")
+        wraps = below and "\t" not in below.text and any(abs(start - below.left) < 2 for start, _ in line.stops)
+        if label and wraps and not ITEM.fullmatch(f"{label} ") and is_an_answer(f"{cell} {below.text}"):
+            yield replace(line, text=label, right=below.left, kind=BlockKind.TABLE, stops=())
+            yield replace(line, text=cell, left=below.left, stops=())
+        else:
+            yield line
 
 
 def _stops(line: Line) -> set[int]:

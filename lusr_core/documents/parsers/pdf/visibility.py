@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from pypdfium2 import raw
 
-from ..look import SMALLEST_POINTS, are_alike
+from ..look import Look, are_alike
 from .spans import Box, Span
 
 _LONGEST_SIDE_PIXELS = 1200
@@ -31,7 +31,8 @@ class Canvas:
         return bool(pixels.size) and any(np.ptp(pixels[:, :, channel]) > _LEAST_INK for channel in range(3))
 
     def shows(self, span: Span) -> bool:
-        if not span.is_painted or span.points < SMALLEST_POINTS or not (pixels := self._within(span.box)).size:
+        look = Look(points=span.points, width=span.width, is_transparent=not span.is_painted)
+        if look.is_hidden or not (pixels := self._within(span.box)).size:
             return False
         # A stop is too small to be sure of, and a rare script may have no font here.
         if re.search("[A-Za-z]{2}", span.text) and not self.has_ink(span.box):
