@@ -6,6 +6,7 @@ from typing import Any
 
 from accelerate import Accelerator
 
+from .encoder.weight_folders import TRAINED_PARTS, weight_folder
 from .errors import InputError
 from .research.trainers.classifier import BinaryClassifier
 from .research.trainers.protonet import ProtoNet
@@ -45,11 +46,12 @@ def train_recipe(
     if isinstance(recipe, FittingRecipe):
         if stop_at:
             raise InputError(f"The {recipe.method} method has no steps to stop at.")
-        if recipe.method == "ngrams":
-            make_ngram_detector(recipe, data, out / "weights")
-        elif recipe.method == "stretches":
-            fit_stretches(recipe, data, out / "weights", device)
-        else:
-            make_fused_detector(recipe, data, out / "weights", device)
+        with weight_folder(out / "weights", *TRAINED_PARTS).writing() as new:
+            if recipe.method == "ngrams":
+                make_ngram_detector(recipe, data, new)
+            elif recipe.method == "stretches":
+                fit_stretches(recipe, data, new, device)
+            else:
+                make_fused_detector(recipe, data, new, device)
         return Progress(recipe=recipe.as_record(), processes=1, finished=True)
     return run_method(_METHODS[recipe.method], recipe, data, out, device=device, stop_at=stop_at)

@@ -16,6 +16,7 @@ from ..encoder.hub import locate
 from ..encoder.onnx.network import changed_weights
 from ..encoder.pool import LOADING, EncoderPool
 from ..encoder.publishing import Publishable
+from ..encoder.weight_folders import CHANGE_PARTS, weight_folder
 from ..errors import CalibrationError, InputError, WeightsError
 from ..locations import CHANGE_WEIGHTS, FIRST_CHANGE_WEIGHTS
 from ..prepared import PreparedDocument, Text, Texts, prepare
@@ -158,10 +159,11 @@ class StyleChangeDetector(Publishable):
 
     def save_pretrained(self, folder: str | Path) -> None:
         """Write the weights and any calibration to `folder`, for `from_pretrained`."""
-        self.encoder.save_pretrained(folder)
-        self.head.save(Path(folder), self.encoder.weights_hash)
-        if self.calibration:
-            self.calibration.save(Path(folder) / CALIBRATION_FILE)
+        with weight_folder(folder, *CHANGE_PARTS).writing() as new:
+            self.encoder.save_pretrained(new)
+            self.head.save(new, self.encoder.weights_hash)
+            if self.calibration:
+                self.calibration.save(new / CALIBRATION_FILE)
 
     @property
     def weights_hash(self) -> str:

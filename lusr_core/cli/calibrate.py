@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import CalibrationError, InputError
-from .options import OR_JSON, Device, Fast, Limit, Model, Prompt, TextColumn, check_out_folder, read_prompt
+from .options import Device, Fast, Limit, Model, Prompt, TextColumn, read_prompt
 from .output import print_table, warn, with_progress
 
 if TYPE_CHECKING:
     from ..datasets.references import Reference
     from ..detect.detector import ZeroShotDetector
+    from ..storage import OutputFolder
 
 _CENTRE_TEXTS = 100
 
@@ -61,18 +62,19 @@ def calibrate(
     from ..datasets.corpus import sample_corpus
     from ..datasets.references import check_enough, read_references
     from ..datasets.rows import grouped
-    from ..detect.calibration import DEFAULT_FALSE_ALARM_RATE
+    from ..detect.calibration import DEFAULT_FALSE_ALARM_RATE, Calibration
     from ..detect.detector import ZeroShotDetector
     from ..detect.loading import SIGNAL_FILES, fast_folder, holds_signal
     from ..encoder.hub import locate
     from ..encoder.style_encoder import StyleEncoder
+    from ..encoder.weight_folders import CARD_PARTS, ZERO_SHOT_PARTS, weight_folder
     from ..locations import SENTENCE_WEIGHTS
     from ..report.tables import threshold_rows
     from ..report.wording import essays_wanted, refit_notes
 
     rate = DEFAULT_FALSE_ALARM_RATE if false_alarm_rate is None else false_alarm_rate
-    if not holds_signal(out):
-        check_out_folder(out, SIGNAL_FILES[0], OR_JSON)
+    whole = weight_folder(out, *ZERO_SHOT_PARTS, *CARD_PARTS, marks=SIGNAL_FILES)
+    (Calibration.output(out) if out.suffix == ".json" else whole).check()
     warn(essays_wanted(rate))
     assignment = read_prompt(prompt)
     humans = sample_corpus(read_references(human, "human", text_column, warn, assignment), limit)
@@ -99,7 +101,7 @@ def calibrate(
     if out.suffix == ".json":
         refit.calibration.save(out)
     else:
-        _save_detector(detector.with_calibration(refit.calibration), folder, out)
+        _save_detector(detector.with_calibration(refit.calibration), folder, whole)
     print_table(threshold_rows(refit.calibration))
     warn("\n".join(refit_notes(refit)))
     warn(f"Saved. Use it with {'--fast ' * fast}{'--calibration' if out.suffix == '.json' else '--model'} {out}")
@@ -114,13 +116,14 @@ def _split_off(rows: list["Reference"], spare: int) -> tuple[list[str], list["Re
     return [row.own_text for row in shuffled[:count]], shuffled[count:]
 
 
-def _save_detector(detector: "ZeroShotDetector", source: Path, out: Path) -> None:
+def _save_detector(detector: "ZeroShotDetector", source: Path, output: "OutputFolder") -> None:
     from ..report.model_card import write_model_card
     from ..training.record import copy_training_record
 
-    detector.save_pretrained(out)
-    copy_training_record(source, out)
-    write_model_card(out)
+    with output.writing() as new:
+        detector.save_pretrained(new)
+        copy_training_record(source, new)
+        write_model_card(new, output.path)
 
 
 def warn_of_earlier_model(calibration: Path) -> None:

@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 
 from ..calibration.conformal import texts_needed
-from ..changes.calibration import DEFAULT_BOUNDARY_RATE
+from ..changes.calibration import DEFAULT_BOUNDARY_RATE, ChangeCalibration
 from ..changes.detector import StyleChangeDetector
 from ..changes.head import CHANGE_CONFIG_FILE
 from ..datasets.corpus import sample_corpus
@@ -12,11 +12,11 @@ from ..datasets.references import check_enough, read_references
 from ..datasets.rows import grouped
 from ..datasets.splices import LONG_WORDS, long_documents
 from ..encoder.hub import locate
+from ..encoder.weight_folders import CARD_PARTS, CHANGE_PARTS, weight_folder
 from ..errors import CalibrationError
 from ..locations import CHANGE_WEIGHTS
 from ..report.model_card import write_change_card
 from ..training.record import copy_training_record
-from .options import OR_JSON, check_out_folder
 from .output import print_table, warn, with_progress
 
 _LENGTHS_SHOWN = (10, 30, 100, 1000)
@@ -33,7 +33,8 @@ def calibrate_changes(
     join_authors: bool = False,
 ) -> None:
     rate = DEFAULT_BOUNDARY_RATE if false_alarm_rate is None else false_alarm_rate
-    check_out_folder(out, CHANGE_CONFIG_FILE, OR_JSON)
+    whole = weight_folder(out, *CHANGE_PARTS, *CARD_PARTS, marks=[CHANGE_CONFIG_FILE])
+    (ChangeCalibration.output(out) if out.suffix == ".json" else whole).check()
     references = read_references(paths, "human", text_column, warn)
     humans = sample_corpus(references, limit)
     check_enough(humans, rate)
@@ -55,8 +56,9 @@ def calibrate_changes(
     if out.suffix == ".json":
         calibration.save(out)
     else:
-        detector.save_pretrained(out)
-        copy_training_record(locate(model or CHANGE_WEIGHTS), out)
-        write_change_card(out, detector.weights_hash)
+        with whole.writing() as new:
+            detector.save_pretrained(new)
+            copy_training_record(locate(model or CHANGE_WEIGHTS), new)
+            write_change_card(new, detector.weights_hash, out)
     print_table([{"Sentences": each, "Threshold": calibration.threshold(each - 1, rate)} for each in _LENGTHS_SHOWN])
     warn(f"Saved. Use it with lusr changes {'--calibration' if out.suffix == '.json' else '--model'} {out}")

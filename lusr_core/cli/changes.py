@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import InputError
+from ..storage import OutputFolder
+from ..storage.ownership import opens_with
 from .options import AsJson, AuthorColumn, CalibrationFile, Device, Inputs, Model, TextColumn
 from .output import print_results, warn, with_progress
 
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from ..documents import Document
 
 _FOLDER_FIELD = "solution folder"
+_SOLUTION = rb'\{"changes": \[[01, ]*(\]\}\s*)?\Z'
 
 
 def changes(
@@ -40,25 +43,26 @@ def changes(
     if out and not pan:
         raise InputError("--out writes PAN's solution files, so it needs --pan.")
 
-    from itertools import tee
-
     from ..changes.detector import StyleChangeDetector, is_for_first_weights
     from ..documents import read_documents
     from ..report.tables import change_rows
 
+    documents = read_documents(inputs, text_column=text_column, author_column=author_column)
+    documents = _pan_documents(inputs, text_column) if pan else documents
+    if out:
+        documents = iter(problems := list(documents))
+        names = [_solution_name(problem) for problem in problems]
+        output = OutputFolder(out, names, lambda path: opens_with(path, _SOLUTION))
+        output.check()
     detector = StyleChangeDetector.from_pretrained(model, calibration=calibration, device=device)
     if calibration and not model and detector.calibration and is_for_first_weights(detector.calibration):
         warn(
             "This calibration was made with LUSR's earlier style-change model, so that one reads the texts. To use "
             "today's, calibrate again from your essays."
         )
-    documents = read_documents(inputs, text_column=text_column, author_column=author_column)
-    documents = _pan_documents(inputs, text_column) if pan else documents
-    if out:
-        documents, places = tee(documents)
     results = detector.detect_many(documents, pan=pan, false_alarm_rate=false_alarm_rate)
     if out:
-        results = _with_solutions(results, places, out)
+        results = _with_solutions(results, output)
     print_results(with_progress(results, "Reading"), as_json, change_rows)
 
 
@@ -76,20 +80,23 @@ def _pan_documents(inputs: list[str], text_column: str | None) -> Iterator["Docu
             yield from read_documents(given, text_column=text_column)
 
 
-def _with_solutions(
-    results: Iterator["StyleChanges"], documents: Iterator["Document"], out: Path
-) -> Iterator["StyleChanges"]:
-    from ..storage import write_atomically
+def _solution_name(problem: "Document") -> str:
+    name = re.sub(r"[^\w.-]", "_", Path(str(problem.id)).name.removesuffix(".txt"), flags=re.ASCII)[:100]
+    below = problem.fields.get(_FOLDER_FIELD)
+    return Path(below if isinstance(below, Path) else "", f"solution-{name}.json").as_posix()
 
-    written = set()
-    for result, document in zip(results, documents, strict=True):
-        name = re.sub(r"[^\w.-]", "_", Path(str(result.id)).name.removesuffix(".txt"), flags=re.ASCII)[:100]
-        below = document.fields.get(_FOLDER_FIELD)
-        path = (out / below if isinstance(below, Path) else out) / f"solution-{name}.json"
-        if path in written:
+
+def _with_solutions(results: Iterator["StyleChanges"], output: OutputFolder) -> Iterator["StyleChanges"]:
+    solutions: dict[str, str] = {}
+    for result, name in zip(results, output.parts, strict=True):
+        if name in solutions:
             warn(f"No solution for {result.id}: an earlier problem has that name. Give each level its own --out.")
         elif result.sentences:
-            write_atomically(path, json.dumps({"changes": result.changes}) + "\n")
-            written.add(path)
+            solutions[name] = json.dumps({"changes": result.changes}) + "\n"
         yield result
-    warn(f"Wrote {len(written)} solutions in {out}")
+    if solutions:
+        with output.writing() as new:
+            for name, solution in solutions.items():
+                (new / name).parent.mkdir(parents=True, exist_ok=True)
+                (new / name).write_text(solution, encoding="utf-8")
+    warn(f"Wrote {len(solutions)} solutions in {output.path}")

@@ -35,7 +35,7 @@ Workers = Annotated[
     typer.Option(min=1, help="Ray's actors, each with a model. By default one a GPU, or core.", rich_help_panel=_PANEL),
 ]
 Restart = Annotated[
-    bool, typer.Option("--restart", help="Replace --out, where a run would go on or refuse.", rich_help_panel=_PANEL)
+    bool, typer.Option("--restart", help="Start afresh, in place of an earlier run's --out.", rich_help_panel=_PANEL)
 ]
 
 

@@ -10,7 +10,7 @@ from ..evaluation.error_rates import error_rates
 from ..evaluation.zero_shot import Evaluation, summarise
 from ..locations import SENTENCE_WEIGHTS
 from ..report.figures import error_rate_tables, evaluation_rows
-from ..report.model_card import EVALUATIONS_FOLDER, write_model_card
+from ..report.model_card import EVALUATIONS_FOLDER
 from ..report.wording import percent
 from .output import print_json, print_table, warn, with_progress
 
@@ -39,11 +39,9 @@ def measure(detector: ZeroShotDetector, texts: DrawnTexts, by: str, twin: str | 
     )
 
 
-def record_evaluation(evaluation: Evaluation, name: str, model: str | None, fast: bool = False) -> None:
+def record_file(name: str, model: str | None, fast: bool) -> Path:
     folder = Path(model) if model else SENTENCE_WEIGHTS
-    folder = fast_folder(folder) if fast else folder
-    evaluation.save(folder / EVALUATIONS_FOLDER / f"{name}.json")
-    write_model_card(folder)
+    return (fast_folder(folder) if fast else folder) / EVALUATIONS_FOLDER / f"{name}.json"
 
 
 def print_evaluation(evaluation: Evaluation, texts: DrawnTexts, as_json: bool) -> None:

@@ -84,15 +84,23 @@ def evaluate(
 
         from ..detect.detector import ZeroShotDetector
         from ..evaluation.drawn_texts import DrawnTexts
-        from .error_rates import measure, print_evaluation, record_evaluation
+        from ..evaluation.zero_shot import Evaluation
+        from ..report.model_card import card_file, write_model_card
+        from .error_rates import measure, print_evaluation, record_file
 
+        recorded = record_file(record, model, fast) if record else None
+        files = [path for path in (out, recorded) if path]
+        for path in files:
+            Evaluation.output(path).check()
+        if recorded:
+            card_file(recorded.parents[1]).check()
         texts = DrawnTexts.read(corpus, source or [], limit)
         loaded = ZeroShotDetector.from_pretrained(model, calibration=calibration, device=device, fast=fast)
         evaluation = measure(loaded, texts, by, twin).model_copy(update={"note": note})
-        if out:
-            evaluation.save(out)
-        if record:
-            record_evaluation(evaluation, record, model, fast)
+        for path in files:
+            evaluation.save(path)
+        if recorded:
+            write_model_card(recorded.parents[1])
         print_evaluation(evaluation, texts, as_json)
         return
     if record or calibration:

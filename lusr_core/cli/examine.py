@@ -51,13 +51,12 @@ def examine(
     from ..examination import with_overlaps
     from ..examine import Examiner
     from ..jobs.source import Corpus
-    from ..report.document_files import INDEX_PAGE, write_document_reports
+    from ..report.document_files import INDEX_PAGE, document_folder, write_document_reports
     from ..report.examination import examination_rows
-    from ..report.folders import check_folder
     from ..report.wording import ADVICE, batch_summary
 
     if report:
-        check_folder(report, INDEX_PAGE)
+        document_folder(report).check()
         check_outside(report, inputs)
     if calibration and not model:
         warn_of_earlier_model(calibration)

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from .options import Model, check_out_folder
+from .options import Model
 from .output import warn
 
 
@@ -11,10 +11,12 @@ def export(
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="The folder to write.")], model: Model = None
 ) -> None:
     """Write the style encoder so that `SentenceTransformer(FOLDER)` loads it, with no LUSR code."""
-    check_out_folder(out, "modules.json")
-
-    from ..encoder.sentence_export import export_sentence_transformer
+    from ..encoder.sentence_export import export_folder, export_sentence_transformer
     from ..encoder.style_encoder import StyleEncoder
 
-    export_sentence_transformer(StyleEncoder.from_pretrained(model, device="cpu", precision="fp32"), out)
+    output = export_folder(out)
+    output.check()
+    encoder = StyleEncoder.from_pretrained(model, device="cpu", precision="fp32")
+    with output.writing() as new:
+        export_sentence_transformer(encoder, new)
     warn(f"Wrote {out}. Load it with sentence_transformers.SentenceTransformer.")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import InputError
-from .options import AuthorColumn, Device, Model, TextColumn, check_out_folder
+from .options import AuthorColumn, Device, Model, TextColumn
 from .output import print_json, print_table, warn, with_progress
 
 if TYPE_CHECKING:
@@ -29,20 +29,23 @@ def finetune(
     device: Device = None,
 ) -> None:
     """Adapt the detector to your own labelled texts, and show on held-out ones whether that helped."""
-    check_out_folder(out, _RECORD)
     if model and Path(model).resolve() == out.resolve():
         raise InputError("--out would replace the weights that --model names. Give another folder.")
 
     from ..datasets.own_labels import read_labelled
     from ..detect.detector import ZeroShotDetector
     from ..documents import read_documents
+    from ..encoder.weight_folders import CARD_PARTS, ZERO_SHOT_PARTS, weight_folder
     from ..training import finetune as adapting
 
+    output = weight_folder(out, *ZERO_SHOT_PARTS, *CARD_PARTS, _RECORD, marks=[_RECORD])
+    output.check()
     documents = read_documents(tables, text_column=text_column, author_column=author_column)
     texts = read_labelled(with_progress(documents, "Reading"), label_column, warn)
     detector = ZeroShotDetector.from_pretrained(model, device=device)
-    done = adapting.finetune(detector, texts, out, false_alarm_rate, with_progress)
-    done.save(out / _RECORD)
+    with output.writing() as new:
+        done = adapting.finetune(detector, texts, new, false_alarm_rate, with_progress)
+        done.save(new / _RECORD)
     if as_json:
         print_json(done.model_dump())
     else:

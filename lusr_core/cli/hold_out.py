@@ -25,8 +25,10 @@ def hold_out(
     from ..report.benchmark_chart import write_benchmark_chart
     from ..research.hold_out import HoldOut
     from ..research.hold_out_figures import hold_out_record
-    from .protocol import print_benchmark
+    from .protocol import check_figures, print_benchmark
 
+    if not only:
+        check_figures(out / "hold-out.json")
     runner = HoldOut(plan, data, out, device, warn)
     scores = {name: runner.run(name) for name in only or runner.recipes}
     record = hold_out_record(runner.recipes[next(iter(scores))].data.train.as_posix(), scores)

@@ -58,8 +58,12 @@ def match(
     from ..documents.roster import with_classroom_names
     from ..examine import Examiner
     from ..match.detector import ENCODER_NOTICE
+    from ..match.support import SupportSet
     from ..report.tables import match_rows
 
+    if save_support:
+        for name in named:
+            SupportSet.output(save_support / SupportSet.model_construct(name=name).file_name).check()
     examiner = Examiner(style_model=model, device=device)
     if inputs and named and examiner.matcher.reference:
         warn(ENCODER_NOTICE)

@@ -12,7 +12,6 @@ from ..errors import InputError
 _FILE_NAME = re.compile(r"\S+\.\w{2,4}|[^\n]+\.(?i:txt|md|docx|odt|rtf|pdf|html)")
 _COLUMN_HELP = "Give its name, how that starts, or its number."
 
-OR_JSON = ", or a .json file,"
 INPUT_HELP = "Documents, tables, JSON Lines files, zips, folders, or - for standard input."
 DETECTOR_HELP = (
     "entropy, rank, logrank, lrr, npr, fast-detectgpt, binoculars, dna-gpt, revise-detect, longformer, radar, "
@@ -54,9 +53,3 @@ def read_prompt(given: str | None) -> str | None:
 def check_outside(reports: Path, inputs: list[str]) -> None:
     if any(reports.resolve().is_relative_to(Path(given).resolve()) for given in inputs):
         raise InputError(f"{reports} is inside the input, where reports would be read as essays. Give another folder.")
-
-
-def check_out_folder(out: Path, own_file: str, alternative: str = "") -> None:
-    """A folder is written into only if it is new, empty, or holds an earlier result, which `own_file` tells."""
-    if out.is_dir() and any(out.iterdir()) and not (out / own_file).is_file():
-        raise InputError(f"{out} holds other files. Give a new folder{alternative} as --out.")

@@ -39,8 +39,10 @@ def probe(
     from ..prepared import PreparedDocument
     from ..report.benchmark_chart import write_benchmark_chart
     from ..research.probes import DEFAULT_SENTENCES, Probes
-    from .protocol import labelled, print_benchmark
+    from .protocol import check_figures, labelled, print_benchmark
 
+    if out:
+        check_figures(out)
     sentences = []
     for document in read_documents(inputs, text_column=text_column):
         if document.reason:
@@ -65,6 +67,8 @@ def _associate(corpus: list[Path], as_json: bool, out: Path | None) -> None:
     from ..report.figures import association_rows
     from ..research.association import Association
 
+    if out:
+        Association.output(out).check()
     record = Association.measure(corpus_name(corpus), read_pan(corpus))
     if out:
         record.save(out)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..datasets.corpus import corpus_name
 from ..evaluation.benchmark import Benchmark, BenchmarkEntry
-from ..report.benchmark_chart import write_benchmark_chart
+from ..report.benchmark_chart import chart_file, write_benchmark_chart
 from ..report.figures import benchmark_tables
 from ..research.protocols.registry import PROTOCOLS
 from ..research.protocols.selection import Selection
@@ -25,6 +25,8 @@ def run_protocol(
     as_json: bool,
     device: str | None,
 ) -> None:
+    if out:
+        check_figures(out)
     kind = PROTOCOLS[protocol]
     if model:
         detectors = [f"{kind.default_detector}:{model}", *detectors]
@@ -34,7 +36,9 @@ def run_protocol(
         loader.check(spec)
     trial = kind.draw(replace(selection, words=selection.words or kind.default_words))
     record = Benchmark(protocol=protocol, corpus=corpus_name(selection.corpus), description=trial.description)
-    out = out or Path("runs") / f"{protocol}-{hashlib.sha256(record.model_dump_json().encode()).hexdigest()[:6]}.json"
+    if not out:
+        out = Path("runs") / f"{protocol}-{hashlib.sha256(record.model_dump_json().encode()).hexdigest()[:6]}.json"
+        check_figures(out)
     record = record.resumed(out)
     for name, spec in specs.items():
         loaded = loader.load(spec)
@@ -48,6 +52,12 @@ def run_protocol(
     write_benchmark_chart(record, out.with_suffix(".html"))
     print_benchmark(record, as_json)
     warn(f"{record.description} Brackets hold 95% intervals.\nWrote {out} and {out.with_suffix('.html')}")
+
+
+def check_figures(record: Path) -> None:
+    """That a record of figures, and the chart beside it, may be written."""
+    Benchmark.output(record).check()
+    chart_file(record.with_suffix(".html")).check()
 
 
 def labelled(arguments: list[str]) -> dict[str, str]:

@@ -31,8 +31,11 @@ def sample_authors(
     from ..encoder.embedders import load_embedder
     from ..encoder.pretrained import load_tokenizer
     from ..evaluation.metrics import unit_rows
+    from ..storage import OutputFile
     from ..training.author_sampling import cluster_authors, eligible_authors, stratified_sample
 
+    output = OutputFile(out, rb'\{"id": ', opening_is_proof=False)
+    output.check()
     counter = load_tokenizer(tokenizer)
     rows = with_progress(read_authors(corpus, split), "Reading")
     eligible = list(
@@ -42,8 +45,7 @@ def sample_authors(
     vectors = [embedder.encode([row.text for row in own]).mean(axis=0) for own in with_progress(eligible, "Embedding")]
     clusters = cluster_authors(unit_rows(np.stack(vectors)), seed)
     chosen = stratified_sample(clusters, authors, seed)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with out.open("w", encoding="utf-8") as file:
+    with output.writing() as new, new.open("w", encoding="utf-8") as file:
         for index in chosen:
             for number, row in enumerate(eligible[index], start=1):
                 fields = {"id": f"{row.author}-{number}", **row.model_dump(), "cluster": clusters[index]}

@@ -21,9 +21,11 @@ def sweep(
 
     from ..report.benchmark_chart import write_benchmark_chart
     from ..research.sweep import Sweep
-    from ..research.sweep_figures import sweep_records
-    from .protocol import print_benchmark
+    from ..research.sweep_figures import RECORD_NAMES, sweep_records
+    from .protocol import check_figures, print_benchmark
 
+    for name in RECORD_NAMES:
+        check_figures(out / f"{name}.json")
     runner = Sweep(recipe, data, out, device, warn)
     records = sweep_records(runner, [runner.run_level(level) for level in runner.recipe.levels])
     for name, record in records.items():

@@ -31,16 +31,21 @@ def train(
     device: Device = None,
 ) -> None:
     """Train the model that a recipe describes. The same command resumes from the last checkpoint."""
+    from ..encoder.weight_folders import TRAINED_PARTS, weight_folder
     from ..report.model_card import write_model_card
+    from ..storage import OutputFile
     from ..train import train_recipe
     from ..training.recipe import FittingRecipe, read_recipe
 
+    out = out or Path("runs") / recipe.stem
+    weight_folder(out / "weights", *TRAINED_PARTS).check()
+    OutputFile(out / "log.jsonl", rb'\{"step": ').check()
+    OutputFile(out / "curves.html", rb'.*src="plotly.min.js"').check()
     settings = read_recipe(recipe)
     if model and isinstance(settings, FittingRecipe):
         raise InputError(f"The {settings.method} method has no encoder for --model to replace.")
     if model:
         settings = settings.model_copy(update={"model": settings.model.model_copy(update={"encoder": model})})
-    out = out or Path("runs") / recipe.stem
     progress = train_recipe(settings, data, out, device=device, stop_at=stop_at)
     if os.environ.get("RANK", "0") != "0":
         return

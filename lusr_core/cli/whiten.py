@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from .options import Device, Limit, check_out_folder
+from .options import Device, Limit
 from .output import share_bar, warn
 
 
@@ -32,7 +32,7 @@ def whiten(
     from ..datasets.corpus import read_corpus
     from ..encoder.hub import locate
     from ..encoder.style_encoder import StyleEncoder
-    from ..match.reference_humans import REFERENCE_FILE
+    from ..encoder.weight_folders import CARD_PARTS, ENCODER_PARTS, REFERENCE_PARTS, weight_folder
     from ..report.model_card import write_style_card
     from ..training.record import WHITENING_RECORD_FILE, copy_training_record
     from ..training.style_space import embed_reference, fit_projection, fit_whitening, read_humans
@@ -40,7 +40,9 @@ def whiten(
 
     if generators and not by_author:
         raise InputError("--generators needs --by-author.")
-    check_out_folder(out, WHITENING_RECORD_FILE)
+    parts = (*ENCODER_PARTS, *REFERENCE_PARTS, *CARD_PARTS, WHITENING_RECORD_FILE)
+    output = weight_folder(out, *parts, marks=[WHITENING_RECORD_FILE])
+    output.check()
     reference_rows = read_humans(reference or [], reference_limit or limit)
     labelled = list(draw_generators(read_corpus(generators))) if generators else []
     if generators and not labelled:
@@ -54,12 +56,11 @@ def whiten(
             record = fit_whitening(encoder, read_humans(corpus, limit), strength, on_batch)
     with share_bar("Embedding the reference") as on_batch:
         humans = embed_reference(encoder, reference_rows, on_batch) if reference else None
-    record.save(out / WHITENING_RECORD_FILE)
-    encoder.save_pretrained(out)
-    if humans:
-        humans.save(out)
-    else:
-        (out / REFERENCE_FILE).unlink(missing_ok=True)
-    copy_training_record(locate(model), out)
-    write_style_card(out, encoder.weights_hash)
+    with output.writing() as new:
+        record.save(new / WHITENING_RECORD_FILE)
+        encoder.save_pretrained(new)
+        if humans:
+            humans.save(new)
+        copy_training_record(locate(model), new)
+        write_style_card(new, encoder.weights_hash)
     warn(f"Saved. Use it with --model {out}")

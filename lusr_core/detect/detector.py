@@ -13,16 +13,17 @@ from ..calibration.conformal import by_population
 from ..encoder.config import Precision
 from ..encoder.hub import locate
 from ..encoder.publishing import Publishable
+from ..encoder.weight_folders import ZERO_SHOT_PARTS, weight_folder
 from ..errors import InputError, WeightsError
 from ..locations import DETECTOR_WEIGHTS, SENTENCE_WEIGHTS
 from ..prepared import PreparedDocument, Text, Texts, prepare
 from ..results import NO_VALID_SCORE
-from ..signals.fusion import FusedSignal, NgramSignal
+from ..signals.fusion import FusedSignal
 from ..signals.interface import OnBatch, Passage, Signal
 from ..text.own_words import Phrase
 from .calibration import DEFAULT_FALSE_ALARM_RATE, Calibration, excerpts_for_short_bands
 from .fast_path import FastPath
-from .loading import SIGNAL_FILES, fast_folder, load_signal
+from .loading import fast_folder, load_signal
 from .phrases import with_phrases
 from .reference_texts import ReferenceText
 from .results import Detection, Verdict
@@ -123,16 +124,12 @@ class ZeroShotDetector(Publishable):
 
     def save_pretrained(self, folder: str | Path) -> None:
         """Write the weights and any calibration to `folder`, for `from_pretrained`."""
-        folder, signal = Path(folder), self.signal
-        self._of_signal("save_pretrained")(folder)
-        # Another kind of signal that the folder held must not be found first.
-        kind = 0 if isinstance(signal, FusedSignal) else 1 if isinstance(signal, NgramSignal) else 2
-        for name in SIGNAL_FILES[:kind]:
-            (folder / name).unlink(missing_ok=True)
-        if isinstance(signal, FusedSignal) and folder.resolve() != SENTENCE_WEIGHTS:
-            copy_shipped_encoder(folder)
-        if self.calibration:
-            self.calibration.save(folder / CALIBRATION_FILE)
+        with weight_folder(folder, *ZERO_SHOT_PARTS).writing() as new:
+            self._of_signal("save_pretrained")(new)
+            if isinstance(self.signal, FusedSignal) and not new.is_relative_to(SENTENCE_WEIGHTS):
+                copy_shipped_encoder(new)
+            if self.calibration:
+                self.calibration.save(new / CALIBRATION_FILE)
 
     @property
     def signal(self) -> Signal:

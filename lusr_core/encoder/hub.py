@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import WeightsError
+from ..storage.staging import finish_killed_swap
 from .config import ENCODER_FILE
 
 _WANTED = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
 _UNWANTED = ["onnx/*", "openvino/*", "original/*", "consolidated*"]  # the same weights in other forms
 # The commits that the shipped weights and reference vectors were made with. A model's main branch can move.
 _COMMITS = {
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
     "distilbert/distilroberta-base": "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
     "ibm-granite/granite-embedding-30m-english": "9b5b096411652ec1189c68fcfb90d0a82c5b45af",
     "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
@@ -20,6 +22,7 @@ _COMMITS = {
 def locate(name_or_folder: str | Path) -> Path:
     """The folder that holds a model. A cached copy is used without asking the network."""
     if Path(name_or_folder).is_dir():
+        finish_killed_swap(Path(name_or_folder))
         return Path(name_or_folder)
     name = str(name_or_folder)
     if isinstance(name_or_folder, Path) or name.startswith((".", "/", "~")) or Path(name).exists():

@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 from ..errors import LusrError
+from ..storage.ownership import LIST_FILE
 
 # Left from earlier weights in the repository, these would be taken for part of the new ones.
 _STALE = ["fusion.json", "ngrams.json", "reference.json", "calibration.json", "backbone/*"]
@@ -44,6 +45,7 @@ class Publishable:
         hub = HfApi(token=token)
         with tempfile.TemporaryDirectory() as scratch:
             self.save_pretrained(scratch)
+            (Path(scratch) / LIST_FILE).unlink()
             try:
                 made = hub.create_repo(repo_id, private=private, exist_ok=True)
                 if "README.md" not in hub.list_repo_files(made.repo_id):

@@ -1,6 +1,7 @@
 """Write a style encoder in sentence-transformers' own modules, so that it loads with no LUSR code."""
 
 import copy
+import re
 import tempfile
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from tokenizers import Regex, Tokenizer, normalizers
 from transformers import AutoModel, PreTrainedTokenizerFast
 
 from ..errors import WeightsError
+from ..storage import OutputFolder
+from ..storage.ownership import opens_with
 from ..text.characters import TYPOGRAPHY
 from .style_encoder import StyleEncoder
 from .weights import quiet_loading
@@ -39,6 +42,18 @@ so its vector is closest to LUSR's for a passage of up to 130 words. It does not
 LUSR's shipped weights, and any that were trained from them, are for research and non-commercial use.
 The revision of these weights is `{revision}`.
 """
+_CARD_OPENING = rb"---.*# LUSR style encoder"
+_PARTS = ("README.md", "*.json", "*.safetensors", "[0-9]_*/*")
+_OWN_NAMES = re.compile(r"(modules|config\w*|sentence_bert_config|tokenizer\w*)\.json|model\.safetensors|README\.md")
+
+
+def export_folder(folder: Path) -> OutputFolder:
+    def recognises(path: Path) -> bool:
+        """Only the card tells an export from any other model for sentence-transformers."""
+        card = folder / "README.md"
+        return bool(_OWN_NAMES.fullmatch(path.name)) and card.is_file() and opens_with(card, _CARD_OPENING)
+
+    return OutputFolder(folder, _PARTS, recognises, marks=["modules.json"])
 
 
 @quiet_loading()

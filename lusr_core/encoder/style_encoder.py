@@ -21,6 +21,7 @@ from .config import asked_precision
 from .hardware import DTYPES, Precision, pick_device, pick_precision
 from .hub import locate
 from .publishing import Publishable
+from .weight_folders import ENCODER_PARTS, weight_folder
 from .whitening import Whitening
 
 _MAX_TOKENS = 512
@@ -130,7 +131,6 @@ class StyleEncoder(torch.nn.Module, Publishable):
 
     def save_pretrained(self, folder: str | Path) -> None:
         """Write the weights to `folder`. The backbone is included only if it was unfrozen."""
-        folder = Path(folder)
         config = weights.EncoderConfig(
             backbone=self.backbone,
             backbone_digest=self._backbone_digest(),
@@ -138,14 +138,15 @@ class StyleEncoder(torch.nn.Module, Publishable):
             layers=self.layers,
             whitened=self.whitening is not None,
         )
-        config.save(folder / weights.ENCODER_FILE)
-        if self.whitening:
-            self.whitening.save(folder)
-        if self.adapter:
-            weights.write_tensors(folder / weights.ADAPTER_FILE, self._adapter_tensors())
-        if self._saves_backbone:
-            weights.save_backbone(folder / weights.BACKBONE_FOLDER, self.model.config, self._backbone_tensors())
-            self.tokenizer.save_pretrained(folder / weights.BACKBONE_FOLDER)
+        with weight_folder(folder, *ENCODER_PARTS).writing() as new:
+            config.save(new / weights.ENCODER_FILE)
+            if self.whitening:
+                self.whitening.save(new)
+            if self.adapter:
+                weights.write_tensors(new / weights.ADAPTER_FILE, self._adapter_tensors())
+            if self._saves_backbone:
+                weights.save_backbone(new / weights.BACKBONE_FOLDER, self.model.config, self._backbone_tensors())
+                self.tokenizer.save_pretrained(new / weights.BACKBONE_FOLDER)
 
     def add_adapter(self, adapter: weights.AdapterConfig) -> None:
         """Freeze the backbone, and add a new LoRA adapter of the rank and scale that `adapter` gives."""

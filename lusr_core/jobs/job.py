@@ -14,11 +14,11 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from filelock import FileLock, Timeout
 from pydantic import ConfigDict, Field
 
 from ..errors import InputError
-from ..storage import StoredModel
+from ..storage import OutputFile, StoredModel
+from ..storage.staging import alone, explained
 from . import row_files
 from .source import Corpus, InputChanged, Position
 from .tasks import BatchResults, Engine, Settings, Task, in_this_process
@@ -30,6 +30,7 @@ class CorpusProgress(StoredModel):
     model_config = ConfigDict(frozen=False)
 
     FORMAT = "lusr-corpus-progress"
+    WORKING_FILE = True
 
     listing: str
     settings: Settings = Field(default_factory=dict)
@@ -44,12 +45,10 @@ class CorpusProgress(StoredModel):
 class CorpusJob:
     def __init__(self, corpus: Corpus, task: Task, out: Path) -> None:
         self._task, self._out = task, out.resolve()
-        if self._out.exists() and not self._out.is_file():
-            raise InputError(f"{out} is not a file, so --out cannot replace it.")
         if any(Path(given).resolve() == self._out for given in corpus.inputs):
             raise InputError(f"{out} is one of the inputs. Give another --out.")
-        own = [Path(f"{self._out}{end}") for end in (".partial", ".progress", ".new", ".lock", ".progress.partial")]
-        self._kept, self._record, self._new, self._lock, _ = own
+        own = [Path(f"{self._out}{end}") for end in (".partial", ".progress", ".lock", ".progress.partial")]
+        self._kept, self._record, self._lock, _ = own
         self._corpus = replace(corpus, own_files=(self._out, *own))
 
     def run(
@@ -61,7 +60,11 @@ class CorpusJob:
         on_rows: Callable[[Iterator[row_files.Row]], None] | None = None,
     ) -> CorpusProgress:
         """`on_progress` gets the count of rows done, first at the start. `on_rows` gets them all, without vectors."""
-        with self._alone():
+        # An earlier run's progress vouches for its table. Nothing tells an array from another program's.
+        vouched = self._record.exists() or (restart and not row_files.is_table(self._out))
+        output = OutputFile(self._out, row_files.opening(self._out), opening_is_proof=vouched)
+        output.check()
+        with explained(self._out), self._alone():
             progress = self._earlier_progress(restart)
             on_progress(progress.position.documents)
             with self._kept.open("a+b") as kept:
@@ -73,7 +76,7 @@ class CorpusJob:
                             on_progress(progress.position.documents)
                 except InputChanged:
                     raise self._other_input() from None
-                self._publish(kept, progress)
+                self._publish(kept, progress, output)
                 if on_rows:
                     kept.seek(0)
                     on_rows({key: each for key, each in json.loads(line).items() if key != "vector"} for line in kept)
@@ -85,33 +88,25 @@ class CorpusJob:
     @contextmanager
     def _alone(self) -> Iterator[None]:
         self._out.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self._lock, blocking=False)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise InputError(f"Another run is writing {self._out}. Stop it, or give another --out.") from None
-        try:
-            yield
-        finally:
-            if self._kept.is_file() and not self._record.exists():  # it failed before its first batch
-                self._kept.unlink()
-            if os.name != "nt":  # where releasing it does so
-                self._lock.unlink(missing_ok=True)
-            lock.release()
+        with alone(self._lock, self._out, seconds=0):
+            try:
+                yield
+            finally:
+                if self._kept.is_file() and not self._record.exists():  # it failed before its first batch
+                    self._kept.unlink()
 
     def _earlier_progress(self, restart: bool) -> CorpusProgress:
         listing = self._corpus.listing_digest()
         if restart or not (self._kept.exists() and self._record.exists()):
-            # Vectors are quick to ask for and have always been replaced; a table may be a night's work, or a corpus.
-            if row_files.is_table(self._out) and self._out.exists() and not restart:
-                found = "is finished" if self._record.exists() else "exists"
-                raise InputError(f"{self._out} {found} already. {_AGAIN}")
+            # Vectors are quick to ask for again, and a table may be a night's work.
+            if row_files.is_table(self._out) and self._out.exists() and self._out.stat().st_size and not restart:
+                raise InputError(f"{self._out} is finished already. {_AGAIN}")
             self._record.unlink(missing_ok=True)
             return CorpusProgress(listing=listing)
         progress = CorpusProgress.load(self._record)
         if progress.listing != listing:
             raise self._other_input()
-        if _checksum(self._kept, progress.size) != progress.checksum:
+        if checksum_of_start(self._kept, progress.size) != progress.checksum:
             raise InputError(f"{self._kept} has been changed since it was written. {_AGAIN}")
         return progress
 
@@ -123,30 +118,28 @@ class CorpusJob:
             raise InputError(f"The earlier rows of {self._out} were made with another {other}. {_AGAIN}")
         rows = [row_files.kept_row(each, n) for n, each in enumerate(outcome.results, progress.position.documents)]
         lines = "".join(json.dumps(row) + "\n" for row in rows).encode()
-        kept.write(lines)
-        _to_disk(kept)
+        append_lines(kept, lines)
         progress.settings, progress.position = outcome.settings, outcome.end
         progress.size, progress.checksum = progress.size + len(lines), zlib.crc32(lines, progress.checksum)
         progress.without_result += sum(row["reason"] is not None for row in rows)
         progress.verdicts.update(row["verdict"] for row in rows if "verdict" in row)
         progress.save(self._record)
 
-    def _publish(self, kept: IO[bytes], progress: CorpusProgress) -> None:
+    def _publish(self, kept: IO[bytes], progress: CorpusProgress, output: OutputFile) -> None:
         if not progress.position.documents:
             raise InputError("The input holds no documents.")
         kept.seek(0)
-        with self._new.open("wb") as file:
+        with output.writing() as new, new.open("wb") as file:
             row_files.publish(kept, progress.position.documents, self._out.suffix, file)
-            _to_disk(file)
-        self._new.replace(self._out)
 
 
-def _to_disk(file: IO[bytes]) -> None:
+def append_lines(file: IO[bytes], lines: bytes) -> None:
+    file.write(lines)
     file.flush()
     os.fsync(file.fileno())
 
 
-def _checksum(path: Path, size: int) -> int:
+def checksum_of_start(path: Path, size: int) -> int:
     checksum = 0
     with path.open("rb") as file:
         while block := file.read(min(size, 2**20)):

@@ -37,6 +37,11 @@ def is_table(path: Path) -> bool:
     return path.suffix.lower() in TABLE_SUFFIXES
 
 
+def opening(path: Path) -> bytes:
+    """How a file in the format that the suffix names starts."""
+    return b"PAR1" if path.suffix.lower() == ".parquet" else rb'\{"id": ' if is_table(path) else b"\x93NUMPY"
+
+
 def publish(lines: Iterable[bytes], count: int, suffix: str, file: IO[bytes]) -> None:
     """Write the kept rows in the format that the suffix names: NumPy's, if it names no other."""
     if suffix.lower() == ".parquet":

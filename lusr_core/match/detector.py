@@ -15,6 +15,7 @@ from ..encoder.config import Precision
 from ..encoder.hub import locate
 from ..encoder.pool import EncoderPool
 from ..encoder.publishing import Publishable
+from ..encoder.weight_folders import FEW_SHOT_PARTS, weight_folder
 from ..errors import InputError
 from ..locations import STYLE_WEIGHTS
 from ..prepared import PreparedDocument, Text, Texts, prepare
@@ -89,11 +90,12 @@ class FewShotDetector(HoldsEncoder, Publishable):
 
     def save_pretrained(self, folder: str | Path) -> None:
         """Write the encoder and any reference vectors to `folder`, for `from_pretrained`."""
-        self.encoder.save_pretrained(folder)
-        if self.reference:
-            self.reference.save(Path(folder))
-        if self.declining:
-            self.declining.save(Path(folder) / DECLINING_FILE)
+        with weight_folder(folder, *FEW_SHOT_PARTS).writing() as new:
+            self.encoder.save_pretrained(new)
+            if self.reference:
+                self.reference.save(new)
+            if self.declining:
+                self.declining.save(new / DECLINING_FILE)
 
     @property
     def weights_hash(self) -> str:

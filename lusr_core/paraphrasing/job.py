@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-import os
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -16,7 +16,9 @@ from ..datasets.rows import json_lines
 from ..documents import Document, read_documents
 from ..encoder.generation import Generated
 from ..errors import InputError
+from ..jobs.job import append_lines, checksum_of_start
 from ..storage import StoredModel
+from ..storage.staging import explained
 from ..text.normalise import normalise
 from ..text.screening import EMPTY
 from ..text.windows import opening
@@ -31,13 +33,19 @@ class ParaphraseProgress(StoredModel):
     model_config = ConfigDict(frozen=False)
 
     FORMAT = "lusr-paraphrase-progress"
+    VERSION = 2
+    WORKING_FILE = True
 
     recipe: ParaphraseRecipe
     texts: int = 0
     digest: str = ""
     """Of the texts done, to notice another input."""
     size: int = 0
-    """Of the output in bytes. Anything past it is from a batch that was interrupted."""
+    """Of the output in bytes."""
+    checksum: int | None = None
+    """Of those bytes. Version 1 has none."""
+    pending: int = 0
+    """How many more bytes a batch that was interrupted may have written."""
     kept: int = 0
     dropped: Counter[str] = Field(default_factory=Counter)
 
@@ -60,6 +68,7 @@ def paraphrase_corpus(
     originals: Iterable[Document], recipe: ParaphraseRecipe, out: Path, device: str | None = None
 ) -> ParaphraseProgress:
     record = out.with_name(out.name + ".progress")
+    ParaphraseProgress.output(record).check()
     remaining = iter(originals)
     progress = _resume(remaining, recipe, out, record)
     batch = list(islice(remaining, recipe.batch_size))  # read first: the model may take an hour to download
@@ -69,20 +78,21 @@ def paraphrase_corpus(
         return progress
     paraphraser = Paraphraser(recipe, device)
     progress.save(record)
-    with out.open("ab") as file:
+    with explained(out), out.open("ab") as file:
         file.truncate(progress.size)
+        progress.checksum = checksum_of_start(out, progress.size)
         while batch:
             answers = paraphraser.paraphrase(
                 [document.text for document in batch], seed=(recipe.seed << 32) + progress.texts
             )
-            rows = [
-                row
-                for answered in zip(batch, answers, strict=True)
-                for row in _rows(*answered, recipe, progress.dropped)
-            ]
-            progress.size += file.write("".join(json.dumps(row) + "\n" for row in rows).encode())
-            file.flush()
-            os.fsync(file.fileno())
+            dropped: Counter[str] = Counter()
+            rows = [row for answered in zip(batch, answers, strict=True) for row in _rows(*answered, recipe, dropped)]
+            lines = "".join(json.dumps(row) + "\n" for row in rows).encode()
+            progress.model_copy(update={"pending": len(lines)}).save(record)
+            append_lines(file, lines)
+            progress.size, progress.pending = progress.size + len(lines), 0
+            progress.checksum = zlib.crc32(lines, progress.checksum)
+            progress.dropped.update(dropped)
             progress.texts += len(batch)
             progress.kept += len(rows)
             progress.digest = _digest(batch, progress.digest)
@@ -100,9 +110,18 @@ def _resume(remaining: Iterator[Document], recipe: ParaphraseRecipe, out: Path, 
     progress = ParaphraseProgress.load(record)
     if progress.recipe != recipe or _digest(islice(remaining, progress.texts)) != progress.digest:
         raise InputError(f"{out} was made with other settings or texts. Choose another --out.")
-    if out.stat().st_size < progress.size:
-        raise InputError(f"{out} has been shortened since it was written. Choose another --out.")
+    if _is_changed(out, progress):
+        raise InputError(f"{out} has been changed since LUSR wrote it. Choose another --out.")
     return progress
+
+
+def _is_changed(out: Path, progress: ParaphraseProgress) -> bool:
+    """Going on cuts the file back to its recorded size, which must cost no row that someone added."""
+    if progress.checksum is None:
+        return out.stat().st_size < progress.size
+    with out.open("rb") as file:
+        file.seek(progress.size + progress.pending)
+        return file.readline().endswith(b"\n") or checksum_of_start(out, progress.size) != progress.checksum
 
 
 def _rows(

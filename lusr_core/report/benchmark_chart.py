@@ -8,6 +8,7 @@ from pathlib import Path
 import plotly.graph_objects as go
 
 from ..evaluation.benchmark import Benchmark, BenchmarkEntry
+from ..storage import OutputFile
 from .charts import blank_figure
 
 # Colour and shape change together, so that the chart reads without colour too.
@@ -80,6 +81,10 @@ def _heatmap(entries: list[BenchmarkEntry], table: str, columns: list[str]) -> g
     return figure.update_xaxes(showgrid=False).update_yaxes(showgrid=False, autorange="reversed")
 
 
+def chart_file(path: Path) -> OutputFile:
+    return OutputFile(path, rb'<!doctype html><meta charset="utf-8"><title>[^<]*</title><body style="font-family: sys')
+
+
 def write_benchmark_chart(benchmark: Benchmark, path: Path) -> None:
     """One page for all its tables, which opens without a network."""
     charts = [
@@ -88,4 +93,4 @@ def write_benchmark_chart(benchmark: Benchmark, path: Path) -> None:
     ]
     heading = html.escape(f"{benchmark.protocol} on {benchmark.corpus}")
     head = f'<!doctype html><meta charset="utf-8"><title>{heading}</title><body style="font-family: system-ui">'
-    path.write_text(f"{head}<h1>{heading}</h1><p>{html.escape(benchmark.description)}</p>{''.join(charts)}", "utf-8")
+    chart_file(path).write_text(f"{head}<h1>{heading}</h1><p>{html.escape(benchmark.description)}</p>{''.join(charts)}")

@@ -6,14 +6,19 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..examination import Examination
+from ..storage import OutputFolder
 from ..text.printable import printable
 from .examination import examination_html, examination_rows
-from .folders import FORMAT_VERSION, check_folder, page_name, replace_reports, report_page, write_page
+from .folders import FORMAT_VERSION, page_name, report_folder, report_page, write_page
 from .overlaps import pairs_html, shared_pairs
 from .tables import Row, judged_by_row, write_csv
 from .wording import batch_summary
 
 INDEX_PAGE, INDEX_TABLE, DOCUMENTS_FOLDER = "index.html", "documents.csv", "documents"
+
+
+def document_folder(folder: Path) -> OutputFolder:
+    return report_folder(folder, INDEX_PAGE, INDEX_TABLE, DOCUMENTS_FOLDER)
 
 
 def write_document_reports(
@@ -23,20 +28,17 @@ def write_document_reports(
 
     Every page gets the `title` and the examiner's `notes`.
     """
-    check_folder(folder, INDEX_PAGE)
+    output = document_folder(folder)
+    output.check()
     if all(examination.document.document.reason for examination in examinations):
         raise InputError("No document could be read, so no report was written.")
-
-    def write(staging: Path) -> list[Path]:
-        (staging / DOCUMENTS_FOLDER).mkdir()
-        names = [document_file_name(examination, number) for number, examination in enumerate(examinations, start=1)]
+    names = [document_file_name(examination, number) for number, examination in enumerate(examinations, start=1)]
+    with output.writing() as new:
+        (new / DOCUMENTS_FOLDER).mkdir()
         for examination, name in zip(examinations, names, strict=True):
-            write_page(staging / DOCUMENTS_FOLDER / name, document_page(examination, title, notes))
-        write_page(staging / INDEX_PAGE, _index_page(examinations, names, title, notes))
-        write_csv(_table(examinations, names), staging / INDEX_TABLE)
-        return [Path(INDEX_PAGE), Path(INDEX_TABLE), *(Path(DOCUMENTS_FOLDER, name) for name in names)]
-
-    replace_reports(folder, DOCUMENTS_FOLDER, write)
+            write_page(new / DOCUMENTS_FOLDER / name, document_page(examination, title, notes))
+        write_page(new / INDEX_PAGE, _index_page(examinations, names, title, notes))
+        write_csv(_table(examinations, names), new / INDEX_TABLE)
 
 
 def document_file_name(examination: Examination, number: int = 1) -> str:

@@ -1,51 +1,45 @@
 """A folder of reports: an index page, a CSV file, and a page for each student or document."""
 
-import os
+import csv
 import re
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 from .. import __version__
-from ..errors import InputError
 from ..locations import ASSETS
+from ..storage import OutputFolder
+from ..storage.ownership import opens_with
 from ..text.printable import printable
 from .templates import render
 
 FORMAT_VERSION = 1
 
-_FORMAT_TAG = b'<meta name="format" content="lusr-report">'
-_TABLE_TAG = b"Format version"
-_STAGING = ".lusr-new-"
 _LONGEST_NAME, _LONGEST_HEADER = 50, 90
+
+# What tells the reports of release 0.1.0, which came without a list of their files.
+_PAGE_OPENING = rb'.*<meta name="format" content="lusr-report">'
+_PAGE_NAME = re.compile(r"class|index|[^\W_]+(?:-[^\W_]+)*-\d+")
+_COLUMN = re.compile(
+    "Student( id)?|Document|Author|Verdict|Earlier (work|texts)|Score|Words|Note|Detail|File|Evidence|Threshold|"
+    "False-alarm rate|Distance( threshold)?|Not compared because|Report|SHA-256|Date|Model|Calibration|Baseline|"
+    "Format version|Assignment|Shared words|Style changes|Nearest set|Shares text with"
+)
+_WRITING_SECONDS = 10
+
+
+def report_folder(folder: Path, index: str, table: str, pages: str) -> OutputFolder:
+    """Reports go into a folder that is new, empty, or holds earlier ones. `pages` names the subfolder of pages."""
+    parts = (index, table, f"{pages}/*.html")
+    return OutputFolder(folder, parts, lambda path: _looks_untouched(path, folder / index), marks=parts)
 
 
 def check_folder(folder: Path, index: str) -> None:
-    """Reports go into a folder that is new, empty, or holds earlier ones, which their `index` page tells."""
-    if not folder.exists() or _is_report(folder / index):
-        return
-    if not folder.is_dir() or any(not entry.name.startswith(_STAGING) for entry in folder.iterdir()):
-        raise InputError(f"{folder} is a file, or holds other files. Give a new folder for the reports.")
+    report_folder(folder, index, "class.csv", "students").check()
 
 
-def replace_reports(folder: Path, pages: str, write: Callable[[Path], list[Path]]) -> None:
-    """`write` fills an empty folder, and returns the paths within it. `pages` names the subfolder of pages.
-
-    The earlier reports stay until all the new ones are written. A file that LUSR did not write is never replaced.
-    """
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=_STAGING, dir=folder) as staging:
-        written = write(Path(staging))
-        if taken := [name for name in written if os.path.lexists(folder / name) and not _is_report(folder / name)]:
-            raise InputError(f"LUSR did not write {folder / taken[0]}, and will not replace it. Move it away.")
-        earlier = [page for page in (folder / pages).glob("*.html") if _is_own_page(page)]
-        kept = [page.stat() for page in earlier]
-        for name in written:
-            (folder / name).parent.mkdir(exist_ok=True)
-            (staging / name).replace(folder / name)
-        for page, before in zip(earlier, kept, strict=True):
-            if page.exists() and os.path.samestat(page.stat(), before):  # an old flag must not outlive a new check
-                page.unlink()
+def replace_reports(folder: Path, pages: str, write: Callable[[Path], object]) -> None:
+    with report_folder(folder, "class.html", "class.csv", pages).writing() as new:
+        write(new)
 
 
 def page_name(label: str, number: int, otherwise: str) -> str:
@@ -67,13 +61,14 @@ def write_page(path: Path, page: str) -> None:
     path.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _is_report(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return (_TABLE_TAG if path.suffix == ".csv" else _FORMAT_TAG) in file.read(1000)
+def _looks_untouched(path: Path, index: Path) -> bool:
+    """A teacher's copy of a page, such as "Ann-Lee-3 (appeal).html", has a name that LUSR never gives.
 
-
-def _is_own_page(path: Path) -> bool:
-    """A teacher's copy of a page, such as "Ann-Lee-3 (appeal).html", has a name that LUSR never gives."""
-    return _is_report(path) and re.fullmatch(r"[^\W_]+(?:-[^\W_]+)*-\d+", path.stem) is not None
+    A table that someone has worked in has another column, or is younger than the `index` page.
+    """
+    if path.suffix == ".html":
+        return bool(_PAGE_NAME.fullmatch(path.stem)) and opens_with(path, _PAGE_OPENING)
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        columns = next(csv.reader([file.readline(1000)]), [])
+    is_as_old = index.is_file() and path.stat().st_mtime <= index.stat().st_mtime + _WRITING_SECONDS
+    return is_as_old and "Format version" in columns and all(map(_COLUMN.fullmatch, columns))

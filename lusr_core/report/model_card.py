@@ -7,6 +7,7 @@ from ..calibration.binding import CALIBRATION_FILE
 from ..changes.calibration import ChangeCalibration
 from ..changes.head import CHANGE_CONFIG_FILE, ChangeConfig
 from ..detect.calibration import Calibration
+from ..encoder.weight_folders import CARD_OPENING
 from ..encoder.weights import ENCODER_FILE, EncoderConfig
 from ..evaluation.benchmark import Benchmark
 from ..evaluation.zero_shot import Evaluation
@@ -14,7 +15,7 @@ from ..match.reference_humans import REFERENCE_FILE, ReferenceRecord
 from ..signals.fusion import FAST_FOLDER, FUSION_FILE
 from ..signals.ngram_experts import NGRAM_CONFIG_FILE
 from ..signals.tagger_files import TAGGER_CONFIG_FILE, TaggerConfig
-from ..storage import write_atomically
+from ..storage import OutputFile
 from ..training.record import (
     FITTING_FILE,
     TRAINING_FILE,
@@ -33,7 +34,12 @@ EVALUATIONS_FOLDER = "evaluations"
 _HEADLINE_COLUMNS = ("k=1", "k=5", "k=5, pooled", "Mean")
 
 
-def write_model_card(folder: Path) -> None:
+def card_file(folder: Path) -> OutputFile:
+    return OutputFile(folder / "README.md", CARD_OPENING)
+
+
+def write_model_card(folder: Path, home: Path | None = None) -> None:
+    """For weights that are yet to be moved into place, the evaluations are those in their `home`."""
     calibration = Calibration.load(folder / CALIBRATION_FILE) if (folder / CALIBRATION_FILE).is_file() else None
     training = TrainingRecord.load(folder / TRAINING_FILE) if (folder / TRAINING_FILE).is_file() else None
     by_sentence = any((folder / name).is_file() for name in (FUSION_FILE, NGRAM_CONFIG_FILE))
@@ -47,11 +53,11 @@ def write_model_card(folder: Path) -> None:
         settings=_settings(training) if training else [],
         calibration=calibration,
         thresholds=threshold_rows(calibration) if calibration else [],
-        evaluations=_evaluations(folder, calibration),
+        evaluations=_evaluations(home or folder, calibration),
         headlines=headlines,
         tables=_tables,
     )
-    write_atomically(folder / "README.md", card)
+    card_file(folder).write_text(card)
 
 
 def write_style_card(folder: Path, weights_hash: str) -> None:
@@ -78,11 +84,11 @@ def write_style_card(folder: Path, weights_hash: str) -> None:
         shuffles=[shuffle_row(line) for line in training.validation if "shuffled_loss" in line] if training else [],
         figures=figures,
     )
-    write_atomically(folder / "README.md", card)
+    card_file(folder).write_text(card)
 
 
-def write_change_card(folder: Path, weights_hash: str) -> None:
-    """With the recorded figures of these very weights, if there are any."""
+def write_change_card(folder: Path, weights_hash: str, home: Path | None = None) -> None:
+    """With the recorded figures of these very weights, if there are any in the folder or in its future `home`."""
     training = TrainingRecord.load(folder / TRAINING_FILE) if (folder / TRAINING_FILE).is_file() else None
     fitting = FittingRecord.load(folder / FITTING_FILE) if (folder / FITTING_FILE).is_file() else None
     card = render(
@@ -95,9 +101,9 @@ def write_change_card(folder: Path, weights_hash: str) -> None:
         settings=_settings(training) if training else [],
         fitting=fitting,
         fitting_settings=_settings(fitting) if fitting else [],
-        measured=[(each, benchmark_tables(each)) for each in _change_records(folder, weights_hash)],
+        measured=[(each, benchmark_tables(each)) for each in _change_records(home or folder, weights_hash)],
     )
-    write_atomically(folder / "README.md", card)
+    card_file(folder).write_text(card)
 
 
 def _change_records(folder: Path, weights_hash: str) -> list[Benchmark]:

@@ -21,6 +21,8 @@ from .trainers.pan_pairs import read_level
 Rows = dict[str, dict[str, dict[str, Estimate]]]
 """By table, row and column."""
 
+RECORD_NAMES = ("grid", "frozen-layers", "pretraining", "ensemble", "errors", "stages")
+
 _BASELINE, _PRETRAINED = "Fine-tuned only", "Pretrained, then fine-tuned"
 _CONDITIONS = {"Both have it": 2, "Neither has it": 0, "Only one has it": 1}
 

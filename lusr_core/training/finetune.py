@@ -1,7 +1,6 @@
 """Adapt a detector to a user's labelled texts, calibrate it, and measure it on texts that were held out."""
 
 import shutil
-import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -56,7 +55,10 @@ def finetune(
     false_alarm_rate: float | None = None,
     watch: Watch = lambda documents, _: documents,
 ) -> Finetuned:
-    """Without a `false_alarm_rate`, it is 1%, or else the lowest that the human texts can support."""
+    """`out` is the empty folder that `OutputFolder.writing` gives.
+
+    Without a `false_alarm_rate`, it is 1%, or else the lowest that the human texts can support.
+    """
     signal = detector.signal
     if not isinstance(signal, FusedSignal | NgramSignal):
         raise InputError("Only a detector with n-gram experts can be adapted. For DeepSVDD, use `lusr train`.")
@@ -73,15 +75,14 @@ def finetune(
     recalibrated = detector.with_calibration(detector.refit(watch(humans, "Calibrating"), (), rate).calibration)
     adapted = ZeroShotDetector(signal=NgramSignal(experts))
     adapted.calibrate(humans, false_alarm_rate=rate)
-    with tempfile.TemporaryDirectory() as scratch:
-        if isinstance(signal, FusedSignal):
-            # The first detector's cards and records describe other weights.
-            signal.save_pretrained(Path(scratch))
-            shutil.rmtree(Path(scratch) / FAST_FOLDER)
-            adapted.save_pretrained(Path(scratch) / FAST_FOLDER)
-            adapted = ZeroShotDetector(signal=FusedSignal(Path(scratch), signal.tagger))
-            adapted.calibrate(watch(humans, "Calibrating the new weights"), false_alarm_rate=rate)
-        adapted.save_pretrained(out)
+    if isinstance(signal, FusedSignal):
+        # The first detector's cards and records describe other weights.
+        signal.save_pretrained(out)
+        shutil.rmtree(out / FAST_FOLDER)
+        adapted.save_pretrained(out / FAST_FOLDER)
+        adapted = ZeroShotDetector(signal=FusedSignal(out, signal.tagger))
+        adapted.calibrate(watch(humans, "Calibrating the new weights"), false_alarm_rate=rate)
+    adapted.save_pretrained(out)
     return Finetuned(
         started_from=detector.weights_hash,
         false_alarm_rate=rate,

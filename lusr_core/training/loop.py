@@ -17,6 +17,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from tqdm.auto import tqdm
 
 from ..encoder.hardware import pick_device, pick_precision
+from ..encoder.weight_folders import TRAINED_PARTS, weight_folder
 from ..errors import LusrError
 from .averaging import WeightAverage
 from .run_folder import Progress, RunFolder
@@ -188,7 +189,8 @@ class TrainingLoop:
         if progress.best_loss is None or figures["validation_loss"] < progress.best_loss:
             progress.best_loss, progress.best_step, progress.stale = figures["validation_loss"], progress.step, 0
             if self.accelerator.is_main_process:
-                self.method.export(self.run.weights)
+                with weight_folder(self.run.weights, *TRAINED_PARTS).writing() as new:
+                    self.method.export(new)
         else:
             progress.stale += 1
         return figures

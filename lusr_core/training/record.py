@@ -44,9 +44,7 @@ class WhiteningRecord(StoredModel):
 
 
 def copy_training_record(source: Path, out: Path) -> None:
-    """Weights made from others keep their record, and never an earlier one that `out` held."""
+    """Weights made from others keep their record."""
     for name in (TRAINING_FILE, FITTING_FILE):
-        if not (source / name).is_file():
-            (out / name).unlink(missing_ok=True)
-        elif not source.samefile(out):
+        if (source / name).is_file():
             shutil.copyfile(source / name, out / name)

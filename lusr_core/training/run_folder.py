@@ -24,6 +24,7 @@ class Progress(StoredModel):
 
     FORMAT = "lusr-checkpoint"
     VERSION = 2
+    WORKING_FILE = True
 
     recipe: dict[str, Any]
     processes: int

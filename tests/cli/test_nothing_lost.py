@@ -21,7 +21,7 @@ def report(lusr, tiny_weights, tmp_path, monkeypatch):
 
 
 def contents(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("[!.]*.*")}
 
 
 def test_a_mistyped_input_fails_and_keeps_the_old_reports(report, tmp_path):

@@ -117,7 +117,7 @@ def test_other_weights_are_refused_even_with_every_row_done(lusr, tiny_weights, 
 
 def test_nothing_of_value_is_replaced(run):
     Path("mine.jsonl").write_text("precious")
-    assert "exists already" in run("score", "--out", "mine.jsonl").err
+    assert "will not replace" in run("score", "--out", "mine.jsonl", "--restart").err
     assert "one of the inputs" in run("score", "--out", "corpus.jsonl", "--restart").err
     assert ".jsonl or .parquet" in run("score", "--out", "a.csv").err
     assert "is a share" in run("score", "--out", "a.jsonl", "--false-alarm-rate", "7").err

@@ -31,6 +31,7 @@ Parts = Mapping[str, bytes]
 
 class _Index(StoredModel):
     FORMAT = "lusr-cache-entry"
+    WORKING_FILE = True
 
     checksums: dict[str, int]
 

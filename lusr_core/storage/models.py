@@ -6,7 +6,9 @@ from typing import ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from .errors import InputError, LusrError
+from ..errors import InputError, LusrError
+from .outputs import OutputFile
+from .staging import explained
 
 
 def describe_invalid(error: ValidationError) -> str:
@@ -20,11 +22,15 @@ def describe_invalid(error: ValidationError) -> str:
 
 
 def write_atomically(path: Path, text: str) -> None:
-    """Write so that an interruption leaves the previous file whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    """For a run's own working files, which an interruption must leave whole. A result is an `OutputFile`."""
     partial = path.with_name(path.name + ".partial")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)
+    with explained(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.write_text(text, encoding="utf-8")
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
 
 
 class StoredModel(BaseModel):
@@ -38,13 +44,23 @@ class StoredModel(BaseModel):
     ERROR: ClassVar[type[LusrError]] = InputError
     COMPACT: ClassVar[bool] = False
     """For a record of many numbers, which indenting would nearly double."""
+    WORKING_FILE: ClassVar[bool] = False
+    """For a record that LUSR keeps for itself, such as a run's progress. It is saved without any check."""
+
+    @classmethod
+    def output(cls, path: str | Path) -> OutputFile:
+        """The place at `path` for a record of this format, which can be checked before the record is made."""
+        return OutputFile(Path(path), rb'\s*\{\s*"format":\s*"%b"' % cls.FORMAT.encode())
 
     def save(self, path: str | Path) -> None:
-        """Write the record to `path` as JSON."""
+        """Write the record to `path` as JSON. It replaces only an unchanged record of the same format."""
         envelope = {"format": self.FORMAT, "format_version": self.VERSION}
         content = envelope | self.model_dump(mode="json")
         text = json.dumps(content, separators=(",", ":")) if self.COMPACT else json.dumps(content, indent=1)
-        write_atomically(Path(path), text + "\n")
+        if self.WORKING_FILE:
+            write_atomically(Path(path), text + "\n")
+        else:
+            self.output(path).write_text(text + "\n")
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
