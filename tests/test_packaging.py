@@ -12,6 +12,7 @@ from gradio_client import Client
 from huggingface_hub import SpaceCard
 from packaging.requirements import Requirement
 
+from lusr_core.locations import SENTENCE_WEIGHTS
 from tests.server import serving
 from tests.synthetic import ESSAY
 
@@ -34,6 +35,7 @@ def test_the_space_is_as_the_hub_requires(pytestconfig, tmp_path):
     assert len(card.data.short_description) <= 60
     assert ("2.11.0" in wanted["torch"], "2.12.0" in wanted["torch"], "spaces" in wanted) == (True, False, True)
     assert "someone else's server" in card.text
+    assert f"[model card](assets/weights/{SENTENCE_WEIGHTS.name}/README.md)" in card.text
     files = [path for path in tmp_path.rglob("*") if path.is_file()]
     binary = {f"*{path.suffix}" for path in files if b"\0" in path.read_bytes() or path.stat().st_size > 10**7}
     assert binary == {line.split()[0] for line in (tmp_path / ".gitattributes").read_text().splitlines()}

@@ -10,7 +10,7 @@ from ..evaluation.error_rates import error_rates
 from ..evaluation.zero_shot import Evaluation, summarise
 from ..locations import SENTENCE_WEIGHTS
 from ..report.figures import error_rate_tables, evaluation_rows
-from ..report.model_card import EVALUATIONS_FOLDER
+from ..report.headlines import EVALUATIONS_FOLDER
 from ..report.wording import percent
 from .output import print_json, print_table, warn, with_progress
 

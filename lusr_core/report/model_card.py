@@ -1,4 +1,4 @@
-"""Model cards and the app's About page, from the records beside the weights."""
+"""Model cards, from the records beside the weights."""
 
 import json
 from pathlib import Path
@@ -10,7 +10,6 @@ from ..detect.calibration import Calibration
 from ..encoder.weight_folders import CARD_OPENING
 from ..encoder.weights import ENCODER_FILE, EncoderConfig
 from ..evaluation.benchmark import Benchmark
-from ..evaluation.zero_shot import Evaluation
 from ..match.reference_humans import REFERENCE_FILE, ReferenceRecord
 from ..signals.fusion import FAST_FOLDER, FUSION_FILE
 from ..signals.ngram_experts import NGRAM_CONFIG_FILE
@@ -24,13 +23,12 @@ from ..training.record import (
     TrainingRecord,
     WhiteningRecord,
 )
-from .figures import benchmark_tables, error_rate_tables, evaluation_rows, shuffle_row
-from .headlines import headlines, plain_headlines
+from .figures import benchmark_tables, evaluation_tables, shuffle_row
+from .headlines import EVALUATIONS_FOLDER, headlines, recorded_evaluations
 from .results import recorded_sections
-from .tables import Row, threshold_rows
+from .tables import threshold_rows
 from .templates import render
 
-EVALUATIONS_FOLDER = "evaluations"
 _HEADLINE_COLUMNS = ("k=1", "k=5", "k=5, pooled", "Mean")
 
 
@@ -53,9 +51,9 @@ def write_model_card(folder: Path, home: Path | None = None) -> None:
         settings=_settings(training) if training else [],
         calibration=calibration,
         thresholds=threshold_rows(calibration) if calibration else [],
-        evaluations=_evaluations(home or folder, calibration),
+        evaluations=recorded_evaluations(home or folder, calibration),
         headlines=headlines,
-        tables=_tables,
+        tables=evaluation_tables,
     )
     card_file(folder).write_text(card)
 
@@ -109,32 +107,6 @@ def write_change_card(folder: Path, weights_hash: str, home: Path | None = None)
 def _change_records(folder: Path, weights_hash: str) -> list[Benchmark]:
     records = [Benchmark.load(path) for path in sorted((folder / EVALUATIONS_FOLDER).glob("*.json"))]
     return [each for each in records if all(entry.weights_hash == weights_hash for entry in each.entries)]
-
-
-def about_html(folder: Path, calibration: Calibration) -> str:
-    evaluations = _evaluations(folder, calibration)
-    return render(
-        "about.html", calibration=calibration, evaluations=evaluations, headlines=plain_headlines, tables=_tables
-    )
-
-
-def _evaluations(folder: Path, calibration: Calibration | None) -> dict[str, Evaluation]:
-    """Only those measured with this calibration: any other would state error rates that no longer hold.
-
-    Those of current models come first. A twin's records follow them all, and say what they are.
-    They go when the last of the others does.
-    """
-    paths = sorted((folder / EVALUATIONS_FOLDER).glob("*.json"), reverse=True)
-    paths.sort(key=lambda path: (path.stem != "current-models", not path.stem.startswith("current")))
-    records = {path.stem: Evaluation.load(path) for path in paths}
-    current = calibration.hash if calibration else None
-    own = {name: each for name, each in records.items() if each.calibration_hash == current and not each.twin}
-    return own | {name: each for name, each in records.items() if each.twin and own}
-
-
-def _tables(evaluation: Evaluation) -> dict[str, list[Row]]:
-    by_field = {f"Figures by {evaluation.by}": evaluation_rows(evaluation)} if evaluation.groups else {}
-    return (error_rate_tables(evaluation.rates) if evaluation.rates else {}) | by_field
 
 
 def _settings(training: TrainingRecord | FittingRecord) -> list[tuple[str, str]]:

@@ -1,10 +1,12 @@
 import csv
 import json
+import shutil
 
 import pytest
 
 from lusr_core import Document, ZeroShotDetector
 from lusr_core.datasets.own_labels import read_labelled, split_by_group
+from tests.failures import contents, is_killed
 from tests.synthetic import prose
 
 
@@ -38,8 +40,25 @@ def test_it_learns_a_new_generator_and_says_so(lusr, tiny_sentence_weights, tmp_
     assert again.items() <= record.items()
 
 
+def test_a_run_that_is_killed_while_it_replaces_a_detector_leaves_the_old_one_or_the_new(
+    lusr, tiny_sentence_weights, tmp_path
+):
+    def finetune(out, machines):
+        lusr("finetune", table(tmp_path / "a.csv", 60, machines), "--model", tiny_sentence_weights, "--out", out)
+
+    finetune(old := tmp_path / "old", 20)
+    finetune(new := tmp_path / "new", 24)
+    assert contents(old)["fast/ngrams.safetensors"] != contents(new)["fast/ngrams.safetensors"]
+    files = len(contents(old))  # each is moved out, and then each new one is moved in
+    for step, expected in ((files // 2, old), (files + files // 2, new)):
+        out = shutil.copytree(old, tmp_path / str(step))
+        assert is_killed(lambda out=out: finetune(out, 24), step, ["replace"])
+        ZeroShotDetector.from_pretrained(out, fast=True)
+        assert contents(out) == contents(expected)
+
+
 @pytest.mark.parametrize(
-    ("contents", "flags", "cause"),
+    ("rows", "flags", "cause"),
     [
         ({"label": "1"}, [], "is '1'. Each label must be human, or machine"),
         ({}, ["--label-column", "kind"], "has no `kind` column"),
@@ -47,8 +66,8 @@ def test_it_learns_a_new_generator_and_says_so(lusr, tiny_sentence_weights, tmp_
         ({}, ["--false-alarm-rate", "0.01"], "needs about 283 human texts"),
     ],
 )
-def test_a_table_that_cannot_serve_is_refused(lusr, tiny_sentence_weights, tmp_path, contents, flags, cause):
-    path = table(tmp_path / "a.csv", **contents)
+def test_a_table_that_cannot_serve_is_refused(lusr, tiny_sentence_weights, tmp_path, rows, flags, cause):
+    path = table(tmp_path / "a.csv", **rows)
     done = lusr("finetune", path, "--model", tiny_sentence_weights, "--out", tmp_path / "out", *flags)
     assert (done.code, cause in done.err, (tmp_path / "out").exists()) == (1, True, False)
 

@@ -1,6 +1,8 @@
 import base64
 import json
+import shutil
 import threading
+from hashlib import sha1
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
@@ -10,6 +12,7 @@ from sentence_transformers import SentenceTransformer
 
 from lusr_core import FewShotDetector, LusrError, StyleChangeDetector, StyleEncoder, ZeroShotDetector
 from lusr_core.encoder.whitening import Whitening
+from tests.failures import contents
 from tests.synthetic import ESSAY, prose
 
 
@@ -26,7 +29,26 @@ def hub(tmp_path, monkeypatch):
             self.wfile.write(json.dumps(content).encode())
 
         def do_GET(self):
-            self.answer([] if "/tree/" in self.path else {"id": "ann/model", "sha": "0" * 40})
+            files = {name: held for name, held in contents(tmp_path).items() if not name.startswith("cache/")}
+            if "/resolve/" in self.path:
+                held = files[self.path.partition("/resolve/")[2].partition("/")[2]]
+                self.send_response(200)
+                for name, value in {"etag": sha1(held).hexdigest(), "x-repo-commit": "0" * 40}.items():
+                    self.send_header(name, value)
+                self.send_header("content-length", str(len(held)))
+                self.end_headers()
+                self.wfile.write(held if self.command == "GET" else b"")
+            elif "/tree/" in self.path:
+                self.answer(
+                    [
+                        {"type": "file", "path": name, "size": len(held), "oid": sha1(held).hexdigest()}
+                        for name, held in files.items()
+                    ]
+                )
+            else:
+                self.answer({"id": "ann/model", "sha": "0" * 40})
+
+        do_HEAD = do_GET
 
         def do_POST(self):
             body = self.rfile.read(int(self.headers["content-length"]))
@@ -48,7 +70,9 @@ def hub(tmp_path, monkeypatch):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         monkeypatch.setattr(constants, "ENDPOINT", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", constants.ENDPOINT + "/{repo_id}/{filename}")
+        template = constants.ENDPOINT + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
         monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -71,6 +95,23 @@ def test_what_is_pushed_loads_again_and_is_private(hub, tmp_path, request, kind,
     assert kind.from_pretrained(tmp_path, device="cpu").weights_hash == model.weights_hash
     assert [repo.get("private") or repo.get("visibility") == "private" for repo in hub] == [True]
     assert f'{kind.__name__}.from_pretrained("ann/model")' in (tmp_path / "README.md").read_text()
+
+
+@pytest.mark.parametrize("way", ["pushed", "fast", "uploaded"])
+def test_a_detector_on_the_hub_is_downloaded_once(hub, tiny_sentence_weights, tmp_path, capsys, way):
+    model = ZeroShotDetector.from_pretrained(tiny_sentence_weights, device="cpu", fast=way == "fast")
+    if way == "uploaded":
+        shutil.copytree(tiny_sentence_weights, tmp_path, dirs_exist_ok=True)
+    else:
+        model.push_to_hub("ann/model", token="right")
+
+    def downloads():
+        assert ZeroShotDetector.from_pretrained("ann/model", device="cpu").weights_hash == model.weights_hash
+        return capsys.readouterr().err.count("Downloading ann/model")
+
+    assert [downloads(), downloads()] == [1, 0]
+    next(tmp_path.glob("cache/*/snapshots/**/ngrams.safetensors")).unlink()  # as if the download had been interrupted
+    assert [downloads(), downloads()] == [1, 0]
 
 
 def test_a_refused_upload_names_its_cause(hub, tiny_weights):

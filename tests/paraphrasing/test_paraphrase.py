@@ -82,6 +82,28 @@ def test_an_interrupted_run_neither_loses_nor_repeats(paraphrase, scripted, tmp_
     assert (tmp_path / "resumed.jsonl").read_text() == (tmp_path / "whole.jsonl").read_text()
 
 
+@pytest.mark.parametrize("edit", [lambda rows: rows + '{"id": "mine"}\n', lambda rows: rows.replace(" ", "  ", 1)])
+def test_a_row_that_someone_added_or_edited_is_not_cut_off(paraphrase, scripted, tmp_path, edit):
+    paraphrase("out.jsonl", "--limit", 4)
+    (out := tmp_path / "out.jsonl").write_text(edited := edit(out.read_text()))
+    assert "has been changed" in paraphrase("out.jsonl").err
+    assert out.read_text() == edited
+
+
+def test_whole_rows_of_an_interrupted_batch_are_not_taken_for_an_edit(paraphrase, scripted, tmp_path, monkeypatch):
+    def stop(file, lines):
+        file.write(lines)
+        raise KeyboardInterrupt
+
+    paraphrase("whole.jsonl")
+    with monkeypatch.context() as patch:
+        patch.setattr("lusr_core.paraphrasing.job.append_lines", stop)
+        paraphrase("resumed.jsonl")
+    assert (tmp_path / "resumed.jsonl").read_text().endswith("\n")
+    assert paraphrase("resumed.jsonl").code == 0
+    assert (tmp_path / "resumed.jsonl").read_text() == (tmp_path / "whole.jsonl").read_text()
+
+
 def test_other_work_is_never_overwritten(paraphrase, scripted, tmp_path):
     paraphrase("out.jsonl")
     before = {name: (tmp_path / name).read_text() for name in ("out.jsonl", "corpus.jsonl")}
