@@ -10,6 +10,7 @@ from .config import ENCODER_FILE
 
 _WANTED = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
 _UNWANTED = ["onnx/*", "openvino/*", "original/*", "consolidated*"]  # the same weights in other forms
+_OWN_CONFIGS = (ENCODER_FILE, "fusion.json", "ngrams.json")  # LUSR's own models have no tokenizer beside them
 # The commits that the shipped weights and reference vectors were made with. A model's main branch can move.
 _COMMITS = {
     "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
@@ -50,7 +51,7 @@ def _cached(name: str, revision: str | None) -> Path | None:
         return None
     # An interrupted download leaves some files without the others.
     needs = [["*.safetensors"]]
-    if not (folder / ENCODER_FILE).is_file():
+    if not any((folder / name).is_file() for name in _OWN_CONFIGS):
         needs += [["config.json"], ["tokenizer.json", "vocab.*", "*.model"]]
     return folder if all(any(any(folder.glob(pattern)) for pattern in need) for need in needs) else None
 
