@@ -13,7 +13,8 @@ from pathlib import Path
 
 import platformdirs
 
-LIST_FILE = ".lusr-files.json"
+LIST_FILE = ".lusr-files"
+"""JSON, but not named so: a program that reads every .json file of a folder must not find it."""
 
 _ENVELOPE = {"format": "lusr-files", "format_version": 1}
 _HEAD_BYTES = 1000

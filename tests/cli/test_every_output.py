@@ -107,7 +107,7 @@ def test_an_output_is_replaced_until_someone_changes_it(lusr, given, tmp_path, m
     for _ in range(2):
         run = lusr(*command)
         assert run.code == 0, run.err
-    assert {path.name for path in tmp_path.rglob(".*")} <= {".lusr-files.json"}
+    assert {path.name for path in tmp_path.rglob(".*")} <= {".lusr-files"}
     assert not list(tmp_path.glob(".*"))
 
     Path(file).write_bytes(Path(file).read_bytes() + b"\n")
