@@ -33,6 +33,7 @@ def pytest_configure(config):
         cache = tempfile.TemporaryDirectory(prefix="lusr-cache-")
         config.add_cleanup(cache.cleanup)
         os.environ[CACHE_VARIABLE] = cache.name
+        os.environ["XDG_STATE_HOME"] = os.path.join(cache.name, "state")
         os.environ.pop(PRECISION_VARIABLE, None)
 
 
