@@ -82,8 +82,7 @@ def build_app(
         with gr.Tab("Class"):
             classroom.ClassroomTab(examiner, workspace)
         with gr.Tab("Course") as tab:
-            if courses_folder():
-                workspace.ownership.panel.render()
+            workspace.ownership.panel.render()
             course.CourseTab(tab, examiner, workspace)
         with gr.Tab("Compare"), gr.Tabs():
             with gr.Tab("Known texts"):

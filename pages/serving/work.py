@@ -155,8 +155,11 @@ def in_turn(work: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(work)
     def returning(*arguments: Any) -> Any:
-        with suppress(Cancelled, Abandoned), _queued(arguments) as place, TURNS.running(place):
-            return work(*arguments)
+        try:
+            with suppress(Abandoned), _queued(arguments) as place, TURNS.running(place):
+                return work(*arguments)
+        except Cancelled:
+            gr.Info("Cancelled. Nothing was changed.")
         return gr.skip()
 
     @wraps(work)

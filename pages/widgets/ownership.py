@@ -5,7 +5,7 @@ from typing import Any
 import gradio as gr
 from gradio.context import Context, LocalContext
 
-from lusr_core.courses.shelf import Shelf
+from lusr_core.courses.shelf import Shelf, courses_folder
 from lusr_core.errors import InputError
 from lusr_core.report.html import notice_html
 from lusr_core.report.templates import render
@@ -33,7 +33,7 @@ class Ownership:
     def __init__(self) -> None:
         self.browser_key, self.moved = gr.Textbox(visible=False), gr.State(0)
         self._account = gr.HTML(visible=False, padding=False)
-        with gr.Column(render=False, elem_id="ownership") as self.panel:
+        with gr.Column(render=False, visible=bool(courses_folder()), elem_id="ownership") as self.panel:
             self._whose = gr.HTML(padding=False)
             self._claim = gr.Button("Add to my courses", size="md", visible=False)
         shown = [self._account, self._whose, self._claim]

@@ -36,3 +36,8 @@ def test_a_wrong_request_and_a_wrong_path_get_4xx(app_url):
 def test_the_openapi_page_needs_no_other_site(page, app_url):
     page.goto(f"{app_url}/v1/docs")
     expect(page.get_by_text("/v1/examine")).to_be_visible()
+
+
+def test_the_browser_is_told_not_to_check_spelling(page):
+    """Some send the text away to do so."""
+    expect(page.locator("textarea").first).to_have_js_property("spellcheck", False)
