@@ -176,6 +176,7 @@ def launch(
             enable_monitoring=False,
             footer_links=["api"],
             ssr_mode=False,
+            _frontend=False,  # skips a check of the page that gives a busy computer only three seconds
             prevent_thread_lock=True,
             **(sign_in_options(gate) if gate else {}),
         )
