@@ -29,7 +29,7 @@ _SOURCES = re.compile(rf"{_SOURCE}(?:[;,] {_SOURCE})*+")
 _NUMBERED = re.compile(rf"[1-9]\d{{0,2}}(?:[-\u2013,] ?\d{{1,3}})*(?:, {_PLACE})?")
 _AUTHOR_ALONE = re.compile(rf"(?![A-Z]+s?$){_AUTHORS}")
 _AFTER_A_WORD_AND_STOP = re.compile(r"[a-z)][.,;:!?]?[.,;:!?\"]$")
-_TRAILING = re.compile(r"[.,;:!?\"']*")
+_TRAILING = re.compile(r"[.,;:!?\"')]*")
 _CITATIONS_IN_A_HABIT = 3
 
 
@@ -50,7 +50,9 @@ def find_citations(text: str) -> list[Span]:
         if not inside:  # a raised number, which after a letter is a power
             sure += [span] * bool(_AFTER_A_WORD_AND_STOP.search(before))
         elif _NUMBERED.fullmatch(inside):  # in round brackets it can number a list's items
-            (sure if found[2] or follows_a_source else likely).extend([span] * bool(found[2] or closes))
+            (sure if found[2] or follows_a_source else likely).extend(
+                [span] * bool(found[2] or (closes and before.endswith(" ")))
+            )
         elif _SOURCES.fullmatch(inside):
             (likely if inside.isdecimal() and not follows_a_source else sure).append(span)
         elif closes and _AUTHOR_ALONE.fullmatch(inside):
@@ -62,11 +64,11 @@ def find_citations(text: str) -> list[Span]:
 
 def without_citations(text: str) -> str:
     """A normalised text as it is scored, for training."""
-    kept, done = "", 0
+    kept, done = [""], 0
     for start, end in find_citations(text.replace("\n", " ")):
-        kept = (kept + text[done:start]).rstrip(" ")
-        kept, done = with_stop_of(text[start:end], kept), end
-    return (kept + text[done:]).strip()
+        kept.append(with_stop_of(text[start:end], text[done:start].rstrip(" ") or kept.pop()))
+        done = end
+    return "".join([*kept, text[done:]]).strip()
 
 
 def with_stop_of(left_out: str, before: str) -> str:

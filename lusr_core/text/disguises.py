@@ -27,10 +27,12 @@ _TIGHT_STOP = re.compile(r"[,;](?=[A-Za-z])(?<=[\w)].)|[.!?:](?=[A-Za-z](?!\.))(
 _SPACED_STOP = re.compile(r"[,;.!?:]\s")
 _ADDRESS = re.compile(r"[@/\\_=]|www\.|\w\(|\.(?:com|org|net|edu|gov|io|co|[a-z]{0,2}[xf]|txt|py|js|md|html?)\b")
 _FEWEST_TIGHT_STOPS = 5
+# A full stop before a small letter is usually part of a name in a program.
+_MOST_IN_NAMES = 0.7
 
 # Longer than a title or a shout.
 _CAPITALISED_RUN = re.compile(r"(?<!\S)(?:[^\sa-zA-Z]*[A-Z]\S*(?:\s+[^\sa-zA-Z]+(?!\S))*(?:\s+|\Z)){25,}+")
-_SENTENCE_START = re.compile(r"(?:^|[.!?][\"')]*\s|\n\n)[\s\"'(#*-]*[a-z]|\bi\b(?!\.e)")
+_SENTENCE_START = re.compile(r"(?:^|[.!?][\"')]*\s|\n\n)[\s\"'(#*-]{0,9}[a-z]|\bi\b(?!\.e)")
 _FUNCTION_WORDS_IN_SENTENCES = 0.2
 
 
@@ -81,7 +83,8 @@ def _real_word(word: str) -> str | None:
 def _with_spaces(text: str) -> tuple[str, int]:
     """A slip here and there is the writer's own, and so are the stops in addresses and file names."""
     needed = max(_FEWEST_TIGHT_STOPS, len(_SPACED_STOP.findall(text)) / 2)
-    if len(_TIGHT_STOP.findall(text)) < needed:
+    tight = [text[stop.start() : stop.end() + 1] for stop in _TIGHT_STOP.finditer(text)]
+    if len(tight) < needed or sum(pair[0] == "." and pair[1].islower() for pair in tight) > _MOST_IN_NAMES * len(tight):
         return text, 0
     spaced = re.sub(
         r"\S+", lambda word: word[0] if _ADDRESS.search(word[0]) else _TIGHT_STOP.sub(r"\g<0> ", word[0]), text

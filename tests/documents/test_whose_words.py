@@ -127,9 +127,12 @@ def test_an_annotation_on_an_essay_is_a_comment(one, subtype):
     assert (document.own.text, apart(document)) == (OWN, [COMMENT])
 
 
-def test_a_text_box_under_a_task_is_an_answer(one):
+@pytest.mark.parametrize(
+    ("first", "last"), [("Pools", "Explain the writer's view."), ("Directions: Read this.", "End")]
+)
+def test_a_text_box_on_a_worksheet_is_an_answer(one, first, last):
     box = f"<< /Subtype /FreeText /Rect [72 400 400 450] /Contents ({COMMENT}) >>"
-    document = one("a.pdf", pdf_of_streams([page([*textwrap.wrap(OWN, 95), "Explain the writer's view."])], box))
+    document = one("a.pdf", pdf_of_streams([page([first, *textwrap.wrap(OWN, 95), last])], box))
     assert document.own.text.endswith(COMMENT)
 
 

@@ -11,6 +11,8 @@ from .spans import BROKEN, Span
 # Word labels its balloons, and other programs put a date and a time in theirs.
 _LABEL = re.compile(rf"{BALLOON.pattern}|(?:Deleted|Formatted|Inserted): ")
 _TIME = re.compile(r".{0,40}?\d{1,4}[./-]\d\d?[./-]\d{2,4},? \d\d?:\d\d")
+_DIRECTIONS = re.compile(r"(?:Directions|Instructions|Prompt|Question|Task)\b")
+_WIDEST_MARGIN = 160
 _SPANS_A_LABEL = 20
 _MOST_CROSSING = 0.04
 _FEWEST_WORDS_TO_COMMENT_ON = 50
@@ -38,10 +40,13 @@ def without_balloons(spans: Sequence[Span], frame: Frame) -> tuple[Sequence[Span
 
 def is_a_comment(box: Line, printed: Sequence[Line]) -> bool:
     """A text box is the student's answer under a task, or on a page with little else. Beside an essay it is not."""
-    above = sorted((line for line in printed if line.depth <= box.depth + box.points), key=lambda line: line.depth)
-    if sum(len(line.text.split()) for line in printed) < _FEWEST_WORDS_TO_COMMENT_ON:
+    words = sum(len(line.text.split()) for line in printed)
+    if words < _FEWEST_WORDS_TO_COMMENT_ON or len(box.text.split()) > words:
         return False
+    if all(box.left >= line.right - box.points or box.right <= line.left for line in printed):  # in a margin
+        return box.right - box.left < _WIDEST_MARGIN
+    above = sorted((line for line in printed if line.depth <= box.depth + box.points), key=lambda line: line.depth)
     nearest = [line.text for line in above[-_LINES_A_TASK:]]
     is_asked_for = any(text.endswith(("?", ":", "__")) for text in nearest) or is_task(" ".join(nearest))
-    has_tasks = sum(is_task(line.text) and not line.text[0].islower() for line in printed) > len(printed) / 5
-    return not is_asked_for and not has_tasks
+    tasks = sum(is_task(line.text) and not line.text[0].islower() for line in printed)
+    return not (is_asked_for or tasks > len(printed) / 5 or any(_DIRECTIONS.match(line.text) for line in printed))

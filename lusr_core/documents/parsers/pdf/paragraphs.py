@@ -122,9 +122,9 @@ def _paragraph(group: Sequence[_Placed], body: float) -> Paragraph:
     # One line's indent may be a first line's, and centred lines have no one indent.
     is_block = len(group) > 1 and max(indents[1:]) - min(indents[1:]) < 3
     hangs = is_block and indents[1] > indents[0] + 3
-    # A ragged line falls short of the margin by as much as the next word.
+    # Any ragged line falls short of the margin, but only in a narrower block would the next word have fitted.
     short = (one.right_indent - _first_word_points(below.line) for one, below in pairwise(group))
-    right = max(0, min(short, default=0))
+    right = max(0, min(max(short, default=0), *(placed.right_indent for placed in group)))
     return Paragraph(_joined(lines), kind, None if hangs else min(indents) if is_block else 0, first.page, right)
 
 
