@@ -16,6 +16,7 @@ from ..detect.results import Detection
 from ..documents import limits
 from ..documents.document import Document
 from ..documents.roster import with_classroom_names
+from ..documents.row_names import named
 from ..errors import InputError
 from ..overlap.results import SharedText
 from ..overlap.search import find_overlaps
@@ -189,7 +190,7 @@ class ClassCheck:
 
 def _labels(documents: Sequence[Document], students: Sequence[int]) -> list[tuple[str, str]]:
     """Each one's name and file. Namesakes get their ids, and a file without a student stands for one."""
-    paths = [re.split(r"[/\\]", str(each.id)) for each in documents]
+    paths = [re.split(r"[/\\]", str(named(each).id)) for each in documents]
     folders = zip(*(path[:-1] for path in paths), strict=False)
     common = len(list(takewhile(lambda names: len(set(names)) == 1, folders)))
     namesakes = Counter(dict(zip(students, (each.author for each in documents), strict=True)).values())

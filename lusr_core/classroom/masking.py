@@ -1,7 +1,7 @@
 """Blot a class's names out of texts. Every offset stays as it was."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ from functools import cached_property
 from typing import Self
 
 from ..documents.document import Document
-from .name_parts import WORD, Name, Usage, Written, is_english, label_words, letters, written
+from ..documents.row_names import named
+from .name_parts import WORD, Name, Usage, Written, beyond_plain_use, is_english, letters, written
 
 MASK = "\u2592"
 
@@ -81,8 +82,7 @@ class NameMask:
         names = self._index.words.get(key, {})
         if needs := [needs for name, needs in names.items() if self._hides([name])]:
             # A student's page is the record of their essay, where "brown" in a sentence names no classmate.
-            is_prose = self._spared is not None and is_english(key)
-            return written(word) >= max(min(needs), Written.CAPITALISED if is_prose else Written.ANYHOW)
+            return written(word) >= max(min(needs), Written.ANYHOW if self._spared is None else beyond_plain_use(key))
         return not is_english(key) and any(self._hides(self._index.parts.get(piece, ())) for piece in _pieces(key))
 
     def _spelled_out(self, words: Sequence[re.Match[str]], keys: Sequence[str]) -> Iterator[tuple[int, int]]:
@@ -106,10 +106,9 @@ class NameMask:
     @cached_property
     def _index(self) -> _Index:
         documents = self._documents
-        labels = [[*_own_labels(each), *_file_people(each)] for each in documents]
-        bearers = Counter(word for own in labels for word in set(label_words(" ".join(own))))
+        labels = {label: each.text for each in documents for label in (*_own_labels(each), *_file_people(each))}
         usage = Usage([_all_words(document) for document in documents])
-        names = {label: usage.guessed(label, bearers) for label in {label for own in labels for label in own}}
+        names = {label: usage.guessed(label, text) for label, text in labels.items()}
         names |= {name: usage.known(name) for name in {*self._names, *(each.author for each in documents)} if name}
         index = _Index(names, defaultdict(dict), defaultdict(set), defaultdict(set))
         for label, name in names.items():
@@ -124,7 +123,7 @@ class NameMask:
 
 def _own_labels(document: Document) -> list[str]:
     """A file without a student may be named after one, and so may its folder or its zip."""
-    labels = [(document.author_id or "").partition("@")[0], "" if document.author else str(document.id)]
+    labels = [(document.author_id or "").partition("@")[0], "" if document.author else str(named(document).id)]
     return list(filter(None, labels))
 
 

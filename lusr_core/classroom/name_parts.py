@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
@@ -34,6 +34,9 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _LONGEST_NAME = 60
 _SHORTEST_ID = 4
 _USES_OF_A_SUBJECT = 3
+_LONGEST_FIRST_NAME = 9
+_BEFORE_LOWER_CASE = re.compile(r"\b(\w+)(?:'s)? (?=[a-z])")
+_CAPITAL_IN_A_SENTENCE = re.compile(r"(?<=[^\s.!?:][ _])[A-Z][a-z]+")
 _BEFORE_A_NAME = re.compile(r"(?i:\b(?:name|student|author)s? ?: ?|\b(?:mr|ms|mrs|dr)\.? |[_/@\d])$|\w\.$")
 _AFTER_A_NAME = re.compile(r"$|[_/@\d]|\.\w")
 _SIGNATURE = re.compile(r"(?:^|[,:-] ?)\w+\W*$")
@@ -80,6 +83,13 @@ def _is_everyday(word: str) -> bool:
     return dictionary().get(word, 0) >= _EVERYDAY_COUNT
 
 
+def beyond_plain_use(word: str) -> Written:
+    """The least that sets a name apart from the word as any sentence may use it."""
+    if word in _GRAMMAR:
+        return Written.AS_A_NAME
+    return Written.CAPITALISED if _is_everyday(word) else Written.ANYHOW
+
+
 @dataclass
 class Name:
     """What gives one name away."""
@@ -94,10 +104,10 @@ class Name:
     def add_word(self, word: str, needs: Written) -> None:
         self.words[word] = min(needs, self.words.get(word, needs))
 
-    def add_part(self, part: str) -> None:
+    def add_part(self, part: str, needs: Written = Written.ANYHOW) -> None:
         if len(part) >= (_SHORTEST_ID if part.isdecimal() else 1 + part.isascii()):
             self.parts.add(part)
-            self.add_word(part, Written.CAPITALISED if part in FUNCTION_WORDS else Written.ANYHOW)
+            self.add_word(part, Written.CAPITALISED if part in FUNCTION_WORDS else needs)
 
     def add_spelling(self, joined: str) -> None:
         self.spellings |= {joined[cut:] + joined[:cut] for cut in range(len(joined))}
@@ -142,15 +152,14 @@ class Usage:
     """How a class's `texts` use words, which tells a name from a subject."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self._size = len(texts)
+        self._texts = texts
         self._holders: Counter[str] = Counter()
-        self._in_lower_case: Counter[str] = Counter()
+        self._in_sentences: Counter[str] = Counter()
         self._as_names: set[str] = set()
         for text in texts:
-            spelled = Counter(WORD.findall(text))
-            self._holders.update(set(map(letters, spelled)))
-            self._in_lower_case.update({word: count for word, count in spelled.items() if word.islower()})
-            self._as_names.update(map(letters, re.findall(r"(?<=[^\s.!?:][ _])[A-Z]\w+", text)))
+            self._holders.update(set(map(letters, WORD.findall(text))))
+            self._in_sentences.update(map(letters, _BEFORE_LOWER_CASE.findall(text)))
+            self._as_names.update(map(letters, _CAPITAL_IN_A_SENTENCE.findall(text)))
         self._as_names.update(word for word in self._holders if len(word) > 2 and not is_english(word))
 
     def known(self, author: str) -> Name:
@@ -165,30 +174,28 @@ class Usage:
             name.add_joined(max(parts, key=len)[:_LONGEST_NAME], self._as_names)
         return name
 
-    def guessed(self, label: str, bearers: Mapping[str, int]) -> Name:
-        """Of a file's name or author, which may hold a name. `bearers` counts the submissions that have each word."""
-        name = Name()
-        words = [word for word in label_words(label) if not self._is_subject(word, bearers[word])]
+    def guessed(self, label: str, text: str) -> Name:
+        """Of a file's name or author, which may hold a name. `text` is the file's."""
+        name, uses = Name(), Counter(WORD.findall(text))
+        words = [word for word in _label_words(label) if not self._is_subject(word, uses[word])]
         for word in words:
-            if _is_everyday(word):
-                name.add_word(word, Written.CAPITALISED)
-                continue
-            name.add_part(word)
+            name.add_part(word, beyond_plain_use(word))
             if not is_english(word) and word.isalpha() and word in label:
                 name.add_joined(word[:_LONGEST_NAME], self._as_names)
         for first, second in pairwise(words):
             name.add_spelling(first + second)
         return name
 
-    def _is_subject(self, word: str, bearers: int) -> bool:
-        if _is_everyday(word) and bearers > max(2, self._size / 2):
-            return True
-        if is_english(word) and self._in_lower_case[word] >= _USES_OF_A_SUBJECT * (1 + (not _is_everyday(word))):
-            return dictionary()[word] >= _EVERYDAY_COUNT or len(word) > 7
-        return self._holders[word] > max(2, self._size / 2) and bearers > 1
+    def _is_subject(self, word: str, uses_in_lower_case: int) -> bool:
+        """The file's own text keeps using it as a plain word, or most of the class writes sentences about it."""
+        is_plain = _is_everyday(word) or (is_english(word) and len(word) > _LONGEST_FIRST_NAME)
+        holders = self._holders[word]
+        return (is_plain and uses_in_lower_case >= _USES_OF_A_SUBJECT) or (
+            holders > max(2, len(self._texts) / 2) and self._in_sentences[word] >= 2 * holders
+        )
 
 
-def label_words(label: str) -> Iterator[str]:
+def _label_words(label: str) -> Iterator[str]:
     """Without those that any file's name may have."""
     for word in map(letters, WORD.findall(_CAMEL_HUMP.sub(" ", label))):
         is_year = word.isdecimal() and len(word) == 4 and word[:2] in ("19", "20")

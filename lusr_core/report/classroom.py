@@ -129,5 +129,5 @@ def _note(entry: Entry) -> str:
         others = len(entry.overlap.matches) - 1
         copied = [f"shares {words:,} words with another text" + f", and passages with {others} more" * (others > 0)]
     if entry.result.reason:
-        return " ".join([entry.result.reason, *entry.result.warnings])
+        return " ".join([entry.result.reason, *entry.result.warnings, *(f"{note.capitalize()}." for note in copied)])
     return short_note(entry.result, *copied)

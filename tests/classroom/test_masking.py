@@ -54,8 +54,15 @@ def test_a_file_without_a_student_may_be_named_after_one(file, text, expected):
 
 def test_the_subject_of_a_class_s_files_is_no_name():
     text = "Macbeth kills the king, says Okoro."
-    mask = NameMask(Document(f"{name} Macbeth.docx", "Macbeth is a play.") for name in ("Okoro", "Ito", "Haddad"))
+    play = "Macbeth is a play in which Macbeth dies."
+    mask = NameMask(Document(f"{name} Macbeth.docx", play) for name in ("Okoro", "Ito", "Haddad"))
     assert mask.text(text) == text.replace("Okoro", MASK * 5)
+
+
+def test_a_name_on_every_file_of_a_zip_is_no_subject():
+    text = "Mark Brown\nA brown dog left a mark."
+    mask = NameMask(Document(f"Mark Brown.zip/{n}.txt", text) for n in range(5))
+    assert mask.text(text).replace(MASK, "#") == "#### #####\nA brown dog left a mark."
 
 
 def test_a_student_s_number_is_masked_but_not_a_small_one():
