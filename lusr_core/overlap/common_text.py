@@ -10,7 +10,7 @@ from .words import FEWEST_SHARED_WORDS, SHORTEST_ANSWER, WordTable, count_holder
 _PHRASE_WORDS = 6
 _WRITERS_OF_A_STOCK_PHRASE = 5
 _LONG_QUOTATION = 60
-_SCRAP_SHARE = 0.3
+_LEAST_OF_A_COPY, _MOST_OF_SCRAPS, _REACH_OF_A_COPY = 0.25, 0.5, 0.6
 
 
 def quoted_words(table: WordTable, quotations: Sequence[tuple[int, np.ndarray]]) -> np.ndarray:
@@ -54,7 +54,7 @@ class Outsiders:
         return len(set().union(*scraps)) if len(scraps) > 1 else 0
 
     def _find_scraps(self, passages: tuple[range, ...]) -> dict[int, list[int]]:
-        """By writer. One who has more than a scrap is another copier, who may have changed other words."""
+        """By writer. Another copier has most of the words, or after rewording has many from one end to the other."""
         words = np.concatenate([np.arange(each.start, each.stop) for each in passages])
         edges = np.searchsorted(self._places, [(each.start, each.stop - _PHRASE_WORDS + 1) for each in passages])
         runs = np.concatenate([np.arange(first, stop) for first, stop in edges])
@@ -65,6 +65,6 @@ class Outsiders:
         starts = np.repeat(np.searchsorted(words, self._places[runs]), stops - firsts)
         held = np.zeros((len(writers), len(words)), bool)
         held[rows[:, None], starts[:, None] + np.arange(_PHRASE_WORDS)] = True
-        return {
-            int(writers[row]): words[held[row]].tolist() for row in np.flatnonzero(held.mean(axis=1) < _SCRAP_SHARE)
-        }
+        share, reach = held.mean(axis=1), 1 - (held.argmax(axis=1) + held[:, ::-1].argmax(axis=1)) / len(words)
+        has_scraps = share < np.where(reach < _REACH_OF_A_COPY, _MOST_OF_SCRAPS, _LEAST_OF_A_COPY)
+        return {int(writers[row]): words[held[row]].tolist() for row in np.flatnonzero(has_scraps)}

@@ -4,7 +4,6 @@ import datetime
 import shutil
 import tempfile
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from ..classroom.anonymity import masked
@@ -14,7 +13,7 @@ from ..errors import InputError
 from ..examination import Examination, entry_examination
 from .classroom import class_pairs_html, class_rows, flags_first, overview_html, repeated_html
 from .examination import examination_html
-from .folders import FORMAT_VERSION, check_folder, page_name, replace_reports, report_page, write_page
+from .folders import FORMAT_VERSION, page_name, report_folder, report_page, write_page
 from .tables import Row, shared_words, write_csv
 from .wording import evidence
 from .writer_baseline import comparison_row
@@ -23,20 +22,21 @@ CLASS_PAGE, CLASS_TABLE, STUDENTS_FOLDER = "class.html", "class.csv", "students"
 
 
 def check_report_folder(folder: Path) -> None:
-    """Reports go into a folder that is new, empty, or holds earlier ones."""
-    check_folder(folder, CLASS_PAGE)
+    """Reports go into a folder that is new, empty, or holds earlier ones that no one has changed."""
+    report_folder(folder, CLASS_PAGE, CLASS_TABLE, STUDENTS_FOLDER).check()
 
 
 def write_reports(results: ClassResults, folder: Path) -> None:
     """Write the pages and the CSV file for a class's `results` into `folder`, in place of any earlier reports.
 
     The earlier ones stay until all the new ones are written, and also if no submission could be read.
-    A file that LUSR did not write is never replaced or deleted.
+    A file that LUSR did not write, or that someone has changed, is never replaced or deleted.
     """
     check_report_folder(folder)
     if all(entry.document.reason for entry in results.entries):
         raise InputError("No submission could be read, so no report was written.")
-    replace_reports(folder, STUDENTS_FOLDER, partial(_write_files, results))
+    with report_folder(folder, CLASS_PAGE, CLASS_TABLE, STUDENTS_FOLDER).writing() as new:
+        _write_files(results, new)
 
 
 def write_report_zip(results: ClassResults, path: Path) -> None:
@@ -45,15 +45,12 @@ def write_report_zip(results: ClassResults, path: Path) -> None:
         shutil.make_archive(str(path.with_suffix("")), "zip", folder)
 
 
-def _write_files(results: ClassResults, folder: Path) -> list[Path]:
-    """Into an empty folder. Returns their paths within it."""
+def _write_files(results: ClassResults, folder: Path) -> None:
     (folder / STUDENTS_FOLDER).mkdir()
     write_page(folder / CLASS_PAGE, class_page(results))
     write_class_table(results, folder / CLASS_TABLE)
-    pages = {Path(STUDENTS_FOLDER, student_file_name(entries[0])): entries for entries in results.students.values()}
-    for name, entries in pages.items():
-        write_page(folder / name, student_page(results, entries))
-    return [Path(CLASS_PAGE), Path(CLASS_TABLE), *pages]
+    for entries in results.students.values():
+        write_page(folder / STUDENTS_FOLDER / student_file_name(entries[0]), student_page(results, entries))
 
 
 def write_student_page(results: ClassResults, student: int, path: Path, shown: Examination | None = None) -> None:

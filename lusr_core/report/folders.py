@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections.abc import Callable
 from pathlib import Path
 
 from .. import __version__
@@ -31,15 +30,6 @@ def report_folder(folder: Path, index: str, table: str, pages: str) -> OutputFol
     """Reports go into a folder that is new, empty, or holds earlier ones. `pages` names the subfolder of pages."""
     parts = (index, table, f"{pages}/*.html")
     return OutputFolder(folder, parts, lambda path: _looks_untouched(path, folder / index), marks=parts)
-
-
-def check_folder(folder: Path, index: str) -> None:
-    report_folder(folder, index, "class.csv", "students").check()
-
-
-def replace_reports(folder: Path, pages: str, write: Callable[[Path], object]) -> None:
-    with report_folder(folder, "class.html", "class.csv", pages).writing() as new:
-        write(new)
 
 
 def page_name(label: str, number: int, otherwise: str) -> str:

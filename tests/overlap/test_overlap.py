@@ -80,3 +80,13 @@ def test_the_command_pairs_students_and_not_one_student_s_drafts(lusr, tmp_path)
     others = {row["id"].rpartition("/")[2]: [match["author"] for match in row["matches"]] for row in rows}
     assert others == dict(zip(files, [["libo"], ["libo"], ["ashal", "ashal"], []], strict=True))
     assert [row["author"] for row in rows if row["reason"]] == ["cy"]
+
+
+def test_each_of_a_group_may_change_other_words():
+    texts = class_with("", ())
+    for writer in range(5):
+        passage = words("copy", 100).split()
+        for place in random.Random(writer).sample(range(100), 8):
+            passage[place] = "other"
+        texts[writer] += f" {' '.join(passage)}"
+    assert set().union(*pairs(texts)) == set(range(5))
