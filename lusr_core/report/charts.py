@@ -10,6 +10,17 @@ from ..detect.calibration import Calibration
 from ..detect.results import Detection
 from ..match.results import Match
 
+AXIS: dict[str, object] = {
+    "gridcolor": "rgba(139,147,161,0.2)",
+    "zeroline": False,
+    "fixedrange": True,
+    "automargin": True,
+    # On a phone, Plotly would lean the labels to the right, and hide any that then passed the edge.
+    "autotickangles": [0, -45, -90],
+    "ticklabeloverflow": "allow",
+    "title": {"font_size": 13, "standoff": 8},
+}
+
 _HUMAN, _MACHINE, _TEXT, _NEUTRAL = "#3b82c4", "#e08a1e", "#a855f7", "#8b93a1"
 _BINS = 40
 
@@ -55,29 +66,27 @@ def similarity_chart(result: Match) -> go.Figure | None:
         return None
     names = sorted(result.similarities, key=result.similarities.__getitem__)
     values = [result.similarities[name] for name in names]
-    figure = blank_figure(height=110 + 44 * len(names))
+    figure = blank_figure(height=110 + 56 * len(names))
     figure.add_bar(
         x=values,
         orientation="h",
         marker={"color": [_TEXT if name == result.resembled else _NEUTRAL for name in names], "opacity": 0.5},
-        text=[f"{value:.3f}" for value in values],
         hoverinfo="skip",
     )
-    # Plotly reads labels as HTML.
-    labels = [html.escape(textwrap.fill(name, 18, max_lines=2), quote=False).replace("\n", "<br>") for name in names]
+    labels = [f"{wrapped(name, 16, lines=2)}<br><b>{result.similarities[name]:.3f}</b>" for name in names]
     figure.update_yaxes(tickvals=list(range(len(names))), ticktext=labels, showgrid=False, ticklabelstandoff=8)
-    figure.update_xaxes(title="Similarity (1 is identical)", range=[min(0, *values), 1])
+    figure.update_xaxes(title="Similarity", range=[min(0, *values), 1])
     return figure
 
 
+def wrapped(label: str, width: int, lines: int | None = None) -> str:
+    """Plotly reads labels as HTML, and never wraps them."""
+    return html.escape(textwrap.fill(label, width, max_lines=lines, placeholder="\u2026"), quote=False).replace(
+        "\n", "<br>"
+    )
+
+
 def blank_figure(height: int) -> go.Figure:
-    axis = {
-        "gridcolor": "rgba(139,147,161,0.2)",
-        "zeroline": False,
-        "fixedrange": True,
-        "automargin": True,
-        "title": {"font_size": 13, "standoff": 8},
-    }
     return go.Figure(
         layout={
             "template": "none",
@@ -86,7 +95,8 @@ def blank_figure(height: int) -> go.Figure:
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             "font": {"color": _NEUTRAL, "family": "system-ui, sans-serif", "size": 13},
-            "xaxis": axis,
-            "yaxis": axis,
+            "legend": {"maxheight": 0.7, "tracegroupgap": 0},
+            "xaxis": AXIS,
+            "yaxis": AXIS,
         }
     )
