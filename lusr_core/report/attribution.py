@@ -1,10 +1,12 @@
 """The nearest family of generators, and the evidence for one author or two, in words."""
 
+import datetime
 from collections.abc import Sequence
 
 from ..attribution.families import PEOPLE, FamilyMatch, FamilyRecord
 from ..attribution.same_author import HIGHEST_RATIO, Evidence, SameAuthor, SameAuthorCalibration
 from ..text.shares import share
+from .folders import report_page
 from .tables import Row, identities, warning_cells
 from .templates import render
 from .wording import percent_span
@@ -114,3 +116,8 @@ def same_author_lines(result: SameAuthor, calibration: SameAuthorCalibration) ->
 def same_author_html(result: SameAuthor, calibration: SameAuthorCalibration) -> str:
     headline, *lines = same_author_lines(result, calibration)
     return render("same_author.html", result=result, headline=headline, lines=lines, habits=habit_rows(result))
+
+
+def same_author_page(result: SameAuthor, calibration: SameAuthorCalibration) -> str:
+    about = {"date": datetime.date.today(), "assignment": None, "revision": calibration.baseline_hash}
+    return report_page("same_author_report.html", "Same author?", card=same_author_html(result, calibration), **about)

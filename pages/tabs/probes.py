@@ -1,6 +1,5 @@
 """The Probes tab: the recorded punctuation experiments, and probes on a visitor's own texts."""
 
-from contextlib import suppress
 from typing import Any
 
 import gradio as gr
@@ -19,18 +18,23 @@ from lusr_core.report.templates import render
 from lusr_core.research.association import Association
 from lusr_core.research.probes import DEFAULT_SENTENCES, FEWEST_EXAMPLES, Probes
 
-from ..serving.work import INSTANT, PRIVATE, Cancelled, Job, wire_job
-from ..widgets.inputs import EXAMPLES, ColumnChooser, read_uploads
+from ..serving.work import INSTANT, PRIVATE, Cancelled, Job, Values, wire_job
+from ..widgets.freshness import Freshness
+from ..widgets.inputs import TextInputs
+from ..widgets.scrolling import reveal
 
 _ASSOCIATION = "Chi-squared tests"
+_WELCOME = [
+    "Press \u201cRun probes\u201d to try the example. "
+    f"In your own texts, a marker needs at least {FEWEST_EXAMPLES} sentences with it and {FEWEST_EXAMPLES} without it."
+]
 
 
 def build_tab(tab: gr.Tab, examiner: Examiner) -> None:
     gr.HTML(render("probes_welcome.html"))
     with gr.Column(elem_id="recorded-probes"):
         _recorded(tab)
-    with gr.Accordion("Probe your own texts", open=False, elem_id="own-probes"):
-        _own(examiner)
+    _own(examiner)
 
 
 def _recorded(tab: gr.Tab) -> None:
@@ -63,27 +67,20 @@ def _recorded(tab: gr.Tab) -> None:
     gr.on(
         [tab.select, choice.change], show, choice, [heading, part, chart, tables], trigger_mode="always_last", **PRIVATE
     )
-    part.input(show_table, [choice, part], [chart, tables], **INSTANT)
+    part.input(show_table, [choice, part], [chart, tables], trigger_mode="always_last", **INSTANT)
 
 
 def _own(examiner: Examiner) -> None:
     job, record = gr.State(Job()), gr.State(None)
     with gr.Row():
         with gr.Column(scale=2):
-            pasted = gr.Textbox(
-                label="Texts to probe",
-                info=f"A marker needs at least {FEWEST_EXAMPLES} sentences with it and {FEWEST_EXAMPLES} without it.",
-                lines=8,
-                max_lines=8,
-            )
-            uploads = gr.File(label="Or upload files: Word, PDF, text, tables, zip", file_count="multiple", height=150)
-            column = ColumnChooser(uploads).chosen
+            inputs = TextInputs.build("Texts to probe", "probe.txt", lines=8)
             with gr.Row():
                 start = gr.Button("Run probes", variant="primary")
-                example = gr.Button("Use an example")
                 cancel = gr.Button("Cancel", variant="stop", visible=False)
-        with gr.Column(scale=3):
-            notice = gr.HTML()
+        with gr.Column(scale=3, elem_id="own-probes", elem_classes="results"):
+            fresh = Freshness("Run probes", inputs.signature)
+            notice = gr.HTML(render("question_welcome.html", title="Probe your own texts", lines=_WELCOME))
             marker = gr.Radio(label="Marker", visible=False, interactive=True)
             chart, table = gr.Plot(show_label=False, visible=False), gr.HTML()
 
@@ -93,30 +90,32 @@ def _own(examiner: Examiner) -> None:
             table: render("tables.html", tables=[benchmark_tables(measured)[name]]),
         }
 
-    def run(
-        text: str, files: list[str] | None, chosen: str | None, work: Job, progress: gr.Progress = gr.Progress()
-    ) -> Any:
-        documents = read_uploads(files, chosen, work.reading(progress))
+    def run(values: Values, progress: gr.Progress = gr.Progress()) -> Any:
+        documents, on_share = (
+            inputs.read(values, values[job].reading(progress)),
+            values[job].on_share(progress, "Probing"),
+        )
         lines = [f"Left out {document.id}: {document.reason}" for document in documents if document.reason]
-        nothing = {marker: gr.update(visible=False), chart: gr.update(visible=False), table: ""}
+        nothing = {marker: gr.update(visible=False), chart: gr.update(visible=False), table: ""} | fresh.cleared(values)
         try:
-            texts = [text or "", *(document.text for document in documents)]
-            probes = Probes(
-                (sentence for prose in texts for sentence in PreparedDocument(prose).sentence_texts), DEFAULT_SENTENCES
-            )
+            on_share(0)  # `read` does not pass a cancel on
+            sentences = (sentence for each in documents for sentence in PreparedDocument(each.text).sentence_texts)
+            probes = Probes(sentences, DEFAULT_SENTENCES)
+            entries = probes.measure("Style weights", examiner.matcher.encoder, on_share)
         except InputError as error:
             return nothing | {notice: notice_html(*lines, str(error))}
-        with suppress(Cancelled):
-            entries = probes.measure("Style weights", examiner.matcher.encoder, work.on_share(progress, "Probing"))
-            measured = Benchmark(protocol="probes", corpus="", description=probes.description, entries=entries)
-            return show(measured, measured.tables[0]) | {
-                record: measured,
-                notice: notice_html(*lines, probes.description),
-                marker: gr.update(choices=measured.tables, value=measured.tables[0], visible=True),
-            }
-        return nothing | {notice: notice_html("Cancelled.")}
+        except Cancelled:
+            return nothing | {notice: notice_html("Cancelled. Nothing was probed.")}
+        measured = Benchmark(protocol="probes", corpus="", description=probes.description, entries=entries)
+        return (
+            {record: measured, notice: notice_html(*lines, probes.description)}
+            | {marker: gr.update(choices=measured.tables, value=measured.tables[0], visible=True)}
+            | show(measured, measured.tables[0])
+            | fresh.made(values)
+        )
 
-    outputs = [record, notice, marker, chart, table]
-    wire_job(start, cancel, job, run, inputs=[pasted, uploads, column, job], outputs=outputs, show_progress_on=[pasted])
-    example.click(lambda: (EXAMPLES / "probe.txt").read_text(encoding="utf-8"), outputs=pasted, **INSTANT)
-    marker.input(show, [record, marker], [chart, table], **INSTANT)
+    everything, shown = {*inputs.components, fresh.stamp, job}, [record, notice, marker, chart, table, fresh.banner]
+    done = wire_job(start, cancel, job, run, inputs=everything, outputs=shown, show_progress_on=[inputs.pasted])
+    reveal(done, "#own-probes .lusr")
+    marker.input(show, [record, marker], [chart, table], trigger_mode="always_last", **INSTANT)
+    fresh.watch(inputs.components, [done.success, *inputs.triggers])

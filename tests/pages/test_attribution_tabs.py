@@ -16,10 +16,11 @@ def test_the_nearest_family_needs_no_upload(page):
 def test_two_sides_are_weighed_and_an_edit_marks_the_result_as_old(page):
     open_tab(page, "Compare", "Same author?")
     results = page.locator("#author-results")
+    page.get_by_label("First text").fill("")
     press(page, "Weigh the evidence")
     expect(results).to_contain_text("Each side needs a text of its own")
     page.get_by_label("First text").fill(ESSAY)
-    upload(page, "second writer's texts", {"a.txt": essay("ann", 1), "b.txt": essay("ann", 2)})
+    upload(page, "Or upload files", {"a.txt": essay("ann", 1), "b.txt": essay("ann", 2)})
     press(page, "Weigh the evidence")
     expect(results).to_contain_text("support for different authors")
     expect(results).to_contain_text("against 660 in a.txt; b.txt")
