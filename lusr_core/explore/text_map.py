@@ -35,6 +35,7 @@ MAX_TEXTS = 2000
 UPLOADED = "Your documents"
 
 _EXCERPT_CHARACTERS = 200
+_TOO_SHORT = f"It has under {MIN_WORDS} words."
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Point:
     id: str | None = None
     """The document's whole id, which `name` can shorten."""
     group: int | None = None
+    not_grouped_because: str | None = None
 
     @property
     def excerpt(self) -> str:
@@ -66,15 +68,19 @@ class Collection:
     repeated: list[tuple[str, int]] = field(default_factory=list)
     """Passages that many of the documents have, each with their number."""
     memberships: list[Membership] = field(default_factory=list)
+    """One for each point."""
 
     def find_groups(self, habits: LetterHabits) -> None:
-        """Among the points that are long enough, as `lusr cluster` does. Each point gets its group."""
+        """Among the points that are long enough, as `lusr cluster` does. Each point gets a membership."""
         indices = [index for index, point in enumerate(self.points) if count_words(point.text) >= MIN_WORDS]
         styles = np.array([self.vectors[STYLE][index] for index in indices])
-        found = memberships([self.points[index].text for index in indices], styles, habits)
-        self.memberships = [replace(own, id=self.points[index].name) for index, own in zip(indices, found, strict=True)]
-        for index, membership in zip(indices, found, strict=True):
-            self.points[index] = replace(self.points[index], group=membership.cluster)
+        texts = [self.points[index].text for index in indices]
+        found = dict(zip(indices, memberships(texts, styles, habits), strict=True))
+        self.memberships = [found.get(n, Membership(id=n, reason=_TOO_SHORT)) for n in range(len(self.points))]
+        self.points = [
+            replace(point, group=own.cluster, not_grouped_because=own.reason)
+            for point, own in zip(self.points, self.memberships, strict=True)
+        ]
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,17 @@
 """Groups of documents as rows and HTML."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ..groups.results import Membership
+from ..groups.search import SMALLEST_GROUP
+from ..text.screening import MIN_WORDS
+from ..text.warnings import counted
 from .tables import Row
 from .templates import render
+
+if TYPE_CHECKING:
+    from ..explore.text_map import Point
 
 CAUTION = (
     "A group is a lead, not proof of one writer. Texts of one genre, level or template can be alike too, "
@@ -39,6 +46,27 @@ def group_rows(results: Sequence[Membership]) -> list[Row]:
     ]
 
 
-def groups_html(results: Sequence[Membership]) -> str:
-    alone = sum(not result.cluster for result in results)
-    return render("groups.html", groups=groups_of(results), alone=alone, caution=CAUTION)
+def groups_summary(results: Sequence[Membership]) -> str:
+    """Accounts for every text."""
+    compared = [result for result in results if not result.reason]
+    grouped, left_out = sum(bool(result.cluster) for result in compared), len(results) - len(compared)
+    sentences = [f"In a group: {grouped:,} of the {counted(len(compared), 'text')} compared."] * bool(compared)
+    if left_out:
+        sentences.append(
+            f"Not compared: {counted(left_out, 'text')}. Grouping needs {MIN_WORDS} words of English prose, "
+            "since a shorter text shows too little of its style."
+        )
+    return " ".join(sentences)
+
+
+def groups_html(results: Sequence[Membership], points: Sequence["Point"]) -> str:
+    """For a map, which has a point for each result. A group's most typical text comes first."""
+    if len(results) < SMALLEST_GROUP:
+        return ""
+    ranked = sorted(zip(results, points, strict=True), key=lambda pair: -(pair[0].score or 0))
+    groups = [
+        (members[0], [point for result, point in ranked if result.cluster == members[0].cluster])
+        for members in groups_of(results)
+    ]
+    title = counted(len(groups), "group") if groups else "No groups"
+    return render("groups.html", title=title, groups=groups, summary=groups_summary(results), caution=CAUTION)

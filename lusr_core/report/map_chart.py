@@ -10,20 +10,25 @@ import plotly.graph_objects as go
 
 from ..detect.results import Verdict
 from ..explore.text_map import Collection, Point, TextMap
-from ..groups.search import SMALLEST_GROUP
-from .charts import blank_figure
-from .groups import groups_html
+from .charts import blank_figure, wrapped
 from .overlaps import pairs_html, shared_pairs
 from .tables import Row
 from .templates import render
 from .wording import HEADLINES
+
+
+def _group_name(point: Point) -> str:
+    if point.not_grouped_because:
+        return "Too short to group"
+    return f"Group {point.group}" if point.group else "No group" if point.text else point.set
+
 
 COLOURINGS: dict[str, Callable[[Point], str]] = {
     "Verdict": lambda point: HEADLINES[point.verdict] if point.verdict else point.set,
     "Author": lambda point: point.author or point.set,
     "Set": lambda point: point.set,
     "Generator": lambda point: point.generator or point.set,
-    "Group": lambda point: f"Group {point.group}" if point.group else "No group" if point.text else point.set,
+    "Group": _group_name,
 }
 
 _FORMAT_VERSION = 1
@@ -48,13 +53,14 @@ _PALETTE = [
 
 def map_chart(drawn: TextMap, colouring: str, chosen: int | None = None) -> go.Figure:
     """The visitor's texts are large diamonds, and the reference texts small dots."""
-    figure, is_flat = blank_figure(height=560), drawn.coordinates.shape[1] == 2
+    groups = _groups(drawn.points, COLOURINGS[colouring])
+    # On a phone, each name has a row or two of the legend.
+    figure, is_flat = blank_figure(height=480 + 20 * len(groups)), drawn.coordinates.shape[1] == 2
 
     def add(indices: list[int], **trace: object) -> None:
         axes = dict(zip("xyz", drawn.coordinates[indices].T.tolist(), strict=False))
         figure.add_trace((go.Scatter if is_flat else go.Scatter3d)(**axes, **trace))
 
-    groups = _groups(drawn.points, COLOURINGS[colouring])
     palette = cycle(_PALETTE)
     for name, indices in reversed(groups.items()):
         own = [bool(drawn.points[index].text) for index in indices]
@@ -66,7 +72,7 @@ def map_chart(drawn: TextMap, colouring: str, chosen: int | None = None) -> go.F
             "line": {"width": int(any(own)), "color": "#94a3b8"},
         }
         hover = [_hover(drawn.points[index]) for index in indices]
-        add(indices, mode="markers", name=_plain(name[:40]), marker=marker, hovertext=hover, hoverinfo="text")
+        add(indices, mode="markers", name=wrapped(name, 32, lines=2), marker=marker, hovertext=hover, hoverinfo="text")
     if chosen is not None:
         spokes = [index for other, _ in drawn.neighbours(chosen) for index in (chosen, other)]
         line = {"color": "#8b93a1", "width": 1.5 if is_flat else 5}
@@ -99,6 +105,7 @@ def map_rows(drawn: TextMap) -> list[Row]:
             "Layout": drawn.method,
             "Format version": _FORMAT_VERSION,
             "Group": point.group,
+            "Not grouped because": point.not_grouped_because,
         }
         for point, place in zip(drawn.points, drawn.coordinates.round(5).tolist(), strict=True)
     ]
@@ -109,11 +116,9 @@ def neighbours_html(drawn: TextMap, chosen: int) -> str:
     return render("neighbours.html", chosen=drawn.points[chosen], nearest=nearest, space=drawn.space)
 
 
-def findings_html(collection: Collection) -> str:
-    """The groups among the visitor's texts, and the passages that they share."""
-    groups = groups_html(collection.memberships) if len(collection.memberships) >= SMALLEST_GROUP else ""
+def shared_text_html(collection: Collection) -> str:
     repeated = render("map_repeated.html", passages=collection.repeated) if collection.repeated else ""
-    return groups + repeated + pairs_html(shared_pairs(collection.overlaps))
+    return repeated + pairs_html(shared_pairs(collection.overlaps))
 
 
 def _groups(points: list[Point], name_of: Callable[[Point], str]) -> dict[str, list[int]]:

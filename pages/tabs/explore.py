@@ -8,13 +8,15 @@ from typing import Any
 
 import gradio as gr
 
+from lusr_core.documents.row_names import named
 from lusr_core.errors import InputError
 from lusr_core.examine import Examiner
 from lusr_core.explore.map_reference import SEMANTIC, STYLE
 from lusr_core.explore.text_map import Collection, TextMap
 from lusr_core.match.support import SupportSet, is_support_file
+from lusr_core.report.groups import groups_html
 from lusr_core.report.html import notice_html
-from lusr_core.report.map_chart import COLOURINGS, findings_html, map_chart, map_rows, neighbours_html
+from lusr_core.report.map_chart import COLOURINGS, map_chart, map_rows, neighbours_html, shared_text_html
 from lusr_core.report.tables import write_csv
 from lusr_core.report.templates import render
 
@@ -26,6 +28,7 @@ from ..widgets.scrolling import reveal
 from ..widgets.workspace import Workspace
 
 _SKIPPED_NAMED = 5
+_CANCELLED = "Cancelled. No new map was drawn."
 
 
 @dataclass
@@ -40,13 +43,12 @@ class View:
     chosen: int | None = None
 
 
-def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State, workspace: Workspace | None = None) -> None:
-    workspace = workspace or Workspace(examiner)
+def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State, workspace: Workspace) -> None:
     settings, job, state = workspace.settings, gr.State(Job()), gr.State(View())
 
     def sources(values: Values) -> object:
         sets = [each.digest for each in values[own_sets].values()]
-        return values[uploads] or [], values[column], sets, values[open_document.box], settings.signature(values)
+        return values[uploads] or [], values[column], sets, open_document.signature(values), settings.signature(values)
 
     def coordinates_file(values: Values) -> File:
         if not values[state].drawn:
@@ -66,7 +68,7 @@ def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State, workspace: Wo
                 cancel = gr.Button("Cancel", variant="stop", visible=False)
         with gr.Column(scale=3, elem_id="explore-results", elem_classes="results"):
             fresh = Freshness("Draw map", lambda values: (sources(values), [values[each] for each in layout]))
-            notice = gr.HTML()
+            notice, groups = gr.HTML(), gr.HTML()
             with gr.Row():
                 colour = gr.Dropdown(list(COLOURINGS), label="Colour by", filterable=False, interactive=True)
                 choice = gr.Dropdown([], label="Nearest texts to", interactive=True, visible=False, scale=2)
@@ -82,16 +84,17 @@ def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State, workspace: Wo
             neighbours: "" if view.chosen is None else neighbours_html(view.drawn, view.chosen),
         }
 
-    def show(view: View, drawn: TextMap, is_waiting: bool = False) -> dict[Any, Any]:
+    def show(view: View, drawn: TextMap, *notes: str, is_waiting: bool = False) -> dict[Any, Any]:
         view.drawn, own, skipped = drawn, view.collection.points, view.collection.skipped
         names = [(" \u00b7 ".join(filter(None, [point.author, point.name])), n) for n, point in enumerate(own)]
         summary = render("map_summary.html", drawn=drawn, own=len(own), is_waiting=is_waiting)
-        notes = [f"Left out {document.id}. {document.reason}" for document in skipped[:_SKIPPED_NAMED]]
-        notes += [f"Left out {len(skipped) - _SKIPPED_NAMED} more."] * (len(skipped) > _SKIPPED_NAMED)
+        left_out = [f"Left out {document.id}. {document.reason}" for document in skipped[:_SKIPPED_NAMED]]
+        left_out += [f"Left out {len(skipped) - _SKIPPED_NAMED} more."] * (len(skipped) > _SKIPPED_NAMED)
         return plot(view) | {
-            notice: summary + notice_html(*notes),
+            notice: summary + notice_html(*notes, *left_out),
+            groups: groups_html(view.collection.memberships, own),
             choice: gr.update(choices=names, value=view.chosen, visible=bool(own)),
-            findings: findings_html(view.collection),
+            findings: shared_text_html(view.collection),
             download: gr.update(visible=True),
         }
 
@@ -102,18 +105,26 @@ def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State, workspace: Wo
         first = STYLE if examiner.mapper.has_reference(STYLE) else SEMANTIC
         return show(view, examiner.mapper.draw(Collection(), first, 2, lambda _: None))
 
+    def collect(values: Values, progress: gr.Progress) -> Collection:
+        work, paths, chosen = values[job], values[uploads] or [], settings.read(values)
+        saved = [SupportSet.load(path) for path in paths if is_support_file(path)]
+        others = [path for path in paths if not is_support_file(path)]
+        uploaded = read_uploads(others, values[column], work.reading(progress))
+        documents = [*open_document.documents(values), *map(named, uploaded)]
+        on_share = work.on_share(progress, "Reading the texts")
+        collection = examiner.mapper.collect(documents, [*values[own_sets].values(), *saved], on_share, **chosen)
+        collection.find_groups(examiner.writer_baseline.habits)
+        return collection
+
     def draw(values: Values, progress: gr.Progress = gr.Progress()) -> Iterator[dict[Any, Any]]:
-        view, work = values[state], values[job]
-        on_share, opened = work.on_share(progress, "Reading the texts"), open_document.documents(values)
-        collection, source = view.collection, (sources(values), opened)
-        if source != view.source:
-            paths, chosen = values[uploads] or [], settings.read(values)
-            saved = [SupportSet.load(path) for path in paths if is_support_file(path)]
-            others = [path for path in paths if not is_support_file(path)]
-            documents = opened + read_uploads(others, values[column], work.reading(progress))
-            collection = examiner.mapper.collect(documents, [*values[own_sets].values(), *saved], on_share, **chosen)
-            collection.find_groups(examiner.writer_baseline.habits)
-        drawn = examiner.mapper.draw(collection, values[space], values[dimensions], on_share)
+        view, work, source = values[state], values[job], sources(values)
+        try:
+            collection = view.collection if source == view.source else collect(values, progress)
+            on_share = work.on_share(progress, "Placing the texts")
+            drawn = examiner.mapper.draw(collection, values[space], values[dimensions], on_share)
+        except Cancelled:
+            yield show(view, view.drawn, _CANCELLED) if view.drawn else {notice: notice_html(_CANCELLED)}
+            return
         if collection is not view.collection:
             view.collection, view.source, view.chosen = collection, source, None
         yield show(view, drawn, is_waiting=values[method] == "UMAP") | fresh.made(values)
@@ -126,7 +137,7 @@ def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State, workspace: Wo
         view.colouring, view.chosen = colouring, chosen if chosen in range(len(view.collection.points)) else None
         return plot(view)
 
-    shown, layout = [notice, choice, chart, neighbours, findings, download], [space, method, dimensions]
+    shown, layout = [notice, groups, choice, chart, neighbours, findings, download], [space, method, dimensions]
     tab.select(open_tab, state, shown, **INSTANT)
     watched = {uploads, column, own_sets, *layout, *open_document.components, *settings.inputs}
     drew = wire_job(
@@ -139,6 +150,10 @@ def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State, workspace: Wo
         show_progress_on=[uploads],
     )
     reveal(drew, "#explore-results .lusr")
-    gr.on([colour.input, choice.input], restyle, [colour, choice, state], [chart, neighbours], **INSTANT)
+    # By default, a choice made while the one before is drawn would be dropped.
+    restyled = [chart, neighbours]
+    gr.on(
+        [colour.input, choice.input], restyle, [colour, choice, state], restyled, trigger_mode="always_last", **INSTANT
+    )
     changes = [each.change for each in (uploads, column, open_document.box, *layout)]
-    fresh.watch(watched, [drew.success, tab.select, *changes, *settings.triggers])
+    fresh.watch(watched, [drew.success, *changes, *settings.triggers])

@@ -34,7 +34,7 @@ def test_the_map_shows_at_once_and_tells_documents_apart(page, tmp_path):
     )
     first, second, third, *_ = download_rows(page, "Download the coordinates", tmp_path)
     assert (first["x"], first["y"]) == (second["x"], second["y"]) != (third["x"], third["y"])
-    assert third["Document or source"] == "2024/1/1"
+    assert third["Document or source"] == "rows.csv, id 2024/1/1"
 
 
 def test_a_shared_passage_is_scored_pointed_out_and_makes_a_group(page, shipped_detector, tmp_path):
@@ -43,6 +43,8 @@ def test_a_shared_passage_is_scored_pointed_out_and_makes_a_group(page, shipped_
     open_tab(page, "Explore")
     draw(page, texts)
     expect(page.locator("#explore-results .repeated")).to_contain_text("In 4 texts")
-    expect(page.locator("#explore-results .card.groups")).to_contain_text("0.txt; 1.txt; 2.txt; 3.txt")
+    expect(page.locator("#explore-results .card.groups")).to_contain_text("Group 1: 4 texts")
+    members = page.locator("#explore-results .card.groups blockquote b").all_text_contents()
+    assert sorted(members) == ["0.txt", "1.txt", "2.txt", "3.txt"]
     saved = download_rows(page, "Download the coordinates", tmp_path)[:8]
     assert [row["Verdict"] for row in saved] == list(map(headline, shipped_detector.score_many(texts.values())))
