@@ -1,6 +1,6 @@
 """A detector's recorded evaluations, and the few figures of each that a reader should see first."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..detect.calibration import Calibration
@@ -46,20 +46,6 @@ def headlines(evaluation: Evaluation) -> list[Headline]:
             figures.append((worst.false_alarms, f"in the worst {evaluation.by} ({worst.name}, {worst.human:,} texts)"))
         figures.append((overall.caught, f"caught, of {overall.machine:,} machine texts"))
     return [Headline(estimate, caption) for estimate, caption in figures if estimate]
-
-
-def plain_headlines(evaluation: Evaluation) -> list[Headline]:
-    """For About: without the names of corpora, and with one figure for unedited machine text."""
-    found, rates = headlines(evaluation), evaluation.rates
-    if not rates:
-        return found
-    has_essays = bool(rates.essays or rates.essays_and_emails)
-    found = [each for each in found if not (has_essays and each.caption.endswith("of any genre"))]
-    if worst := rates.worst_population:
-        kind = worst.name.rpartition(" / ")[2].replace("_", " ")
-        caption = f"false alarms in the worst group of writers, on {worst.scored:,} texts ({kind})"
-        found = [replace(each, caption=caption) if worst.name in each.caption else each for each in found]
-    return found
 
 
 def _of_rates(rates: ErrorRates) -> list[tuple[Estimate | None, str]]:

@@ -13,11 +13,9 @@ from ..serving.work import INSTANT, Values
 from ..widgets.workspace import Workspace
 
 
-def build_tab(examiner: Examiner, weights: Path, workspace: Workspace | None = None) -> None:
+def build_tab(examiner: Examiner, weights: Path, workspace: Workspace) -> None:
     built_in = examiner.stored_calibration()
     page = gr.HTML(about_html(weights, built_in, built_in.false_alarm_rate))
-    if not workspace:
-        return
     settings = workspace.settings
 
     def show(values: Values) -> str:

@@ -22,9 +22,7 @@ from ..widgets.support_panel import KnownTextsPanel
 from ..widgets.workspace import Workspace
 
 
-def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> gr.State:
-    """Returns the visitor's own support sets, which Explore shows too."""
-    workspace = workspace or Workspace(examiner)
+def build_tab(examiner: Examiner, workspace: Workspace) -> None:
     settings, job, results = workspace.settings, gr.State(Job()), gr.State([])
 
     def signature(values: Values) -> object:
@@ -83,4 +81,3 @@ def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> gr.Stat
     reveal(compared, "#compare-results .lusr")
     table.on_choice(show, results, details)
     fresh.watch(watched, [compared.success, support.listing.change, settings.prompt.change, *inputs.triggers])
-    return support.own_sets

@@ -6,6 +6,7 @@ from typing import Any
 import gradio as gr
 
 from lusr_core.documents import Document
+from lusr_core.documents.row_names import named
 from lusr_core.errors import InputError
 from lusr_core.examine import Examiner
 from lusr_core.match.support import SupportSet, is_support_file
@@ -23,14 +24,14 @@ _REASONS_IN_AN_ERROR = 5
 class KnownTextsPanel:
     """Until a visitor adds a set of their own, the example sets stand in."""
 
-    def __init__(self, examiner: Examiner, own_sets: gr.State | None = None) -> None:
+    def __init__(self, examiner: Examiner, own_sets: gr.State) -> None:
         self._examiner = examiner
         self._example_texts = {
             name: read_uploads([str(path) for path in sorted((EXAMPLES / folder).iterdir())])
             for name, folder in _EXAMPLE_SETS.items()
         }
         listed = [{"name": name, "texts": texts} for name, texts in self._example_texts.items()]
-        self.own_sets = own_sets or gr.State({})
+        self.own_sets = own_sets
         job = gr.State(Job())
         self.listing = gr.HTML(render("support.html", sets=listed, are_examples=True), elem_id="support-sets")
         with gr.Row(visible=False, equal_height=True) as self._actions:
@@ -76,9 +77,8 @@ class KnownTextsPanel:
         if not uploads:
             raise InputError("Upload at least one known text, or a saved set.")
         saved = [SupportSet.load(path) for path in uploads if is_support_file(path)]
-        documents = read_uploads(
-            [path for path in uploads if not is_support_file(path)], column, work.reading(progress)
-        )
+        others = [path for path in uploads if not is_support_file(path)]
+        documents = list(map(named, read_uploads(others, column, work.reading(progress))))
         # Several saved sets stay apart. One can be renamed, or given more texts.
         wanted: list[tuple[str, list[SupportSet], list[Document]]] = [(each.name, [each], []) for each in saved]
         if len(saved) == 1:
