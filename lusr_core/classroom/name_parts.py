@@ -37,7 +37,7 @@ _USES_OF_A_SUBJECT = 3
 _LONGEST_FIRST_NAME = 9
 _BEFORE_LOWER_CASE = re.compile(r"\b(\w+)(?:'s)? (?=[a-z])")
 _CAPITAL_IN_A_SENTENCE = re.compile(r"(?<=[^\s.!?:][ _])[A-Z][a-z]+")
-_BEFORE_A_NAME = re.compile(r"(?i:\b(?:name|student|author)s? ?: ?|\b(?:mr|ms|mrs|dr)\.? |[_/@\d])$|\w\.$")
+_BEFORE_A_NAME = re.compile(r"(?i:\b(?:name|student|author)s? ?: ?|\b(?:mr|ms|mrs|dr)\.? |[_/@])$|\w\.$")
 _AFTER_A_NAME = re.compile(r"$|[_/@\d]|\.\w")
 _SIGNATURE = re.compile(r"(?:^|[,:-] ?)\w+\W*$")
 _SENTENCE_OPENS = re.compile(r"(?:^|[.!?:])\W*$")
