@@ -167,7 +167,7 @@ def launch(
             css_paths=ASSETS / "style.css",
             max_file_size=MAX_FILE_BYTES,
             app_kwargs={
-                "middleware": list(map(Middleware, [QuietDisconnects, NoteAddress, RequestLimits])),
+                "middleware": [Middleware(QuietDisconnects), Middleware(NoteAddress), Middleware(RequestLimits)],
                 "routes": [Route("/v1/{rest:path}", http), Route("/health", http)],
             },
             max_threads=TURNS.places + _LIGHT_THREADS,
