@@ -15,12 +15,12 @@ def overlap(
     author_column: AuthorColumn = None,
     passages: Annotated[bool, typer.Option("--passages", help="Show each pair's passages side by side.")] = False,
 ) -> None:
-    """Name the pairs of texts that share passages, even after light rewording."""
+    """Name the pairs and groups of texts that share passages, even after light rewording."""
     from ..classroom.shared_text import writer_keys
     from ..documents.roster import with_classroom_names
     from ..jobs.source import Corpus
     from ..overlap.search import find_overlaps
-    from ..report.overlaps import CAUTION, pair_rows, passage_rows, shared_pairs
+    from ..report.overlaps import CAUTION, counted_sharings, pair_rows, passage_rows, shared_pairs, sharings
 
     corpus = Corpus(inputs, text_column, author_column=author_column)
     documents = with_classroom_names(list(with_progress(corpus.documents(), "Reading")))
@@ -31,13 +31,13 @@ def overlap(
         return
     pairs = shared_pairs(found)
     print_table(pair_rows(pairs))
-    for pair in pairs if passages else ():
+    for sharing in sharings(pairs) if passages else ():
         print()
-        print_table(passage_rows(pair))
+        print_table(passage_rows(sharing.closest))
     for result in found:
         for line in [f"Not compared. {result.reason}"] if result.reason else result.warnings:
             warn(f"{result.id}: {line}")
     compared = sum(not result.reason for result in found)
-    warn(f"{counted(compared, 'text')} compared: {counted(len(pairs), 'pair')} with shared passages.")
+    warn(f"{counted(compared, 'text')} compared: {counted_sharings(sharings(pairs))} with shared passages.")
     if pairs:
         warn(CAUTION)
