@@ -1,4 +1,4 @@
-// Sorts a results table, and reports the row that is chosen. Gradio provides `element`, `trigger` and `watch`.
+// Sorts a results table, fits it to its place, and reports the row that is chosen. Gradio provides `element`, `trigger` and `watch`.
 let sort = null;
 
 function applySort() {
@@ -17,8 +17,22 @@ function applySort() {
   body.append(...[...body.rows].sort(order));
 }
 
+// Where the columns cannot stand side by side with their words whole, each row becomes a card.
+function fit() {
+  const rows = element.querySelector(".rows");
+  if (!rows) return;
+  const top = rows.scrollTop;
+  element.removeAttribute("data-cards");
+  element.toggleAttribute("data-cards", rows.scrollWidth > rows.clientWidth);
+  rows.scrollTop = top;
+}
+
+new ResizeObserver(fit).observe(element);
 // A filter or a save sends the rows again, in the server's order.
-watch("value", applySort);
+watch("value", () => {
+  applySort();
+  fit();
+});
 
 element.addEventListener("click", (event) => {
   const heading = event.target.closest("th");

@@ -48,7 +48,7 @@ def examine(
     named, assignment, remarks = paths_by_name(support or []), read_prompt(prompt), read_prompt(notes)
 
     from ..documents.roster import with_classroom_names
-    from ..examination import with_overlaps
+    from ..examination import with_overlaps, with_row_names
     from ..examine import Examiner
     from ..jobs.source import Corpus
     from ..report.document_files import INDEX_PAGE, document_folder, write_document_reports
@@ -82,7 +82,7 @@ def examine(
     if as_json:
         print_json_rows(examination.to_dict() for examination in found)
     else:
-        print_table(examination_rows(found))
+        print_table(examination_rows(with_row_names(found)))
         results = [examination.detection for examination in found if examination.detection]
         advice = [ADVICE[result.verdict] for result in results if result.verdict.is_flag]
         for line in [batch_summary(results)] * (len(results) > 1) + advice[:1]:

@@ -9,6 +9,7 @@ import sys
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -41,10 +42,12 @@ def stream_file(
         return None
     suffix = Path(path).suffix.lower()
     if path != STANDARD_INPUT and (suffix == ".parquet" or head.startswith(b"PAR1\x15")):
-        return _or_no_rows(_parquet(path, name, text_column, author_column), name)
-    if with_json and _JSON_NAME.search(Path(path).name) and _has_an_object_a_line(head):
-        return _json_lines(path, name, text_column, author_column)
-    return None
+        rows = _or_no_rows(_parquet(path, name, text_column, author_column), name)
+    elif with_json and _JSON_NAME.search(Path(path).name) and _has_an_object_a_line(head):
+        rows = _json_lines(path, name, text_column, author_column)
+    else:
+        return None
+    return rows if path == STANDARD_INPUT else (replace(row, file=name) for row in rows)
 
 
 def _head(path: str) -> bytes:

@@ -4,8 +4,9 @@ import datetime
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..documents.row_names import named
 from ..errors import InputError
-from ..examination import Examination
+from ..examination import Examination, with_row_names
 from ..storage import OutputFolder
 from ..text.printable import printable
 from .examination import examination_html, examination_rows
@@ -32,6 +33,7 @@ def write_document_reports(
     output.check()
     if all(examination.document.document.reason for examination in examinations):
         raise InputError("No document could be read, so no report was written.")
+    examinations = with_row_names(examinations)
     names = [document_file_name(examination, number) for number, examination in enumerate(examinations, start=1)]
     with output.writing() as new:
         (new / DOCUMENTS_FOLDER).mkdir()
@@ -42,12 +44,15 @@ def write_document_reports(
 
 
 def document_file_name(examination: Examination, number: int = 1) -> str:
-    return page_name(Path(printable(str(examination.document.id))).stem, number, "document")
+    """Without a file's suffix, but with a row's id, so that two rows of one table get two names."""
+    document = named(examination.document.document)
+    path = Path(printable(str(document.id)))
+    return page_name(path.stem if document.file in (None, document.id) else path.name, number, "document")
 
 
 def document_page(examination: Examination, title: str | None = None, notes: str = "") -> str:
     part = {"sha256": examination.document.document.sha256, "essay": examination_html(examination)}
-    heading = (title or "").strip() or str(examination.document.id)
+    heading = (title or "").strip() or str(named(examination.document.document).id)
     return _page("document_report.html", [examination], heading, notes=notes, parts=[part])
 
 

@@ -34,6 +34,7 @@ def examination_html(examination: Examination, for_the_writer: bool = False) -> 
     if examination.match and not examination.match.reason and not for_the_writer:
         parts.append(match_html(replace(examination.match, warnings=()), is_a_part=True))
     if overlap := examination.overlap:
+        parts += [render("not_done.html", text=text) for text in overlap.warnings if text not in result.warnings]
         pairs = [SharingPair(overlap, match) for match in overlap.matches]
         parts.append(own_passages_html(overlap) if for_the_writer else pairs_html(pairs))
     return "".join([*parts, facts_html(document.document, for_the_writer)])

@@ -179,8 +179,10 @@ def test_a_sort_outlasts_a_filter_and_names_stay_whole(page):
             range.setEnd(node, word.index + word[0].length);
             return range.getClientRects().length > 1;
         }).map((word) => word[0]))"""
-    assert page.locator("#class .results-table").evaluate(broken) == []
-    assert page.locator("#class .rows").evaluate("rows => rows.scrollWidth <= rows.clientWidth")
+    for width in (1280, 900):
+        page.set_viewport_size({"width": width, "height": 900})
+        page.wait_for_function("[...document.querySelectorAll('.rows')].every((r) => r.scrollWidth <= r.clientWidth)")
+        assert page.locator("#class .results-table").evaluate(broken) == []
 
 
 def test_the_chosen_rate_outlasts_a_change_of_calibration(page, shipped_detector, tmp_path):

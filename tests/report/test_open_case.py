@@ -1,32 +1,27 @@
 """What a document's page holds, and what it calls the document."""
 
-import pytest
+import csv
 
 from lusr_core import Examiner
-from lusr_core.documents.reader import read_file
-from lusr_core.examination import with_overlaps, with_row_names
-from lusr_core.report.examination import examination_html, examination_rows
+from lusr_core.report.examination import examination_html
 from pages.widgets.case import Case
-from tests.synthetic import ESSAY, prose
+from tests.synthetic import ESSAY, prose, write_json_lines
 
 
-@pytest.fixture(scope="module")
-def examiner(tiny_detector, tiny_change_weights):
-    return Examiner(tiny_detector, change_model=tiny_change_weights)
+def test_rows_are_named_after_their_file_for_people_and_keep_their_id_for_scripts(lusr, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_json_lines(tmp_path / "memos.jsonl", [{"id": 1, "text": ESSAY}, {"text": prose("human", 0)}])
+    (tmp_path / "more.csv").write_text(f'id,text\n1,"{ESSAY}"\n', encoding="utf-8")
+    run = lusr("examine", "memos.jsonl", "more.csv", "--report", "out", "--json")
+    assert [row["id"] for row in run.rows] == [1, "memos.jsonl:2", "1"]
+    rows = list(csv.DictReader((tmp_path / "out/documents.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert [row["Document"] for row in rows] == ["memos.jsonl, id 1", "memos.jsonl:2", "more.csv, id 1"]
+    assert [row["Shares text with"] for row in rows] == ["more.csv, id 1", "", "memos.jsonl, id 1"]
+    assert "<h1>more.csv, id 1</h1>" in (tmp_path / "out/documents/more-csv-id-1-3.html").read_text(encoding="utf-8")
 
 
-def test_rows_are_named_after_their_file_for_people_and_keep_their_id_for_scripts(examiner, tmp_path):
-    (tmp_path / "memos.csv").write_text(f'id,text\n1,"{ESSAY}"\n2,"{ESSAY}"\n,"{prose("human", 0)}"\n', "utf-8")
-    documents = read_file(tmp_path / "memos.csv", "memos.csv")
-    found = with_overlaps(list(examiner.examine_many(documents, changes=False)))
-    rows = examination_rows(with_row_names(found))
-    assert [row["Document"] for row in rows[:2]] == ["memos.csv, id 1", "memos.csv, id 2"]
-    assert [row["Shares text with"] for row in rows] == ["memos.csv, id 2", "memos.csv, id 1", ""]
-    assert rows[2]["Document"] == documents[2].id and documents[2].id.startswith("memos.csv:")
-    assert [each.to_dict()["id"] for each in found[:2]] == ["1", "2"]
-
-
-def test_a_set_is_named_neither_to_a_student_nor_while_names_are_hidden(examiner):
+def test_a_set_is_named_neither_to_a_student_nor_while_names_are_hidden(shipped_detector):
+    examiner = Examiner(shipped_detector)
     sets = {"Aiko Tanaka": examiner.matcher.build_support("Aiko Tanaka", [ESSAY])}
     judged = examiner.examine(ESSAY, changes=False)
     plain, hidden = Case(judged), Case(judged, hides_names=True)
