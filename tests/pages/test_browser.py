@@ -42,8 +42,8 @@ def test_pasted_text_stays_text_and_a_refusal_clears_the_last_result(page):
 
 
 def test_many_texts_give_a_sortable_table_and_a_csv(page, tmp_path):
-    table = f"id,text\n{MARKUP},{prose('human', 0)}\n=A1,Hi\n"
-    upload(page, "Or upload files", {"z.txt": ESSAY.encode(), "scan.pdf": pdf_of([[]]), "class.csv": table.encode()})
+    table = f"id,text\n{MARKUP},{prose('human', 0)}\n2,Hi\n"
+    upload(page, "Or upload files", {"z.txt": ESSAY.encode(), "scan.pdf": pdf_of([[]]), "=A1.csv": table.encode()})
     press(page, "Check text")
     results = page.locator("#detect-results")
     expect(results.locator(".block.status")).to_contain_text(re.compile(r"4 texts: \d flagged, 2 not scored"))
@@ -58,7 +58,7 @@ def test_many_texts_give_a_sortable_table_and_a_csv(page, tmp_path):
     expect(page.locator(".verdict")).to_contain_text("The PDF is a scan")
 
     saved = download_rows(page, "Download CSV", tmp_path)
-    assert [row["Document"] for row in saved] == ["z.txt", "scan.pdf", MARKUP, "'=A1"]
+    assert [row["Document"] for row in saved] == ["z.txt", "scan.pdf", f"'=A1.csv, id {MARKUP}", "'=A1.csv, id 2"]
     assert (saved[0]["False-alarm rate"], len(saved[0]["Calibration"])) == ("0.01", 16)
 
 
