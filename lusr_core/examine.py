@@ -180,9 +180,9 @@ class Examiner:
         if known is not None or earlier is not None:
             judged_by["baseline_calibration"] = self.writer_baseline.calibration
         if detect or boundary_rates:
-            judged_by["calibration"] = self._summary(self._judging_by(calibration).checked_calibration())
+            judged_by["calibration"] = self._summary(self.judging_by(calibration).checked_calibration())
         if detect:
-            found["detection"] = self._judging_by(calibration).score_many(
+            found["detection"] = self.judging_by(calibration).score_many(
                 next(copies), false_alarm_rate=false_alarm_rate, on_batch=next(steps)
             )
         if changes:
@@ -202,7 +202,7 @@ class Examiner:
         examinations = (Examination(**dict(zip(found, row, strict=True)), **judged_by) for row in rows)
         if not boundary_rates:
             return examinations
-        detector, step = self._judging_by(calibration), next(steps)
+        detector, step = self.judging_by(calibration), next(steps)
         self.change_detector.checked_calibration(min(boundary_rates))
 
         def with_segments(examination: Examination) -> Examination:
@@ -243,9 +243,10 @@ class Examiner:
             options: `false_alarm_rate`, `prompt`, `leave_out_repeated` and `assignment`, as for `ClassCheck`.
         """
         work = EarlierWork(self.writer_baseline, earlier, may_be_unreadable=True) if earlier else None
-        return ClassCheck(self._judging_by(calibration), documents, earlier=work, **options)
+        return ClassCheck(self.judging_by(calibration), documents, earlier=work, **options)
 
-    def _judging_by(self, calibration: Calibration | None) -> ZeroShotDetector:
+    def judging_by(self, calibration: Calibration | None) -> ZeroShotDetector:
+        """The detector, with this `calibration` in place of its own if one is given."""
         return self.detector.with_calibration(calibration) if calibration else self.detector
 
     def _summary(self, calibration: Calibration) -> CalibrationSummary:

@@ -2,25 +2,33 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
-from itertools import islice
+from itertools import islice, takewhile
 from statistics import median
 
 from ..documents import limits
 from ..documents.document import Document
 from ..documents.roster import with_classroom_names
-from ..documents.submissions import has_lasting_id, has_school_id
+from ..documents.submissions import has_lasting_id, has_school_id, is_group_work
 from ..errors import InputError
 from ..prepared import PreparedDocument, Text, prepare
 from ..text.own_words import Phrase
 from ..writers.baseline import Comparison, WriterBaseline, class_allowance, comparable
+from ..writers.traits import Traits
 from .shared_text import class_repetition, name_key, student_numbers
 
 # More nameless files than this are a class's, not one student's.
 _MOST_FOR_A_LONE_STUDENT = 10
 _UNREADABLE = "None of the earlier work can be read."
 _NAME_THEM = "Use a class download, a table with a Student column, or files named 'Student Name - Title'."
+NAMELESS = f"The submission does not say whose it is. {_NAME_THEM}"
+NO_EARLIER_WORK = "There is no earlier work by this student."
+GROUP_WORK = "A group's work is no one's own."
+# Of the longer of two names that Canvas has joined: an ending this long is a first name.
+_FIRST_NAME = 0.4
+
+Measure = Callable[[PreparedDocument], Traits]
 
 
 class EarlierWork:
@@ -80,14 +88,23 @@ class EarlierWork:
                 on_share(len(comparisons) / len(documents))
 
         style = cache(partial(self.baseline.embedder.encode, on_batch=on_batch))
-        for new in submissions:
+
+        def measure(text: PreparedDocument) -> Traits:
+            return self.baseline.traits(comparable(text, prompt), style)
+
+        for index, new in enumerate(submissions):
+            on_batch(0)
+            own = comparable(new)
             try:
-                known = self._of(new.document, len(bearers[name_key(new.author)]) > 1, len(documents) == 1)
+                known = self._known(index, submissions, len(bearers[name_key(new.author)]) > 1, measure)
             except InputError as error:
                 comparisons.append(Comparison(reason=new.document.reason or str(error)))
                 continue
-            earlier = [comparable(text, prompt) for text in known]
-            comparisons.append(self.baseline.compare_prepared(comparable(new), earlier, style))
+            if own.reason:
+                comparisons.append(Comparison(reason=own.reason))
+            else:
+                traits = self._measured(index, self.baseline.traits(own, style))
+                comparisons.append(self.baseline.compare_traits(traits, list(known)))
 
         distances = defaultdict(list)
         for student, comparison in zip(students, comparisons, strict=True):
@@ -96,18 +113,32 @@ class EarlierWork:
         allowance = class_allowance(list(map(median, distances.values())))
         return [comparison.allowing(allowance) for comparison in comparisons]
 
+    def _known(
+        self, index: int, submissions: Sequence[PreparedDocument], has_namesake: bool, measure: Measure
+    ) -> Iterator[tuple[str | int, Traits]]:
+        """The earlier texts of one submission's writer. They are measured only as they are read."""
+        texts = self._of(submissions[index].document, has_namesake, len(submissions) == 1)
+        return ((text.id, measure(text)) for text in texts)
+
+    def _measured(self, index: int, traits: Traits) -> Traits:
+        """A course keeps each new submission's traits."""
+        return traits
+
     def _of(self, document: Document, has_namesake: bool, is_alone: bool) -> list[PreparedDocument]:
         """Any doubt declines: beside a namesake's work, an honest essay would look like someone else's."""
         if self._is_unreadable:
             raise InputError(_UNREADABLE)
-        if has_school_id(document) and document.author_id in self._by_id:  # a name can change
-            return self._by_id[document.author_id]
+        if is_group_work(document):
+            raise InputError(GROUP_WORK)
+        with_id = self._by_id.get(document.author_id, []) if has_school_id(document) else []
+        if found := [text for text in with_id if is_one_person(document, name_key(text.author))]:
+            return found
         if not self._by_name:
             if is_alone and len(self._documents) <= _MOST_FOR_A_LONE_STUDENT:
                 return self._prepared
             raise InputError(f"The earlier work does not say whose it is. {_NAME_THEM}")
         if not document.author:
-            raise InputError(f"The submission does not say whose it is. {_NAME_THEM}")
+            raise InputError(NAMELESS)
         found = self._by_name.get(name_key(document.author), [])
         # A form gives an address where a download gives a number, and the two say nothing of each other.
         alike = (text.document for text in found if _is_address(text.document) == _is_address(document))
@@ -116,8 +147,20 @@ class EarlierWork:
         elif found and (has_namesake or _holds_namesakes(text.document for text in found)):
             raise InputError("Several submissions have this name, and no id says whose the earlier work is.")
         if not found:
-            raise InputError("There is no earlier work by this student.")
+            raise InputError(NO_EARLIER_WORK)
         return found
+
+
+def is_one_person(document: Document, known_name: str) -> bool:
+    """Whether a name that came with this document's id is its writer's too.
+
+    A surname can change, but Canvas also gives a group's file the id of one member, under any name at all.
+    """
+    name = name_key(document.author)
+    if _is_address(document) or not name or not known_name or set(name.split()) & set(known_name.split()):
+        return True
+    ending = sum(takewhile(bool, map(str.__eq__, name[::-1], known_name[::-1])))
+    return ending >= _FIRST_NAME * max(len(name), len(known_name))
 
 
 def _is_address(document: Document) -> bool:

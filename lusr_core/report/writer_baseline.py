@@ -2,6 +2,7 @@
 
 from pathlib import PurePosixPath
 
+from ..text.shares import share
 from ..writers.baseline import Comparison, Standing
 from ..writers.calibration import WriterCalibration
 from .tables import Row
@@ -54,7 +55,7 @@ def error_rates(calibration: WriterCalibration, known_texts: int) -> str:
             f"{percent_span(rates.others_caught for rates in adults)} of other people's."
         )
     sentences += [
-        f"Of {rates.texts} honest student essays, it called {rates.false_alarms:.0f}% unlike."
+        f"Of {rates.texts} honest student essays, it called {share(rates.false_alarms / 100)} unlike."
         for rates in measured
         if rates.are_students
     ]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
+from scipy import sparse
 
 from ..documents.document import Document
 from ..encoder.compiled import CompiledEncoder, HoldsEncoder
@@ -15,11 +16,12 @@ from ..encoder.pool import EncoderPool
 from ..errors import CalibrationError, WeightsError
 from ..locations import ASSETS, FIRST_STYLE_WEIGHTS, STYLE_WEIGHTS
 from ..prepared import Text, Texts, prepare
-from ..text.own_words import Phrase, phrases_of
+from ..text.own_words import Phrase
 from ..text.screening import reason_not_scored
 from .calibration import WriterCalibration
 from .cohort import COHORT_FILE, Cohort, discount, drift
 from .letter_habits import LetterHabits
+from .traits import UNUSABLE, Traits, phrase_hashes
 
 if TYPE_CHECKING:
     from ..encoder.style_encoder import StyleEncoder
@@ -146,13 +148,25 @@ class WriterBaseline(HoldsEncoder):
         """
         if new.reason:
             return Comparison(reason=new.reason)
-        used = distinct_from(new, known)
-        texts = [new.text, *(earlier.text for earlier in used)]
-        words = np.array([len(text.split()) for text in texts])
-        result = Comparison(known=tuple(str(earlier.id) for earlier in used), known_words=int(words[1:].sum()))
+        return self.compare_traits(self.traits(new, style), [(each.id, self.traits(each, style)) for each in known])
+
+    def traits(self, document: Document, style: Callable[[str], np.ndarray]) -> Traits:
+        """All that a comparison reads of a `document` from `comparable`. `style` is as for `compare_prepared`."""
+        if document.reason:
+            return UNUSABLE
+        counts = self.habits.count([document.text]).toarray()[0]
+        return Traits(len(document.text.split()), phrase_hashes(document.text), style(document.text), counts)
+
+    def compare_traits(self, new: Traits, known: Sequence[tuple[str | int, Traits]]) -> Comparison:
+        """`compare` from the traits of a usable `new` text, and those of the `known` texts, each with its id."""
+        used = [known[index] for index in _distinct(new.phrases, [traits.phrases for _, traits in known])]
+        texts = [new, *(traits for _, traits in used)]
+        words = np.array([text.words for text in texts])
+        result = Comparison(known=tuple(str(name) for name, _ in used), known_words=int(words[1:].sum()))
         if result.known_words < FEWEST_KNOWN_WORDS:
             return replace(result, reason=_too_little(result.known_words, len(known) - len(used)))
-        distance = self.distance(np.stack(list(map(style, texts))), self.habits.encode(texts), words)
+        habits = self.habits.of_counts(sparse.csr_matrix(np.stack([text.counts for text in texts])))
+        distance = self.distance(np.stack([text.style for text in texts]), habits, words)
         return replace(
             result,
             distance=round(distance, _DECIMALS),
@@ -206,11 +220,16 @@ def class_allowance(distances: Sequence[float]) -> float:
 
 def distinct_from(new: Document, known: Sequence[Document]) -> list[Document]:
     """The usable known texts. A draft of the new text would vouch for it, and a second attempt would count twice."""
-    seen, kept = set(phrases_of(new.text)), []
-    for document in (earlier for earlier in known if not earlier.reason):
-        phrases = set(phrases_of(document.text))
-        if len(phrases & seen) <= _SAME_TEXT * len(phrases):
-            kept.append(document)
+    phrases = [phrase_hashes("" if document.reason else document.text) for document in known]
+    return [known[index] for index in _distinct(phrase_hashes(new.text), phrases)]
+
+
+def _distinct(new: np.ndarray, known: Sequence[np.ndarray]) -> list[int]:
+    seen, kept = set(new.tolist()), []
+    for index, hashes in enumerate(known):
+        phrases = set(hashes.tolist())
+        if phrases and len(phrases & seen) <= _SAME_TEXT * len(phrases):
+            kept.append(index)
             seen |= phrases
     return kept
 
