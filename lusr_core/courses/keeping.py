@@ -1,80 +1,74 @@
-"""Write a checked class into a course: match its students, and add what is new."""
+"""Write a checked class into a course."""
 
 import hashlib
 import sqlite3
-from collections import defaultdict
-from collections.abc import Sequence
 
 from ..classroom.check import ClassResults
 from ..classroom.results import Entry
-from ..classroom.shared_text import name_key, submission_keys
-from ..documents.submissions import has_lasting_id, has_school_id, is_late
+from ..classroom.shared_text import name_key
+from ..documents.submissions import is_late
+from ..errors import InputError
 from ..examination import entry_examination
 from ..text.printable import printable
-from .records import Findings, to_json
+from .checking import CourseResults
+from .filing import Filing
+from .holdings import Holdings, read_state
+from .kept_work import write_readings
+from .records import Findings, storable, to_json
+
+UNFINISHED = "The check was stopped before its end. Check the whole class, and then keep it."
 
 
-def keep_class(database: sqlite3.Connection, name: str, prompt: str, results: ClassResults) -> int:
+def keep_class(database: sqlite3.Connection, name: str, results: ClassResults) -> int:
     """Returns how many submissions were new."""
-    is_new = not database.execute("SELECT 1 FROM assignments WHERE name = ?", [name]).fetchone()
-    (assignment,) = database.execute(
-        "INSERT INTO assignments (name, prompt) VALUES (?, ?) "
-        "ON CONFLICT (name) DO UPDATE SET prompt = excluded.prompt RETURNING id",
-        [name, prompt],
-    ).fetchone()
-    kept = {
-        row["fingerprint"]: (row["id"], row["student"])
-        for row in database.execute(
-            "SELECT id, student, fingerprint FROM submissions WHERE assignment = ?", [assignment]
-        )
-    }
-    entries = results.entries
-    keys = submission_keys([entry.document for entry in entries])
-    students = {entry.student: kept[key][1] for entry, key in zip(entries, keys, strict=True) if key in kept}
-    namesakes, before = _namesakes(entries), len(kept)
-    for entry, key in zip(entries, keys, strict=True):
-        if key not in kept:
-            if entry.student not in students:
-                students[entry.student] = _student(database, entry, name_key(entry.document.author) in namesakes)
-            row = [
-                assignment,
-                students[entry.student],
-                key,
-                to_json(entry.document),
-                is_late(entry.document) or not is_new,
-            ]
-            added = database.execute(
-                "INSERT INTO submissions (assignment, student, fingerprint, document, is_late) VALUES (?, ?, ?, ?, ?)",
-                row,
+    if len(results.entries) < results.submissions or not all(entry.overlap is not None for entry in results.entries):
+        raise InputError(UNFINISHED)
+    if not isinstance(results, CourseResults):
+        return _write(database, Filing(Holdings.read(database), name, [e.document for e in results.entries]), results)
+    filing = results.filing
+    if not results.has_ended:
+        raise InputError(UNFINISHED)
+    if filing.assignment != name:
+        raise InputError(f"These results are not from a check of {name}. Check the class under that name.")
+    if filing.holdings.state != read_state(database):
+        if filing.added and {each.fingerprint for each in filing.added} <= set(_kept(database, name)):
+            return 0
+        raise InputError("The course has changed since this check, or is another one. Check the class again.")
+    added = _write(database, filing, results)
+    write_readings(database, results.readings)
+    return added
+
+
+def _write(database: sqlite3.Connection, filing: Filing, results: ClassResults) -> int:
+    name, is_new = filing.assignment, not filing.holdings.of(filing.assignment)
+    database.execute("INSERT OR IGNORE INTO assignments VALUES (NULL, ?, ?)", [name, storable(results.prompt or "")])
+    (assignment,) = database.execute("SELECT id FROM assignments WHERE name = ?", [name]).fetchone()
+    leaves_out = not isinstance(results, CourseResults) or results.leave_out_repeated
+    settings = assignment, leaves_out, results.false_alarm_rate
+    database.execute("INSERT OR IGNORE INTO settings VALUES (?, ?, ?)", settings)
+    kept = _kept(database, name)
+    for filed, entry in zip(filing.whole, results.entries, strict=False):
+        if not filed.is_kept:
+            student = filing.students[filed.student]
+            database.execute(
+                "INSERT INTO students VALUES (?, ?, ?, ?) "
+                "ON CONFLICT (id) DO UPDATE SET name = excluded.name, school_id = excluded.school_id",
+                [student.id, student.name or printable(entry.name), name_key(student.name), student.school_id],
             )
-            kept[key] = added.lastrowid, students[entry.student]
-        _keep_findings(database, kept[key][0], entry, results)
-    return len(kept) - before
+            late = is_late(filed.document) or not is_new
+            (kept[filed.fingerprint],) = database.execute(
+                "INSERT INTO submissions (assignment, student, fingerprint, document, is_late) "
+                "VALUES (?, ?, ?, ?, ?) RETURNING id",
+                [assignment, student.id, filed.fingerprint, to_json(filed.document), late],
+            ).fetchone()
+        _keep_findings(database, kept[filed.fingerprint], entry, results)
+    database.executemany("INSERT OR IGNORE INTO aliases VALUES (?, ?, ?)", sorted(filing.aliases))
+    return len(filing.added)
 
 
-def _namesakes(entries: Sequence[Entry]) -> set[str]:
-    ids = defaultdict(set)
-    for document in (entry.document for entry in entries if entry.document.author_id):
-        ids[name_key(document.author)].add(document.author_id)
-    return {name for name, own in ids.items() if len(own) > 1}
-
-
-def _student(database: sqlite3.Connection, entry: Entry, has_namesake: bool) -> int:
-    """By id, or else by a name that only one student has. In doubt it is a new student, so no records are mixed."""
-    document, name = entry.document, printable(entry.name)
-    key = printable(name_key(document.author))
-    school_id = printable(document.author_id or "") if has_lasting_id(document) else None
-    with_id = database.execute("SELECT * FROM students WHERE school_id = ?", [school_id]).fetchall()
-    found = [row for row in with_id if has_school_id(document) or row["name_key"] == key]
-    if not found and key and not has_namesake:
-        named = database.execute("SELECT * FROM students WHERE name_key = ?", [key]).fetchall()
-        found = named if len(named) == 1 and not (school_id and named[0]["school_id"]) else []
-    row = [found[0]["id"] if found else None, name, key, school_id]
-    return database.execute(
-        "INSERT INTO students VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET name = excluded.name, "
-        "name_key = excluded.name_key, school_id = coalesce(excluded.school_id, school_id) RETURNING id",
-        row,
-    ).fetchone()[0]
+def _kept(database: sqlite3.Connection, assignment: str) -> dict[str, int]:
+    query = "SELECT fingerprint, submissions.id FROM submissions JOIN assignments ON assignments.id = assignment"
+    return dict(database.execute(f"{query} WHERE name = ?", [assignment]).fetchall())
 
 
 def _keep_findings(database: sqlite3.Connection, submission: int, entry: Entry, results: ClassResults) -> None:

@@ -2,9 +2,10 @@
 
 import datetime
 import json
+import sqlite3
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -30,6 +31,12 @@ class Status(StrEnum):
     CLOSED = "closed"
 
 
+class Decision(NamedTuple):
+    status: str
+    note: str
+    response: str
+
+
 @dataclass(frozen=True)
 class Findings:
     """One check of one submission. It can be shown without the weights that gave it."""
@@ -48,6 +55,15 @@ class Assignment:
     name: str
     prompt: str
     submissions: int
+    leave_out_repeated: bool = True
+    false_alarm_rate: float | None = None
+    """None where none was kept. Each check is then made at the rate that it is given."""
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Its prompt and settings, as options of a check."""
+        rate = {"false_alarm_rate": self.false_alarm_rate} if self.false_alarm_rate else {}
+        return {"prompt": self.prompt, "leave_out_repeated": self.leave_out_repeated} | rate
 
 
 @dataclass(frozen=True)
@@ -74,14 +90,19 @@ class Submission:
     checks: tuple[Findings, ...]
     """The latest comes first."""
 
+    @property
+    def decision(self) -> Decision:
+        return Decision(self.status.value, self.note, self.response)
+
     def examination(self) -> Examination:
-        """As the latest check found it."""
-        latest = self.checks[0]
+        """As the latest check found it, under the name that its student has now."""
+        latest, name = self.checks[0], self.student.name
+        author = None if name == latest.detection.id else name
         return Examination(
             PreparedDocument(self.document),
-            latest.detection,
+            replace(latest.detection, author=author),
             baseline=latest.baseline,
-            overlap=latest.overlap,
+            overlap=latest.overlap and replace(latest.overlap, author=author),
             calibration=latest.calibration,
             baseline_calibration=latest.baseline_calibration,
         )
@@ -97,4 +118,11 @@ def to_json(record: Document | Findings) -> str:
 
 
 def from_json(kind: type[Record], stored: str) -> Record:
-    return _ADAPTERS[kind].validate_python(json.loads(stored))
+    try:
+        return _ADAPTERS[kind].validate_python(json.loads(stored))
+    except (ValueError, TypeError) as error:
+        raise sqlite3.DatabaseError("A record cannot be read.") from error
+
+
+def storable(text: str) -> str:
+    return text.encode(errors="replace").decode()

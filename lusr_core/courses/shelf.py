@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import threading
+from collections.abc import Container
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -9,11 +11,15 @@ from pathlib import Path
 import platformdirs
 
 from ..errors import InputError
-from .course import Course, checked_name
+from . import database
+from .course import Course, checked_name, tidy
 
 COURSES_VARIABLE = "LUSR_COURSES"
 SUFFIX = ".lusr"
 MOST_COURSES = 100
+
+# Between looking for a name and making its course.
+_NAMING = threading.Lock()
 
 
 def courses_folder() -> Path | None:
@@ -31,40 +37,43 @@ class Shelf:
         self._folder = folder
 
     def courses(self) -> dict[str, Course]:
-        """By name, in alphabetical order."""
-        found = {}
+        """By name, in alphabetical order. Files that were copied here can share a name, and are then numbered."""
+        found: dict[str, Course] = {}
         for path in self._files():
             with suppress(InputError):
                 course = Course(path)
-                found[course.name] = course
+                found[_free_name(course.name, found)] = course
         return dict(sorted(found.items()))
 
     def unreadable(self) -> list[Path]:
-        """Damaged files, and those of a later release."""
+        """Files whose names cannot be read: damaged ones, and those of a later release."""
         opened = {course.path for course in self.courses().values()}
         return [path for path in self._files() if path not in opened]
 
     def find(self, name: str | None) -> Course | None:
-        return self.courses().get(checked_name(name, "course")) if name and name.strip() else None
+        return self.courses().get(tidy(name))
 
-    def open(self, name: str | None) -> Course:
-        if course := self.find(name):
-            return course
-        raise InputError("Choose a course first.")
+    def open(self, key: str | None) -> Course:
+        """By the stem of its file. A course that is deleted and made again has another."""
+        if path := next((path for path in self._files() if path.stem == key), None):
+            return Course(path)
+        raise InputError("The course is not there. It may have been deleted." if key else "Choose a course first.")
 
     def open_or_create(self, name: str | None) -> Course:
         name = checked_name(name, "course")
-        return self.find(name) or Course.create(self._new_path(), name)
+        with _NAMING:
+            return self.find(name) or Course.create(self._new_path(), name)
 
     def take_in(self, exported: Path) -> Course:
         """A copy of an exported course, once all of it has been read. It never replaces one of the same name."""
-        course, path, taken = Course(exported), self._new_path(), self.courses()
+        course = Course(exported)
         course.submissions()
-        names = (course.name if number == 1 else f"{course.name[:100]} ({number})" for number in count(1))
-        name = checked_name(next(name for name in names if name not in taken), "course")
-        course.export(partial := path.with_suffix(".partial"))
-        Course(partial).rename(name)
-        return Course(partial.replace(path))
+        with _NAMING:
+            path, name = self._new_path(), checked_name(_free_name(course.name, self.courses()), "course")
+            with database.transaction(exported) as stored, database.new_file(path) as copy:
+                stored.backup(copy)
+                copy.execute("UPDATE course SET name = ?", [name])
+        return Course(path)
 
     def _files(self) -> list[Path]:
         return sorted(self._folder.glob(f"*{SUFFIX}"))
@@ -79,3 +88,8 @@ class Shelf:
                 f"The folder for courses cannot be made: {error.strerror}. Set {COURSES_VARIABLE}."
             ) from error
         return self._folder / f"{secrets.token_hex(8)}{SUFFIX}"
+
+
+def _free_name(name: str, taken: Container[str]) -> str:
+    names = (name if number == 1 else f"{name[:100]} ({number})" for number in count(1))
+    return next(each for each in names if each not in taken)

@@ -1,8 +1,13 @@
 """A course's submissions as rows, and a student's term."""
 
+import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 
-from ..courses.records import Findings, Status, Submission
+from ..classroom.masking import NameMask
+from ..courses.filing import Filing
+from ..courses.records import CourseStudent, Findings, Status, Submission
+from ..documents.submissions import path_parts
 from ..text.printable import printable
 from ..text.warnings import counted
 from .tables import Row, judged_by_row, shared_words
@@ -18,6 +23,8 @@ STATUSES = {
     Status.CLOSED: "Closed",
 }
 FORMAT_VERSION = 1
+
+_MOST_NAMED = 8
 
 
 def submission_rows(submissions: Sequence[Submission]) -> list[Row]:
@@ -62,6 +69,40 @@ def term_html(submissions: Sequence[Submission], opened: int) -> str:
     return render(
         "term.html", submissions=submissions, opened=opened, statuses=STATUSES, headline=headline, remarks=_remarks
     )
+
+
+def filing_html(filing: Filing, course: str, is_new: bool, hides_names: bool) -> str:
+    """Asks whether to keep a class, and says what that would add to the `course`, which may be new."""
+    students, has_sent = filing.students, {each.student for each in filing.holdings.of(filing.assignment)}
+    return render(
+        "course_filing.html",
+        filing=filing,
+        course=course,
+        is_new=is_new,
+        kept=filing.holdings.assignment(filing.assignment),
+        second=len(has_sent & {each.student for each in filing.added}),
+        new_students=[each.name for each in filing.new_students if each.name],
+        doubts=[f"{students[new].name} beside {students[known].name}" for new, known in filing.doubts],
+        nameless=[path_parts(str(each.document.id))[-1] for each in filing.added if not students[each.student].name],
+        hides_names=hides_names,
+        most=_MOST_NAMED,
+        counted=counted,
+    )
+
+
+def numbered(submissions: Sequence[Submission], students: Sequence[CourseStudent], mask: NameMask) -> list[Submission]:
+    """For rows and terms with names hidden. Neither numbers nor order follow the roster. The texts stay as they are."""
+    shuffled = sorted(students, key=lambda each: hashlib.sha256(f"{each.id} {each.school_id}".encode()).digest())
+    numbers = {student.id: number for number, student in enumerate(shuffled, start=1)}
+    term = list(dict.fromkeys(each.assignment for each in submissions))
+    return [
+        replace(
+            each,
+            student=CourseStudent(numbers[each.student.id], f"Student {numbers[each.student.id]}", None),
+            **{name: mask.text(getattr(each, name)) for name in ("assignment", "note", "response")},
+        )
+        for each in sorted(submissions, key=lambda each: (term.index(each.assignment), numbers[each.student.id]))
+    ]
 
 
 def _remarks(submission: Submission) -> str:

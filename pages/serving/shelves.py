@@ -79,10 +79,6 @@ def visitor_for(browser_key: str | None) -> Visitor:
     return visitor
 
 
-def is_own_computer() -> bool:
-    return not (is_shared(LocalContext.blocks.get(None)) or _is_forwarded(LocalContext.request.get(None)))
-
-
 def has_courses(folder: Path) -> bool:
     return any(folder.glob(f"*{SUFFIX}"))
 

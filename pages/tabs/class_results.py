@@ -18,6 +18,8 @@ from lusr_core.writers.baseline import Standing
 from ..serving.work import INSTANT, Values
 from ..widgets.case_view import CaseView
 from ..widgets.download import NOTHING_HELD, File, download_button
+from ..widgets.freshness import returns_to
+from ..widgets.hide_names import wrapper
 from ..widgets.results_table import table_block, table_html
 from ..widgets.scrolling import reveal
 from ..widgets.workspace import Workspace
@@ -30,12 +32,11 @@ _FILTERS: dict[str, Callable[[Entry], object]] = {
     "Unlike earlier work": lambda entry: entry.baseline and entry.baseline.standing is Standing.UNLIKE,
     "Shares text": lambda entry: entry.overlap and entry.overlap.matches,
 }
-# While "Hide names" is ticked, the style sheet hides this, so that no reply that comes late can show a name.
-_NAMED = '<div class="named">{}</div>'
 
 
 class ClassResultsView:
-    def __init__(self, examiner: Examiner, workspace: Workspace, visit: gr.State, hide: gr.Checkbox) -> None:
+    def __init__(self, examiner: Examiner, workspace: Workspace, visit: gr.State, ticked: Any) -> None:
+        hide = workspace.hide_names
         self._visit, self._hide = visit, hide
         self._overview = gr.HTML(render("class_welcome.html"))
         with gr.Column(visible=False) as self._listing:
@@ -45,23 +46,24 @@ class ClassResultsView:
             download_button("Download all reports", self._all_reports, [visit, hide])
             download_button("Download CSV", self._csv, [visit, hide])
         self._case = CaseView(examiner, workspace, with_report=False)
+        self.inputs = {visit, hide, *self._case.inputs}
         with self._case.actions:
-            download_button("Download this student's report", self._student_report, [visit, hide])
+            download_button("Download this student's report", self._student_report, self.inputs)
         self._shared = gr.HTML()
-        self.inputs = {visit, *self._case.inputs}
         whole = [self._overview, self._listing, self._table, self._downloads, self._shared]
         self.outputs = [*whole, self._choice, *self._case.outputs]
         last: dict[str, Any] = {"trigger_mode": "always_last", **INSTANT}
-        hid = hide.input(self._hide_names, {hide, *self.inputs}, self.outputs, **last)
+        hid = ticked.then(self._hide_names, self.inputs, self.outputs, **last)
+        returned = gr.on(returns_to(self._table), self._hide_names, self.inputs, self.outputs, **last)
         self._choice.input(self._filter, [self._choice, visit], [self._listing, self._table], **last)
         chose = self._table.select(self._open, self.inputs, self._case.outputs, **last)
-        self._case.complete_after(hid, reveal(chose, ".verdict"))
+        self._case.complete_after(hid, returned, reveal(chose, ".verdict"))
 
     def show(self, visit: Visit) -> dict[Any, Any]:
-        results, wrapper = visit.shown, _wrapper(visit)
+        results, named = visit.shown, wrapper(visit.hides_names)
         return self._rows(visit) | {
             self._overview: overview_html(results) if results else render("class_welcome.html"),
-            self._shared: wrapper.format(class_pairs_html(results) + repeated_html(results)) if results else "",
+            self._shared: named.format(class_pairs_html(results) + repeated_html(results)) if results else "",
             self._downloads: gr.update(visible=bool(results and results.entries and not visit.is_running)),
         }
 
@@ -72,6 +74,8 @@ class ClassResultsView:
 
     def _hide_names(self, values: Values) -> dict[Any, Any]:
         visit = values[self._visit]
+        if visit.hides_names == values[self._hide]:
+            return gr.skip()
         visit.hides_names = values[self._hide]
         return self.show(visit) | self._opened(values)
 
@@ -80,14 +84,14 @@ class ClassResultsView:
         return self._rows(visit)
 
     def _rows(self, visit: Visit) -> dict[Any, Any]:
-        results, wrapper = visit.shown, _wrapper(visit)
+        results, named = visit.shown, wrapper(visit.hides_names)
         if not results or not results.entries:
             return {self._listing: gr.update(visible=False), self._table: ""}
         entries, rows = results.entries, class_rows(results.entries)
         chosen = [(entries[n].number, rows[n]) for n in flags_first(entries) if _FILTERS[visit.filter](entries[n])]
         hidden = ["File"] if all(entry.name == entry.file for entry in entries) else []
-        table = table_html(chosen, hidden, f"No submission fits the filter \u201c{visit.filter}\u201d.")
-        return {self._listing: gr.update(visible=True), self._table: wrapper.format(table)}
+        table = table_html(chosen, hidden, f"No submission fits the filter \u201c{visit.filter}\u201d.", visit.opened)
+        return {self._listing: gr.update(visible=True), self._table: named.format(table)}
 
     def _open(self, values: Values, event: gr.SelectData) -> dict[Any, Any]:
         if not values[self._visit].results:
@@ -97,10 +101,11 @@ class ClassResultsView:
 
     def _opened(self, values: Values) -> dict[Any, Any]:
         visit = values[self._visit]
-        wrapper, results = _wrapper(visit), visit.shown
+        results, hides_names = visit.shown, bool(visit.hides_names)
         if not results or not (entry := _entry(results, visit.opened)):
             return self._case.show(values, None)
-        return self._case.show(values, entry_examination(entry, results), results.calibration, wrapper)
+        examination = entry_examination(entry, results)
+        return self._case.show(values, examination, results.calibration, wrapper(hides_names), hides_names)
 
     def _results(self, values: Values) -> ClassResults:
         if results := values[self._visit].results_as(values[self._hide]):
@@ -114,14 +119,12 @@ class ClassResultsView:
         return "lusr-class.csv", partial(class_files.write_class_table, self._results(values))
 
     def _student_report(self, values: Values) -> File:
-        results = self._results(values)
-        if not (entry := _entry(results, values[self._visit].opened)):
-            raise InputError("Choose a row first.")
-        return class_files.student_file_name(entry), partial(class_files.write_student_page, results, entry.student)
-
-
-def _wrapper(visit: Visit) -> str:
-    return "{}" if visit.hides_names else _NAMED
+        """Of the essay that the page shows, whichever row has been chosen since."""
+        results, shown = self._results(values), self._case.shown(values)
+        if not (entry := next((each for each in results.entries if each.document is shown.document.document), None)):
+            raise InputError("Choose the row again.")
+        write = partial(class_files.write_student_page, results, entry.student, shown=shown)
+        return class_files.student_file_name(entry), write
 
 
 def _entry(results: ClassResults, number: int | None) -> Entry | None:

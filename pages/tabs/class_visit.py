@@ -6,6 +6,7 @@ from functools import cached_property
 from lusr_core.classroom.attachments import with_one_row_for_data
 from lusr_core.classroom.check import ClassResults
 from lusr_core.classroom.shared_text import joined
+from lusr_core.courses.checking import CourseResults
 from lusr_core.documents import Document
 from lusr_core.text.warnings import counted
 
@@ -28,8 +29,17 @@ class Visit:
     documents: list[Document] = field(default_factory=list)
     earlier: list[Document] = field(default_factory=list)
     results: ClassResults | None = None
+    """Of `documents` alone."""
+    for_keeping: CourseResults | None = None
+    """The same check, if it was against a course and has ended."""
+    is_asking: bool = False
+    """Whether Keep has said what it would add."""
+    is_kept: bool = False
+    is_busy: bool = False
     is_running: bool = False
-    hides_names: bool = False
+    """Whether it is scoring. It is busy while it reads, too."""
+    hides_names: bool | None = None
+    """None until the page has said, as after a restart of the server."""
     filter: str = "All"
     opened: int | None = None
     """The number of the entry that is open."""
@@ -39,7 +49,7 @@ class Visit:
 
     @property
     def shown(self) -> ClassResults | None:
-        return self.results_as(self.hides_names)
+        return self.results_as(bool(self.hides_names))
 
     def results_as(self, hides_names: bool) -> ClassResults | None:
         results, views = self.results, self._views
@@ -50,24 +60,37 @@ class Visit:
         return views.anonymous
 
     def take(self, new: list[Document]) -> str:
-        """Loose files and one student's download join the class. Anything more is a new class. Says if they joined."""
+        """Loose files and one student's download join the class. Says if they joined.
+
+        Anything more is a new class, and so is anything at all once the class has been kept.
+        """
         held = [document for document in self.documents if not document.columns]
         packed = [each for each in with_one_row_for_data([*held, *new])[len(held) :] if _is_packed(each)]
         students = {document.author_id or document.author or document.id for document in packed}
         is_a_table = any(document.columns and not document.author for document in new) and len(new) == 1
-        joins = bool(held) and len(students) <= 1 and not is_a_table
+        joins = bool(held) and not self.is_kept and len(students) <= 1 and not is_a_table
         if held and not joins:
             self._forget_nameless_earlier()
         self.documents = within_one_job(with_one_row_for_data(joined(held, new) if joins else new))
-        self.results, self.opened, self.filter = None, None, "All"
+        self._forget_results()
         if not joins:
             return ""
         added = counted(len(self.documents) - len(held), "submission")
         return f"Added {added} to the class. For another class, press Start a new class first."
 
     def clear(self) -> None:
-        self.documents, self.waiting, self.results, self.opened, self.filter = [], [], None, None, "All"
+        self.documents, self.waiting = [], []
+        self._forget_results()
         self._forget_nameless_earlier()
+
+    def hold(self, results: ClassResults) -> None:
+        of_a_course = results if isinstance(results, CourseResults) else None
+        self.results = of_a_course.of_given() if of_a_course else results
+        self.for_keeping, self.is_asking = of_a_course if of_a_course and of_a_course.has_ended else None, False
+
+    def _forget_results(self) -> None:
+        self.results, self.for_keeping, self.opened, self.filter = None, None, None, "All"
+        self.is_asking = self.is_kept = False
 
     def _forget_nameless_earlier(self) -> None:
         """It was the last student's."""

@@ -1,14 +1,20 @@
 """The Class tab's link to a course: where a class is kept, and where its earlier work comes from."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 import gradio as gr
 
-from lusr_core.classroom.check import ClassResults
-from lusr_core.courses.course import Course, assignments_before, checked_name
+from lusr_core.courses.checking import CourseCheck, CourseResults
+from lusr_core.courses.course import Course, checked_name, tidy
+from lusr_core.courses.filing import Filing
+from lusr_core.courses.holdings import Holdings
 from lusr_core.courses.shelf import courses_folder
+from lusr_core.documents import Document
 from lusr_core.errors import InputError
+from lusr_core.examine import Examiner
+from lusr_core.report.courses import filing_html
 from lusr_core.report.html import notice_html
 from lusr_core.text.warnings import counted
 
@@ -30,36 +36,68 @@ class CoursePanel:
             )
             self.assignment = gr.Dropdown([], label="Assignment", info="Choose a kept one to add late work.", **typed)
             self.keep = gr.Button("Keep in the course", size="md")
-            self.status = gr.HTML()
+            self._status = gr.HTML()
+            with gr.Row(visible=False) as self._answers:
+                self.confirm = gr.Button("Yes, keep", variant="primary", size="md", min_width=100)
+                decline = gr.Button("No", size="md", min_width=60)
         self.inputs = {self.course, self.assignment, workspace.browser_key}
-        for trigger in (fold.expand, self.course.change):
-            trigger(self._choices, self.inputs, [self.course, self.assignment], **INSTANT)
+        self.outputs = [self._status, self._answers]
+        menus = [self.course, self.assignment]
+        gr.on([fold.expand, self.course.focus], self._courses, self.inputs, self.course, **INSTANT)
+        self.course.change(self._assignments, self.inputs, self.assignment, trigger_mode="always_last", **INSTANT)
+        gr.on([decline.click, *(menu.change for menu in menus)], lambda: self.say(), None, self.outputs, **INSTANT)
 
-    def chosen(self, values: Values) -> Course | None:
-        """None also for a name that no course has yet."""
-        return self._workspace.shelf(values).find(values[self.course]) if values[self.course] else None
+    def names(self, values: Values) -> tuple[str, str]:
+        return tidy(values[self.course]), tidy(values[self.assignment])
 
-    def other_work(self, values: Values) -> list[tuple[int, int]]:
-        """Sums up the course's assignments before the chosen one, which a check depends on."""
+    def require_names(self, values: Values) -> None:
+        self._workspace.shelf(values)
+        checked_name(values[self.course], "course")
+        checked_name(values[self.assignment], "assignment")
+
+    def signature(self, values: Values) -> object:
+        """Where a class would be kept, and what is there."""
         with suppress(InputError):
-            assignments = course.assignments() if (course := self.chosen(values)) else []
-            return [(each.id, each.submissions) for each in assignments_before(assignments, self.name(values))]
-        return []
+            return self.names(values), course.state() if (course := self._chosen(values)) else ""
+        return self.names(values)
 
-    def name(self, values: Values) -> str:
-        return " ".join((values[self.assignment] or "").split())
+    def check(self, examiner: Examiner, values: Values, documents: Sequence[Document], **options: Any) -> CourseCheck:
+        """A kept assignment's own prompt and settings come before the page's, which may be those of the next."""
+        name, course = self.names(values)[1], self._chosen(values)
+        if not course:
+            return CourseCheck(examiner, Filing(Holdings(), name, documents), **options)
+        own = next((each.options for each in course.assignments() if each.name == name), {})
+        return course.check(examiner, name, documents, **options | own)
 
-    def save(self, values: Values, results: ClassResults) -> dict[Any, Any]:
-        assignment = checked_name(values[self.assignment], "assignment")
-        course = self._workspace.shelf(values).open_or_create(values[self.course])
+    def say(self, *notes: str) -> dict[Any, Any]:
+        """In place of any question."""
+        return {self._status: notice_html(*notes), self._answers: gr.update(visible=False)}
+
+    def ask(self, values: Values, results: CourseResults) -> dict[Any, Any]:
+        is_new, hides_names = not self._chosen(values), values[self._workspace.hide_names]
+        question = filing_html(results.filing, self.names(values)[0], is_new, hides_names)
+        return {self._status: question, self._answers: gr.update(visible=True)}
+
+    def save(self, values: Values, results: CourseResults) -> dict[Any, Any]:
+        course, assignment = (
+            self._workspace.shelf(values).open_or_create(values[self.course]),
+            results.filing.assignment,
+        )
         added = counted(course.keep(assignment, results), "new submission")
-        return {self.status: notice_html(f"Kept {assignment} in {course.name}, with {added}.")} | self._choices(values)
+        kept = self.say(f"Kept {assignment} in {course.name}, with {added}.")
+        return kept | {self.assignment: self._assignments(values)}
 
-    def _choices(self, values: Values) -> dict[Any, Any]:
+    def _chosen(self, values: Values) -> Course | None:
+        """None also for a name that no course has yet."""
+        return self._workspace.shelf(values).find(values[self.course]) if tidy(values[self.course]) else None
+
+    def _courses(self, values: Values) -> Any:
         with suppress(InputError):  # keeping says what is wrong
-            course = self.chosen(values)
-            return {
-                self.course: gr.update(choices=list(self._workspace.shelf(values).courses())),
-                self.assignment: gr.update(choices=[each.name for each in course.assignments()] if course else []),
-            }
-        return {self.assignment: gr.update(choices=[])}
+            return gr.update(choices=list(self._workspace.shelf(values).courses()))
+        return gr.update(choices=[])
+
+    def _assignments(self, values: Values) -> Any:
+        with suppress(InputError):
+            if course := self._chosen(values):
+                return gr.update(choices=[each.name for each in course.assignments()])
+        return gr.update(choices=[])

@@ -47,7 +47,7 @@ def test_each_layout_gives_every_student_the_right_row(page, app_url, tmp_path):
 
     page.get_by_label("Not scored", exact=True).check()
     expect(cells(page, "Student")).to_have_count(2)
-    page.get_by_label("Hide names").check()
+    page.locator("#class").get_by_label("Hide names").check()
     expect(cells(page, "Student")).to_have_text([re.compile(r"Student \d")] * 2)
     with zipfile.ZipFile(download(page, "Download all reports", tmp_path)) as reports:
         assert sum(name.endswith(".html") for name in reports.namelist()) == 7
@@ -94,12 +94,12 @@ def test_earlier_work_is_paired_added_to_and_forgotten(page, tmp_path):
     files = {"oakal_1_902_a.txt": essay(1, 1, 12), "Bo Li_7_assignsubmission_file/a.txt": essay(2, 1, 12)}
     drop(page, {"new.zip": archive(files)})
     wait_for_class(page, 2)
-    page.get_by_label("Hide names").check()
+    page.locator("#class").get_by_label("Hide names").check()
     page.get_by_role("button", name="Compare with earlier work").click()
     add_earlier("scan.zip", {"oakal_1_900_a.pdf": pdf_of([[]])}, "1 more could not be read")
     expect(cells(page, "Earlier work")).to_have_text(["Not compared"] * 2)
     expect(page.locator("body")).not_to_contain_text("oakal")
-    page.get_by_label("Hide names").uncheck()
+    page.locator("#class").get_by_label("Hide names").uncheck()
 
     add_earlier(
         name, {"ashal_1_901_a.txt": essay(1, 0), "Bo Li_5_assignsubmission_file/a.txt": essay(2, 2, 15)}, "Holding 2"
@@ -158,7 +158,7 @@ def test_hidden_names_are_nowhere_and_a_student_has_one_number(page, tmp_path):
     drop(page, {"class.zip": archive(files | {"libo_2_903_a.txt": f"Bo Li\n\n{essay(1, 1, 8)}"})})
     wait_for_class(page, 3)
     cells(page, "Student").get_by_text("ashann").first.click()
-    page.get_by_label("Hide names").check()
+    page.locator("#class").get_by_label("Hide names").check()
     names = re.compile("Ann|ashann|Bo Li|libo")
     assert not names.search(page.locator("#class-results").inner_text())
     expect(page.locator(".style-note")).to_be_visible()

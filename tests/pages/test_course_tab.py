@@ -21,6 +21,7 @@ from tests.pages.driving import (
     drop,
     open_settings,
     open_tab,
+    owner_context,
     press,
     wait_for_class,
 )
@@ -29,23 +30,45 @@ from tests.synthetic import prose
 from tests.writers.corpus import essay
 
 
-def keep(page, assignment, files):
-    page.get_by_label("Assignment", exact=True).fill(assignment)
-    page.keyboard.press("Enter")
-    drop(page, {"submissions.zip": archive(files)})
+def name(page, label, text):
+    box = page.get_by_label(label, exact=True).locator("visible=true")
+    box.fill(text)
+    box.blur()
+
+
+def open_panel(page, course, assignment):
+    open_tab(page, "Class")
+    page.get_by_role("button", name="Keep it in a course").click()
+    name(page, "Course", course)
+    name(page, "Assignment", assignment)
+
+
+def drop_class(page, files, zip_name="submissions.zip"):
+    drop(page, {zip_name: archive(files)})
     expect(cells(page, "File").get_by_text(next(iter(files)))).to_be_visible()
     wait_for_class(page, len(files))
+
+
+def ask(page, question):
     press(page, "Keep in the course")
-    expect(page.locator("#class-course")).to_contain_text(f"Kept {assignment} in")
+    expect(page.locator(".filing")).to_contain_text(question)
+
+
+def keep(page, question):
+    ask(page, question)
+    page.get_by_role("button", name="Yes, keep").dblclick()
+    expect(page.locator("#class-course")).to_contain_text(re.compile(r"Kept .* in .*, with [1-9]"))
 
 
 def test_a_course_is_kept_decided_exported_and_deleted(page, tmp_path):
-    open_tab(page, "Class")
-    page.get_by_role("button", name="Keep it in a course").click()
-    page.get_by_label("Course", exact=True).locator("visible=true").fill(MARKUP)
-    page.keyboard.press("Enter")
-    keep(page, "One", {"ashal_1_901_a.txt": essay(1, 0), "libo_2_902_a.txt": essay(2, 0, 12)})
-    keep(page, "Two", {"ashal_1_903_a.txt": essay(1, 1, 12), "libo_2_904_a.txt": essay(1, 0, 12)})
+    open_panel(page, MARKUP, "One")
+    drop_class(page, {"ashal_1_901_a.txt": essay(1, 0), "libo_2_902_a.txt": essay(2, 0, 12)})
+    keep(page, f"Add 2 submissions to One, a new assignment, in the new course {MARKUP}?")
+    drop_class(page, {"ashal_1_903_a.txt": essay(1, 1, 12), "libo_2_904_a.txt": essay(1, 0, 12)})
+    ask(page, "so this is late work, and a second submission for 2 students")
+    name(page, "Assignment", "Two")
+    expect(page.get_by_role("button", name="Yes, keep")).to_be_hidden()
+    keep(page, "Add 2 submissions to Two, a new assignment")
     expect(page.locator("#class .overview")).to_contain_text("of 1 compared")
     verdicts = sorted(cells(page, "Verdict").all_inner_texts())
 
@@ -87,7 +110,7 @@ def test_behind_a_proxy_no_visitor_sees_another_s_course(browser, app_url):
         choose_file(page, "Open an exported course", "course.lusr", VERSION_1.read_bytes())
         expect(page.locator("#course .overview")).to_contain_text("History 9")
         expect(visitor(own).locator("#course .overview")).to_contain_text("History 9")
-        expect(visitor(other).locator("#course-results")).to_contain_text("only this browser can open them")
+        expect(visitor(other).locator("#course-results")).to_contain_text("Keep a course through the term")
 
 
 @pytest.fixture
@@ -108,7 +131,7 @@ def test_a_download_outlasts_the_timer_and_a_restart_is_told(browser, own_server
     detector = ZeroShotDetector.from_pretrained(tiny_weights)
     detector.calibrate([prose("human", seed) for seed in range(19)], false_alarm_rate=0.05)
     detector.calibration.save(tmp_path / "own.json")
-    with browser.new_context() as context:
+    with owner_context(browser) as context:
         with own_server() as url:
             page = context.new_page()
             page.goto(url)
@@ -116,6 +139,7 @@ def test_a_download_outlasts_the_timer_and_a_restart_is_told(browser, own_server
             choose_file(page, "Load calibration", "own.json", (tmp_path / "own.json").read_bytes())
             expect(page.locator("#own-calibration")).to_contain_text("19 human texts")
             open_tab(page, "Class")
+            page.get_by_label("Hide names").check()
             drop(page, {"a.txt": prose("human", 99)})
             wait_for_class(page, 1)
             rows = download_rows(page, "Download CSV", tmp_path)
@@ -128,5 +152,10 @@ def test_a_download_outlasts_the_timer_and_a_restart_is_told(browser, own_server
             open_tab(page, "Detect")
             press(page, "Check text")
             expect(page.locator(".toast-body", has_text="calibration was lost")).to_be_visible()
+            press(page, "Use the built-in one")
+            expect(page.locator("#own-calibration")).to_be_hidden()
+            open_tab(page, "Class")
+            drop(page, {"class.zip": archive({f"{who}_a.txt": essay(who, 0, 6) for who in ("ash_1_901", "li_2_902")})})
+            expect(cells(page, "Student")).to_have_text([re.compile(r"Student \d")] * 2)
             open_tab(page, "Course")
             expect(page.locator("#course .overview")).to_contain_text(re.compile("History 9.*4 submissions", re.DOTALL))
