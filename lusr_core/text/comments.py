@@ -11,8 +11,8 @@ from .normalise import continues
 BALLOON = re.compile(r"[^\W\d]{3,14}(?: \w{1,3})? ?\[[^\[\]\n]{0,40}\d\] ?: ?")
 
 _LETTER = re.compile(r"\[([a-z]{1,2})\]")
-_LETTERED_LINE = re.compile(rf"^{_LETTER.pattern}", re.MULTILINE)
-_IN_ENGLISH = re.compile(rf"^(?=Comment(?:ed)? ?\[){BALLOON.pattern}", re.MULTILINE)
+_LETTERED_LINE = re.compile(rf"(?<![^\r\n]){_LETTER.pattern}")
+_IN_ENGLISH = re.compile(rf"(?<![^\r\n])(?=Comment(?:ed)? ?\[){BALLOON.pattern}")
 
 
 def with_typed_comments(blocks: Sequence[Block]) -> list[Block]:
@@ -27,7 +27,7 @@ def _with_lettered_comments(blocks: Sequence[Block]) -> Sequence[Block]:
     body, comments = text[: starts[-1]], _LETTERED_LINE.split(text[starts[-1] :])
     letters = set(comments[1::2])
     # A list's letters start lines, and a quotation's changed letter starts a word.
-    marked = set(re.findall(rf"(?<=[^\n]){_LETTER.pattern}(?![a-z])", body))
+    marked = set(re.findall(rf"(?<=[^\r\n]){_LETTER.pattern}(?![a-z])", body))
     if len(letters & marked) <= len(letters) / 2:
         return blocks
     kept, offset = [], 0
@@ -42,7 +42,7 @@ def _with_balloons(block: Block) -> Iterator[Block]:
     first, *rest = _IN_ENGLISH.split(block.text) if "Comment" in block.text else [block.text]
     yield replace(block, text=first)
     for text in rest:
-        lines = [line.strip() for line in text.split("\n")]
+        lines = [line.strip() for line in text.splitlines()]
         end = next((at for at in range(1, len(lines)) if not lines[at] or not continues(*lines[at - 1 : at + 1])), None)
         yield Block(BlockKind.COMMENT, " ".join(lines[:end]), block.page)
         yield replace(block, text="\n".join(lines[end:]) if end else "")

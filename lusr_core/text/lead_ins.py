@@ -5,12 +5,13 @@ import re
 from .citations import find_citations
 from .quotations import SHORTEST_QUOTATION
 
-ITEM = re.compile(r"\s*(?:[-*+\u2022\u25e6\u25aa\u25cf\uf0b7]|\(?\w{1,3}[.)]|\[\d{1,3}\])\s")
+ITEM = re.compile(r"\s*(?:[-*+\u2022\u25e6\u25aa\u25cf\uf0b7]|\(?(?!Mrs?|Ms|Dr|St)\w{1,3}[.)]|\[\d{1,3}\])\s")
 
 _ASKS = re.compile(
     r"\?[\"')]*(?: \(.*\))?:?$|\byour?\b|_{4}|^(?:\w+ ){0,2}(?:answer|response|task|question)(?: \d+)?:|(?:^|, )(?:"
     r"what|why|how|who|which|explain|describe|discuss|give|list|name|write|state|define|compare|identify|summari[sz]e|"
-    r"sum up|analy[sz]e|evaluate|outline|provide|complete|answer|reflect|choose|justify|predict|tell|use)\b(?!:)",
+    r"sum up|analy[sz]e|evaluate|outline|provide|complete|answer|reflect|choose|justify|predict|tell|use|"
+    r"find|show|support|cite|suggest|interpret|contrast|argue|respond|think|finish|fill in)\b(?!:)",
     re.IGNORECASE,
 )
 _POINTS_BELOW = re.compile(
@@ -49,7 +50,9 @@ def is_quoted(indented: str, lead: str, is_narrowed: bool = False) -> bool:
     if not lead.strip() or ITEM.match(lead) or is_task(lead):
         return False
     last = _sentences(lead)[-1]
-    if is_narrowed or (_POINTS_BELOW.search(last) and last[-1] in ".:," and not _ASKS.search(last)):
+    if _ASKS.search(last):
+        return False
+    if is_narrowed or (_POINTS_BELOW.search(last) and last[-1] in ".:,"):
         return True
     is_in_the_body = last.endswith(":") and len(lead.split()) >= _SHORTEST_BODY_PARAGRAPH
     return is_in_the_body or (last.endswith((":", ",", " that")) and bool(_REPORTS.search(last)))

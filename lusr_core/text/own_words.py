@@ -86,12 +86,14 @@ def own_words(
         prose = [index for index, reason in enumerate(reasons) if reason is None]
         prose_words = [words[index] for index in prose]
         prose_starts = {place for place, index in enumerate(prose) if index in starts}
-        found, wholly_quoted = _borrowed(prose_words, prose_starts, prompt, repeated)
+        found, wholly_quoted = _borrowed(prose_words, prose_starts, prompt)
         for index, word, reason in zip(prose, prose_words, found, strict=True):
             words[index], reasons[index] = word, reason
     else:
-        reasons, wholly_quoted = _borrowed(words, starts, prompt, repeated)
+        reasons, wholly_quoted = _borrowed(words, starts, prompt)
     _mark(reasons, [_within(spans, *citation) for citation in citations], Borrowed.CITATION)
+    if repeated:
+        _mark(reasons, _repeated(words, reasons, repeated), Borrowed.REPEATED)
 
     kept: list[str] = []
     left_out = []
@@ -119,7 +121,7 @@ def _word_spans(text: str, stretches: Sequence[Span]) -> list[Span]:
 
 
 def _borrowed(
-    words: list[str], paragraph_starts: Collection[int], prompt: str | None, repeated: Collection[Phrase]
+    words: list[str], paragraph_starts: Collection[int], prompt: str | None
 ) -> tuple[list[Borrowed | None], bool]:
     """Why each word is left out, and whether marks around the whole text were taken off `words`."""
     reasons: list[Borrowed | None] = [None] * len(words)
@@ -128,8 +130,6 @@ def _borrowed(
     _mark(reasons, find_reference_lists(words), Borrowed.REFERENCES)
     wholly_quoted = _unwrap(words, reasons, paragraph_starts)
     _mark(reasons, find_quotations(words, paragraph_starts), Borrowed.QUOTATION)
-    if repeated:
-        _mark(reasons, _repeated(words, reasons, repeated), Borrowed.REPEATED)
     return reasons, wholly_quoted
 
 

@@ -69,8 +69,9 @@ def test_two_disguises_of_one_essay_give_the_same_words(name, plain):
     [
         (f"{OWN}[a][b]\r\n[a]{COMMENT}\r\nIt goes on.\r\n[b]Thanks!", [f"{COMMENT}\r\nIt goes on.", "Thanks!"]),
         (f"{ESSAY[0]}\nCommented [RK1]: {COMMENT}\n{' '.join(ESSAY[1:])}", [COMMENT]),
+        (f"{OWN}[a]\r[a]{COMMENT}", [COMMENT]),
     ],
-    ids=["google", "word"],
+    ids=["google", "word", "old mac"],
 )
 def test_pasted_comments_are_shown_apart(text, comments):
     document = PreparedDocument(text)
@@ -145,6 +146,8 @@ def test_a_text_box_on_a_worksheet_is_an_answer(one, first, last):
         ("The planner is blunt about it.", " (Ostrander 44)", True),
         ("The planner is blunt about it.", "", False),
         ("Explain what the planner says about pools:", "", False),
+        ("Dr. Ostrander writes:", "", True),
+        (f"{ESSAY[1]} {ESSAY[2]} Explain what the passage says:", "", False),
         ("Why do pools matter?", "", False),
         ("Conclusion:", "", False),
         ("The main reason for the closure was:", "", False),

@@ -3,7 +3,9 @@ import json
 import pytest
 
 from lusr_core import read_documents
+from lusr_core.classroom.shared_text import writer_keys
 from lusr_core.documents.submissions import has_lasting_id, is_group_work
+from lusr_core.overlap.search import find_overlaps
 
 from .builders import archive
 from .test_misread import read as read_sample
@@ -72,3 +74,18 @@ def test_a_saved_pages_scripts_are_no_submissions(read):
 def test_a_forum_in_json_names_its_students(read):
     [post] = read("forum.json", json.dumps([[{"userid": 4, "userfullname": "Ann Lee", "message": "<p>Hello</p>"}]]))
     assert (post.author, post.author_id, post.text) == ("Ann Lee", "4", "Hello")
+
+
+@pytest.mark.parametrize(
+    ("name", "pairs"),
+    [
+        ("table-answers-class.zip", {(0, 1)}),
+        ("saved-pages.zip", {(0, 1)}),
+        ("moodle-forum.csv", set()),
+        ("student-folders.zip", set()),
+    ],
+)
+def test_only_two_students_with_one_text_are_a_pair(name, pairs):
+    documents = read_sample(name)
+    found = enumerate(find_overlaps(documents, writers=writer_keys(documents)))
+    assert {(index, match.index) for index, own in found for match in own.matches if match.index > index} == pairs

@@ -5,6 +5,7 @@ import pytest
 
 from lusr_core import PreparedDocument
 from lusr_core.text.citations import without_citations
+from lusr_core.text.own_words import phrases_of
 
 PLAIN = (
     "Last fall I helped my uncle clear the old allotment behind the mill. All of it was nettles, bottles and wire, "
@@ -89,3 +90,9 @@ def test_ordinary_text_is_unchanged(sentence):
 
 def test_a_citation_leaves_the_comma_that_follows_it():
     assert PreparedDocument(PLAIN.replace("tree,", "tree (Okafor 41),")).own.text == PLAIN
+
+
+def test_a_template_with_a_citation_is_left_out_whole():
+    template = "Read the chapter (Okafor, 2019) and say what you think of it."
+    repeated = set(phrases_of(PreparedDocument(template).own.text))
+    assert PreparedDocument(f"{template} {PLAIN}", repeated=repeated).own.text == PLAIN
