@@ -96,7 +96,7 @@ def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> None:
         examine = partial(examiner.examine_many, detect=False, boundary_rates=rates, **chosen)
         found = until_cancelled(examine(**values[job].watch(documents, progress)))
         cancelled = cancelled_notice(len(found), len(documents))
-        found += examine(unreached(documents[len(found) :]))
+        found += examine(texts=unreached(documents[len(found) :]))
         order = highest_first([marked(examination, default) for examination in found])
         first = first_shown(documents, order)
         return {examinations: found, opened: first, lines: cancelled} | fresh.made(values)
