@@ -18,7 +18,7 @@ _MOST_OF_THE_CLASS = 2 / 3
 # In a large class, a few people share a phrase by chance.
 _SHARE_FOR_A_PHRASE = 0.1
 _TASK_SHARE = 0.25
-_LONGEST_PROMPT = 100
+_LONGEST_PROMPT, _A_CROWD = 100, 8
 # A name and a date can stand above a prompt, and a name below one.
 _WORDS_ABOVE, _WORDS_BELOW = 25, 5
 _ENDS_A_SENTENCE = re.compile(r"[.!?:][\"')]*$|^\(?\w{1,2}\)$")
@@ -40,7 +40,7 @@ def find_repetition(documents: Iterable[PreparedDocument], writers: Sequence[Has
 
     - most of them have, or
     - asks questions or sets a task, or
-    - is short, and stands at the start or the end of a longer answer.
+    - stands at the start or the end of a longer answer, and is short, asks something or is in many texts.
 
     Whatever else they share is left for the search for copies. Texts with one key in `writers` count once.
     """
@@ -61,6 +61,7 @@ def find_repetition(documents: Iterable[PreparedDocument], writers: Sequence[Has
     is_shared = is_general | ((holders >= _FEWEST_WRITERS) & (lengths == REPEATED_WORDS))
     shared, general = words_of(is_shared), words_of(is_general)
     rarer, popular = shared & ~general, words_of(is_shared & (holders >= _SHARE_FOR_A_PHRASE * size))
+    crowded = words_of(is_shared & (holders >= _A_CROWD))
     # A name, or a word changed here and there, is no answer, except to a worksheet's questions.
     answer = table.count(table.covered(table.runs(REPEATED_WORDS, shared)[0], REPEATED_WORDS))
     has_answer, has_own_words = answer >= SHORTEST_ANSWER, table.count(~shared) >= SHORTEST_ANSWER
@@ -73,7 +74,8 @@ def find_repetition(documents: Iterable[PreparedDocument], writers: Sequence[Has
     for start, stop in table.stretches(rarer):
         text = table.text[start]
         is_at_an_end = start - table.starts[text] <= _WORDS_ABOVE or table.starts[text + 1] - stop <= _WORDS_BELOW
-        is_a_prompt = is_at_an_end and stop - start < _LONGEST_PROMPT and is_mostly_answer[text]
+        may_be_given = stop - start < _LONGEST_PROMPT or asks[start:stop].any() or crowded[start:stop].mean() > 0.5
+        is_a_prompt = is_at_an_end and may_be_given and is_mostly_answer[text]
         is_a_task = has_answer[text] and asks[start:stop].mean() >= _TASK_SHARE
         if (is_a_prompt or is_a_task) and (stop - start >= FEWEST_SHARED_WORDS or popular[start:stop].any()):
             given[start:stop] = True

@@ -12,7 +12,9 @@ from lusr_core.classroom.check import ClassCheck
 from lusr_core.classroom.masking import MASK, NameMask
 from lusr_core.documents.facts import FileFacts
 from lusr_core.documents.submissions import as_submission
+from lusr_core.examine import Examiner
 from lusr_core.report.class_files import student_page, write_reports
+from lusr_core.report.classroom import essay_html
 from lusr_core.text.blocks import Block, BlockKind, running_text
 from tests.synthetic import prose
 
@@ -70,7 +72,7 @@ def a_class(generator):
 
 
 def shown(page):
-    tree = html.fromstring(page)
+    tree = html.document_fromstring(page)
     return " ".join([*tree.xpath("//body//text() | //title/text()"), *tree.xpath("//@href | //@title")])
 
 
@@ -104,6 +106,20 @@ def test_nothing_written_holds_any_part_of_any_name(tiny_detector, tmp_path, see
         page = shown(student_page(check.results, [entry]))
         assert leaks(set(people) - {person}, page) == []
         assert entry.name in page
+
+
+def test_earlier_work_names_no_one_who_has_left_the_class(tiny_detector):
+    copied = f"{prose('human', 60, 4)} So says kowalski. {prose('human', 61, 4)}"
+    old = {"kowalskitomasz_17_501_Tomasz.txt": copied, "tanakaaiko_15_502_Aiko.txt": prose("human", 1, 30)}
+    new = {"tanakaaiko_15_601_essay.txt": f"{prose('human', 2, 30)} {copied} Thanks, Tomasz."}
+    earlier, documents = ([as_submission(Document(*each), each[0]) for each in own.items()] for own in (old, new))
+    check = Examiner(tiny_detector).check_class(documents, earlier=earlier)
+    list(check.run())
+    hidden = check.results.without_names()
+    page = shown(essay_html(hidden.entries[0], hidden))
+    assert "A text of an earlier assignment" in page and "Text 1" in page
+    assert leaks([("Tomasz", "Kowalski"), ("Aiko", "Tanaka")], page) == []
+    assert leaks([("Tomasz", "Kowalski")], shown(student_page(check.results, check.results.entries))) == []
 
 
 def test_a_new_field_is_masked_or_refused():

@@ -114,6 +114,11 @@ def test_a_passage_is_either_a_template_or_named_as_shared(passage, holders, pla
     assert named(texts, finds_template=False) == [set(range(holders))]
 
 
+def test_a_long_reading_above_many_answers_is_a_template():
+    texts = [f"{words('reading', 130) * (n < 8)}\n\n{words(n, 200)}" for n in range(20)]
+    assert kept(texts) == [words(n, 200) for n in range(20)]
+
+
 def test_two_of_a_group_who_share_much_more_are_a_pair_too():
     texts = class_with(words("passage", 60), range(4))
     assert named([*texts, texts[0]]) == [{0, 10}, {0, 1, 2, 3, 10}]
