@@ -150,10 +150,8 @@ def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State, workspace: Wo
         show_progress_on=[uploads],
     )
     reveal(drew, "#explore-results .lusr")
-    # By default, a choice made while the one before is drawn would be dropped.
-    restyled = [chart, neighbours]
-    gr.on(
-        [colour.input, choice.input], restyle, [colour, choice, state], restyled, trigger_mode="always_last", **INSTANT
-    )
+    # Not on `input`, which a menu sends twice at once: the older drawing could then arrive last.
+    chose, restyled = [colour.change, choice.change], [chart, neighbours]
+    gr.on(chose, restyle, [colour, choice, state], restyled, trigger_mode="always_last", **INSTANT)
     changes = [each.change for each in (uploads, column, open_document.box, *layout)]
     fresh.watch(watched, [drew.success, *changes, *settings.triggers])

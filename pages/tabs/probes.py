@@ -67,7 +67,7 @@ def _recorded(tab: gr.Tab) -> None:
     gr.on(
         [tab.select, choice.change], show, choice, [heading, part, chart, tables], trigger_mode="always_last", **PRIVATE
     )
-    part.input(show_table, [choice, part], [chart, tables], trigger_mode="always_last", **INSTANT)
+    part.change(show_table, [choice, part], [chart, tables], **INSTANT)
 
 
 def _own(examiner: Examiner) -> None:

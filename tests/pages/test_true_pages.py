@@ -82,7 +82,7 @@ def test_same_author_has_an_example_and_a_report(page, tmp_path):
     verdict = page.locator("#author-results .verdict")
     expect(verdict).to_contain_text(re.compile("support for one author.*First example", re.DOTALL))
     report = download(page, "Download the report", tmp_path).read_text(encoding="utf-8")
-    assert verdict.locator("h2").inner_text() in report and "semicolons" in report
+    assert verdict.locator("h2").inner_text() in report and "commas" in report
     assert "machine-written" not in report
 
 
@@ -92,11 +92,12 @@ def test_short_comments_are_counted_and_a_group_shows_its_texts_above_the_map(pa
     texts += [" ".join(essay(n, 1).split()[:40]) for n in range(2)]
     open_tab(page, "Explore")
     draw(page, {f"{n}.txt": text for n, text in enumerate(texts)})
-    groups = page.locator("#explore-results .groups")
-    expect(groups).to_contain_text("3 of the 7 texts compared. Not compared: 2 texts. Grouping needs 50 words")
-    expect(groups.locator("summary")).to_be_in_viewport()
-    groups.locator("summary").click()
-    expect(groups.get_by_text(texts[1][:60]).last).to_be_visible()
+    groups = page.locator("#explore-results .card.groups")
+    expect(groups).to_contain_text("of the 7 texts compared. Not compared: 2 texts. Grouping needs 50 words")
+    copiers = groups.locator("details", has_text="1.txt")
+    expect(copiers).to_be_in_viewport()
+    copiers.locator("summary").click()
+    expect(copiers.locator("blockquote", has_text="1.txt")).to_contain_text(texts[1][:60], use_inner_text=True)
     choose(page, "Colour by", "Group")
     expect(page.locator("#explore-results .legend")).to_contain_text("Too short to group")
     rows = download_rows(page, "Download the coordinates", tmp_path)[:9]
