@@ -58,8 +58,8 @@ def show_changes(changed: list[tuple[str, str]], count: int) -> None:
     passages = defaultdict(list)
     for pair in changed:
         old, new = (text.split() for text in pair)
-        bare = ([word.rstrip(".,;:!?") for word in words] for words in (old, new))
-        for change, start, stop, new_start, new_stop in SequenceMatcher(None, *bare).get_opcodes():
+        bare_old, bare_new = ([word.rstrip(".,;:!?") for word in words] for words in (old, new))
+        for change, start, stop, new_start, new_stop in SequenceMatcher(None, bare_old, bare_new).get_opcodes():
             passages[change].append(old[start:stop] or new[new_start:new_stop])
     for change, name in _CHANGES.items():
         print(f"{sum(map(len, passages[change])):,} words are {name}, in {len(passages[change]):,} passages.")

@@ -32,7 +32,10 @@ def mark_indented(paragraphs: Sequence[Paragraph]) -> None:
         return is_plain and paragraph.indent is not None and paragraph.indent >= margin + _LEAST_INDENT_POINTS
 
     def is_narrowed(paragraph: Paragraph) -> bool:
-        return paragraph.right_indent >= right_margin + _LEAST_INDENT_POINTS
+        """On both sides about equally, unlike a table's column."""
+        return paragraph.right_indent - right_margin >= max(
+            _LEAST_INDENT_POINTS, ((paragraph.indent or 0) - margin) / 2
+        )
 
     runs = [list(run) for _, run in groupby(running, stands_in)]
     for above, run in pairwise([[Paragraph("")], *runs]):

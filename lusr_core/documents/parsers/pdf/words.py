@@ -61,7 +61,7 @@ def _miscoded_words(text: str) -> dict[str, str]:
     holders = defaultdict(set)
     for before, sign, after in _MISCODED.findall(text):
         holders[sign].add((before, after))
-    mended = {}
+    mended: dict[str, str] = {}
     for sign, parts in holders.items():
         inner = [pair for pair in parts if pair[0][-1:].islower()]
         if not any(len(before + after) > 4 for before, after in inner):
