@@ -58,7 +58,7 @@ class CourseCheck(ClassCheck):
         options = {"assignment": filing.assignment or None} | options | {"prompt": options.get("prompt") or None}
         self._filing, self._has_ended, self._leaves_out = filing, False, options.get("leave_out_repeated", True)
         self._course_mask = filing.holdings.mask([*(each.document for each in filing.added), *earlier])
-        self._work = None
+        self._work: KeptWork | None = None
         if earlier or filing.holdings.before(filing.assignment):
             self._work = KeptWork(examiner.writer_baseline, filing, options, stored or {}, earlier)
         super().__init__(examiner.judging_by(calibration), filing.labelled(filing.whole), earlier=self._work, **options)

@@ -174,7 +174,8 @@ class ClassroomTab:
         )
         paths = uploads or visit.waiting
         new, earlier = read(paths), read(earlier_uploads, beside=visit.earlier)
-        notice, shown = "", {}
+        notice = ""
+        shown: dict[Any, Any] = {}
         if paths:
             notice = visit.take(new)
             waiting = paths if any(document.columns for document in visit.documents) else []

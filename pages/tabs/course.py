@@ -94,7 +94,8 @@ class CourseTab:
         outputs = [*own, *shown, *(each for part in parts for each in part.outputs)]
 
         def on(trigger: Any, action: Callable[[Values], Updates], *more: Any, **options: Any) -> Any:
-            return trigger(lambda values: self._after_saving(values, action), {*inputs, *more}, outputs, **options)
+            event = trigger(lambda values: self._after_saving(values, action), {*inputs, *more}, outputs, **options)
+            return form.saved_by(event)
 
         def open_row(values: Values, event: gr.SelectData) -> Updates:
             return self._after_saving(
@@ -111,13 +112,13 @@ class CourseTab:
             *(on(button.click, partial(self._correct, correction), **_ONCE) for button, correction in corrections),
             *(end(self._checked, inputs, outputs, **_ONCE) for end in (checked.success, checked.failure)),
             on(self._settings.button.click, self._change_settings, **_ONCE),
-            reveal(self._table.select(open_row, inputs, outputs, **_LAST), ".term"),
+            reveal(form.saved_by(self._table.select(open_row, inputs, outputs, **_LAST)), ".term"),
         )
         on(partial(gr.on, [self._course.input, self._assignment.input]), self._choose, **_LAST)
         on(self._exported.upload, self._take_in, self._exported, **_ONCE)
         on(delete.click, self._delete, **_ONCE)
-        form.button.click(self._save, inputs, outputs, **_LAST)
-        form.on_save(self._saved_term, {*self._viewing, *form.components}, self._term, **_LAST)
+        saved = form.saved_by(form.button.click(self._save, inputs, outputs, **_LAST))
+        saved.success(self._saved_term, {*self._viewing, *form.components}, self._term, **_LAST)
 
     def _place(self, values: Values) -> tuple[str | None, str]:
         """The course and the assignment that the table is of, which the menus can be ahead of."""
@@ -176,7 +177,8 @@ class CourseTab:
         courses = {course.path.stem: name for name, course in shelf.courses().items()}
         key = key if key in courses else next(iter(courses), None)
         notes += tuple(f"The file {path.name} is damaged, or from a later LUSR." for path in shelf.unreadable())
-        hides_names, text = values[self._workspace.hide_names], str
+        hides_names = values[self._workspace.hide_names]
+        text: Callable[[str], str] = str
         kept, submissions, overview = {}, [], "" if key else render("course_welcome.html", is_on=True)
         try:
             if key:

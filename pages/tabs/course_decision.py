@@ -29,18 +29,22 @@ class Opened:
 class DecisionForm:
     def __init__(self) -> None:
         # The first is written only together with the boxes. A save writes the second, and leaves the boxes alone.
-        self._opened, self._saved = gr.Textbox(visible=False), gr.Textbox(visible="hidden", container=False)
+        self._opened, self._saved = gr.Textbox(visible=False), gr.Textbox(visible=False)
         choices = [(label, status.value) for status, label in STATUSES.items()]
         self._status = gr.Radio(choices, label="Status of this submission")
         with gr.Row():
-            self._note = gr.Textbox(label="Your note", lines=3)
-            self._response = gr.Textbox(label="The student's response", lines=3)
+            self._note = gr.Textbox(label="Your note", lines=3, min_width=260)
+            self._response = gr.Textbox(label="The student's response", lines=3, min_width=260)
         self.button = gr.Button("Save the decision", variant="primary", size="md")
         boxes = [self._status, self._note, self._response]
         self.components = [self._opened, self._saved, *boxes]
         gr.on([box.input for box in boxes], None, js=_WARN, **INSTANT)
-        self.on_save = self._saved.change
-        self.on_save(None, js=_STOP_WARNING, **INSTANT)
+
+    @staticmethod
+    def saved_by(event: Any) -> Any:
+        """Until such an `event`, the browser asks before it leaves what was typed."""
+        event.success(None, js=_STOP_WARNING, **INSTANT)
+        return event
 
     def opened(self, values: Values) -> Opened | None:
         return _read(values[self._opened])

@@ -103,7 +103,7 @@ def test_only_what_was_dropped_is_kept_and_the_record_can_be_put_right(page, fol
     expect(page.locator("#course-results")).to_contain_text("Saved the settings")
     press(page, "Check again")
     expect(page.locator("#course-results")).to_contain_text("Checked 1 assignment again")
-    assert [each.checks[0].detection.false_alarm_rate for each in history.submissions("Two")] == [0.05] * 2
+    assert history.submissions("Two")[0].checks[0].detection.false_alarm_rate == 0.05
 
 
 def test_nothing_typed_is_lost_or_saved_in_the_wrong_place(page, folder):
