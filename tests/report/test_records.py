@@ -72,7 +72,7 @@ def test_the_readme_s_error_rates_are_about_s(pytestconfig):
 
 def test_about_shows_only_the_error_rates_of_the_calibration_in_use():
     default, sphere = (Calibration.load(each / "calibration.json") for each in (SENTENCE_WEIGHTS, DETECTOR_WEIGHTS))
-    first = default_detector_rows()[0]["Flagged"]
+    first = default_detector_rows()[0]["Texts"]
     assert first in about_html(SENTENCE_WEIGHTS, default, 0.01)
     of_other_weights = about_html(SENTENCE_WEIGHTS, sphere, 0.01)
     assert first not in of_other_weights and "Unseen sources" in of_other_weights
