@@ -42,9 +42,9 @@ def test_a_shared_passage_is_scored_pointed_out_and_makes_a_group(page, shipped_
     texts = {f"{n}.txt": f"{essay(n, 0, 12)} {passage if n < 4 else ''}" for n in range(8)}
     open_tab(page, "Explore")
     draw(page, texts)
-    expect(page.locator("#explore-results .repeated")).to_contain_text("In 4 texts")
+    expect(page.locator("#explore-results")).to_contain_text("A group of 4 texts shares up to 120 words")
     expect(page.locator("#explore-results .card.groups")).to_contain_text("Group 1: 4 texts")
-    members = page.locator("#explore-results .card.groups blockquote b").all_text_contents()
+    members = page.locator(".card.groups details", has_text="0.txt").locator("blockquote b").all_text_contents()
     assert sorted(members) == ["0.txt", "1.txt", "2.txt", "3.txt"]
     saved = download_rows(page, "Download the coordinates", tmp_path)[:8]
     assert [row["Verdict"] for row in saved] == list(map(headline, shipped_detector.score_many(texts.values())))
