@@ -48,6 +48,7 @@ class ClassResults:
     """If the entries were compared with earlier work."""
     assignment: str | None = None
     prompt: str | None = field(default=None, repr=False)
+    leave_out_repeated: bool = True
     mask: NameMask = field(kw_only=True, repr=False, compare=False)
     """Knows the names of the whole class, also of those who have no entry yet."""
 
@@ -95,7 +96,7 @@ class ClassCheck:
         earlier: EarlierWork | None = None,
         assignment: str | None = None,
     ) -> None:
-        self._assignment = assignment
+        self._assignment, self._leaves_out = assignment, leave_out_repeated
         self._detector, self._prompt, self._earlier = detector, prompt, earlier
         self._calibration = detector.checked_calibration(false_alarm_rate)
         self._rate = self._calibration.rate(false_alarm_rate)
@@ -127,6 +128,7 @@ class ClassCheck:
             writers,
             self._assignment,
             self._prompt,
+            self._leaves_out,
             mask=self._mask,
         )
 

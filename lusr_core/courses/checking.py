@@ -21,7 +21,6 @@ class CourseResults(ClassResults):
     """What keeping would add, and the course as it was."""
     readings: Readings = field(repr=False)
     has_ended: bool
-    leave_out_repeated: bool
 
     def without_names(self) -> ClassResults:
         return ClassResults(**_class_fields(self)).without_names()
@@ -56,7 +55,7 @@ class CourseCheck(ClassCheck):
         kept = filing.holdings.assignment(filing.assignment)
         options = (kept.options if kept else {}) | {name: value for name, value in options.items() if value is not None}
         options = {"assignment": filing.assignment or None} | options | {"prompt": options.get("prompt") or None}
-        self._filing, self._has_ended, self._leaves_out = filing, False, options.get("leave_out_repeated", True)
+        self._filing, self._has_ended = filing, False
         self._course_mask = filing.holdings.mask([*(each.document for each in filing.added), *earlier])
         self._work: KeptWork | None = None
         if earlier or filing.holdings.before(filing.assignment):
@@ -65,7 +64,7 @@ class CourseCheck(ClassCheck):
 
     @property
     def results(self) -> CourseResults:
-        found = _class_fields(super().results) | {"mask": self._course_mask, "leave_out_repeated": self._leaves_out}
+        found = _class_fields(super().results) | {"mask": self._course_mask}
         readings = self._work.readings if self._work else {}
         return CourseResults(**found, filing=self._filing, readings=readings, has_ended=self._has_ended)
 

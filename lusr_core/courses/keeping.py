@@ -43,8 +43,7 @@ def _write(database: sqlite3.Connection, filing: Filing, results: ClassResults) 
     name, is_new = filing.assignment, not filing.holdings.of(filing.assignment)
     database.execute("INSERT OR IGNORE INTO assignments VALUES (NULL, ?, ?)", [name, storable(results.prompt or "")])
     (assignment,) = database.execute("SELECT id FROM assignments WHERE name = ?", [name]).fetchone()
-    leaves_out = not isinstance(results, CourseResults) or results.leave_out_repeated
-    settings = assignment, leaves_out, results.false_alarm_rate
+    settings = assignment, results.leave_out_repeated, results.false_alarm_rate
     database.execute("INSERT OR IGNORE INTO settings VALUES (?, ?, ?)", settings)
     kept = _kept(database, name)
     for filed, entry in zip(filing.whole, results.entries, strict=False):

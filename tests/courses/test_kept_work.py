@@ -39,9 +39,11 @@ def test_earlier_work_is_read_once_and_all_of_it_counts(tmp_path, examiner, monk
     assert [(name, words >= 66) for name, words, _ in findings(plain.results)[1][1]] == [("1/ashal_1_911_a.txt", True)]
     assert [entry.baseline.known_words for entry in plain.results.entries] == [4 * 165] * 2
 
-    embedder, read = examiner.writer_baseline.embedder, []
-    encode = embedder.encode
-    monkeypatch.setattr(embedder, "encode", lambda text, **options: read.append(text) or encode(text, **options))
+    baseline, read = examiner.writer_baseline, []
+    traits = baseline.traits
+    monkeypatch.setattr(
+        baseline, "traits", lambda document, style: read.append(document.text) or traits(document, style)
+    )
     assert findings(checked(Course(course.path), examiner, "5", last)) == findings(plain.results)
     assert read == list(last.values())
 
