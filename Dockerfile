@@ -1,13 +1,9 @@
 FROM python:3.12-slim
 
-# The CPU build: PyPI's own brings gigabytes of CUDA. For a GPU, build with TORCH_INDEX=https://pypi.org/simple.
-ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
-COPY requirements.txt /tmp/
-RUN pip install --no-cache-dir --index-url "$TORCH_INDEX" torch==2.13.0 \
-    && pip install --no-cache-dir -r /tmp/requirements.txt
-
+# To train, or to use a GPU, build with EXTRAS=parquet,train. That brings gigabytes of CUDA.
+ARG EXTRAS=parquet
 COPY . /tmp/lusr
-RUN pip install --no-cache-dir --no-deps /tmp/lusr && useradd --create-home --uid 1000 lusr
+RUN pip install --no-cache-dir "/tmp/lusr[$EXTRAS]" && useradd --create-home --uid 1000 lusr
 USER lusr
 WORKDIR /home/lusr
 

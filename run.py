@@ -4,7 +4,7 @@ python run.py [OPTION...]         start the app, with any options of `lusr serve
 python run.py lusr COMMAND ...    run any other command
 python run.py test [ARGUMENT...]  run the tests, with any arguments of pytest
 python run.py lint                run ruff, mypy and import-linter
-python run.py install [dev]       only install
+python run.py install [EXTRA]     only install, with train, parquet, ray or dev
 """
 
 from __future__ import annotations
@@ -19,18 +19,32 @@ from pathlib import Path
 from deploy.install import ROOT, InstallError, install
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# A command ends with one of these when it needs that extra.
+_EXTRAS = {3: "train", 4: "parquet", 5: "ray"}
 _LINTERS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"])
 
 
-def call(command: Sequence[object], folder: Path | None = ROOT, **variables: str) -> None:
-    """Ends this program if the command fails."""
+def status_of(command: Sequence[object], folder: Path | None = ROOT, **variables: str) -> int:
     with subprocess.Popen(list(map(str, command)), cwd=folder, env={**os.environ, **variables}) as process:
         try:
-            process.wait()
+            return process.wait()
         except KeyboardInterrupt:  # the command got it too, and the app deletes its uploads before it ends
-            process.wait()
-    if process.returncode:
-        sys.exit(process.returncode)
+            return process.wait()
+
+
+def call(command: Sequence[object], **variables: str) -> None:
+    """Ends this program if the command fails."""
+    if status := status_of(command, ROOT, **variables):
+        sys.exit(status)
+
+
+def call_lusr(command: Sequence[object]) -> None:
+    """In the user's folder. An extra that it turns out to need is installed, and it runs again."""
+    tried = set()
+    while (status := status_of(command, folder=None)) in _EXTRAS and status not in tried:
+        tried.add(status)
+        install(_EXTRAS[status])
+    sys.exit(status)
 
 
 def install_browser(programs: Path) -> None:
@@ -45,12 +59,15 @@ def main(arguments: list[str]) -> None:
     task, rest = (arguments[0], arguments[1:]) if arguments and not arguments[0].startswith("-") else ("", arguments)
     if task not in ("", "lusr", "test", "lint", "install", "browser") or arguments[:1] in (["-h"], ["--help"]):
         sys.exit(__doc__)
-    programs = install(dev=task in ("test", "lint", "browser") or arguments == ["install", "dev"])
+    extra = "dev" if task in ("test", "lint", "browser") else rest[0] if task == "install" and rest else None
+    if extra not in (None, "dev", *_EXTRAS.values()):
+        sys.exit(__doc__)
+    programs = install(extra)
     lusr = [programs / "python", "-m", "lusr_core"]
     if not task:
-        call([*lusr, "serve", "--open", *rest], folder=None)
+        call_lusr([*lusr, "serve", "--open", *rest])
     elif task == "lusr":
-        call([*lusr, *rest], folder=None)
+        call_lusr([*lusr, *rest])
     elif task == "lint":
         for name, *options in _LINTERS:
             call([programs / name, *options])

@@ -1,4 +1,4 @@
-"""Does DeepSVDD in int8 give the verdicts that torch gives in fp32? Exits 1 if over 1% of them change.
+"""Does a model on ONNX Runtime give the verdicts that torch gives in fp32? Exits 1 if over 1% of them change.
 
 Usage: python benchmarks/agreement.py CORPUS... [--texts 150] [--any-genre] [--changes] [--model FOLDER] [--device cpu]
 """
@@ -7,7 +7,6 @@ import argparse
 import random
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -17,14 +16,11 @@ from invariance import draw_essays
 from lusr_core import Detection, LusrError, StyleChangeDetector, ZeroShotDetector
 from lusr_core.cli.output import print_table, with_progress
 from lusr_core.datasets.corpus import read_corpus
-from lusr_core.detect.fast_path import GUARDED_RATES, FastPath
 from lusr_core.detect.verdicts import Judge
 from lusr_core.documents import Document
-from lusr_core.locations import DETECTOR_WEIGHTS
-from lusr_core.prepared import PreparedDocument
-from lusr_core.signals.interface import scored_passages
 
 MAX_CHANGED = 0.01
+OTHER_RATES = (0.05, 0.02, 0.005)
 
 
 def draw_any_genre(paths: list[Path], label: str, count: int) -> list[str]:
@@ -52,14 +48,7 @@ def comparison(name: str, judge: Judge, exact: Sequence[Detection], fast: Sequen
     }
 
 
-def first_look(fast: FastPath, result: Detection) -> Detection:
-    windows = PreparedDocument(result.text).own_windows
-    passages = scored_passages(result.text, windows, (fast.model.score(window.text, "int8") for window in windows))
-    return replace(result, passages=tuple(passages))
-
-
 def compare_scores(documents: list[Document], model: str | None, device: str | None) -> float:
-    model = model or str(DETECTOR_WEIGHTS)
     detector = ZeroShotDetector.from_pretrained(model, device=device)
     reference = ZeroShotDetector.from_pretrained(model, device=device, precision="fp32")
     fast, exact = (
@@ -69,14 +58,9 @@ def compare_scores(documents: list[Document], model: str | None, device: str | N
     if len({result.id for result in exact}) < 2:
         raise LusrError("The corpus needs human and machine texts that can be scored.")
     calibration = detector.checked_calibration()
-    rates = [calibration.false_alarm_rate, *filter(calibration.supports, GUARDED_RATES)]
+    rates = [calibration.false_alarm_rate, *filter(calibration.supports, OTHER_RATES)]
     rows = [comparison(f"At {rate:.1%} false alarms", Judge(calibration, rate), exact, fast) for rate in rates]
     print(f"{detector.back_end}, against {reference.back_end}.")
-    if (path := detector.fast_path) and path.model.int8_error is not None:
-        first = [first_look(path, result) for result in fast]
-        rows.append(comparison("Without second looks", Judge(calibration), exact, first))
-        close = sum(path.is_close_call(result.passages) for result in first)
-        print(f"int8 moves the sample's windows by {path.model.int8_error:.4f}. {close} texts got a second look.")
     print_table(rows)
     return sum(old.verdict != new.verdict for old, new in zip(exact, fast, strict=True)) / len(exact)
 
@@ -99,7 +83,6 @@ def compare_changes(documents: list[Document], model: str | None, device: str | 
             float(np.abs(np.subtract(old.probabilities, new.probabilities)).max()) for old, new in pairs
         ),
     }
-    print(f"torch, {detector.encoder.device}, {detector.encoder.precision}, against fp32.")
     print_table([row])
     return changed / len(pairs)
 

@@ -6,7 +6,6 @@ from lusr_core import StyleChangeDetector, StyleEncoder
 from lusr_core.locations import (
     CHANGE_WEIGHTS,
     FIRST_CHANGE_WEIGHTS,
-    FIRST_STYLE_WEIGHTS,
     INVERSION_WEIGHTS,
     STYLE_WEIGHTS,
 )
@@ -15,7 +14,7 @@ from lusr_core.report.results import results_page
 
 if __name__ == "__main__":
     (Path(__file__).parents[1] / "docs" / "results.md").write_text(results_page(), encoding="utf-8")
-    for folder in (STYLE_WEIGHTS, FIRST_STYLE_WEIGHTS, INVERSION_WEIGHTS):
+    for folder in (STYLE_WEIGHTS, INVERSION_WEIGHTS):
         write_style_card(folder, StyleEncoder.from_pretrained(folder).weights_hash)
     for folder in (CHANGE_WEIGHTS, FIRST_CHANGE_WEIGHTS):
         write_change_card(folder, StyleChangeDetector.from_pretrained(folder).weights_hash)

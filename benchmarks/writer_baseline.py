@@ -4,7 +4,6 @@ compare  measures each idea on the validation authors
 letters  writes the letter habits; the families and the change model's second stage must then be fitted again
 fit      writes the rest of assets/baseline from the training and validation authors; run it for new style weights
 report   measures it on the test authors, essayists and students, and adds the rates to the calibration
-first    does the same for the baseline of release 0.1.0
 """
 
 from collections.abc import Sequence
@@ -39,13 +38,11 @@ from lusr_core.evaluation.writer_baseline import (
     student_rates,
 )
 from lusr_core.evaluation.writer_trials import COURSEWORK, SOURCES, read_populations, read_writers
-from lusr_core.locations import FIRST_STYLE_WEIGHTS
 from lusr_core.text.windows import opening
 from lusr_core.training.discriminant import FOR_WRITERS, VoiceVectors, fit_discriminant
 from lusr_core.training.voices import draw_authors, draw_generators, draw_genres
 from lusr_core.writers.baseline import (
     CALIBRATION_FILE,
-    FIRST_BASELINE,
     HABITS_FILE,
     WRITER_BASELINE,
     WriterBaseline,
@@ -174,10 +171,6 @@ def report(data: Path, cache: Path) -> None:
     measure(data, WRITER_BASELINE, cached_encoder(cache))
 
 
-def first(data: Path, cache: Path) -> None:
-    measure(data, FIRST_BASELINE, cached_encoder(cache, FIRST_STYLE_WEIGHTS))
-
-
 def measure(data: Path, folder: Path, style: Encode) -> None:
     baseline, populations = WriterBaseline.from_pretrained(folder), read_populations(data, "test")
     calibration = baseline.calibration
@@ -200,4 +193,4 @@ def measure(data: Path, folder: Path, style: Encode) -> None:
 
 
 if __name__ == "__main__":
-    run_step(__doc__, compare, letters, fit, report, first)
+    run_step(__doc__, compare, letters, fit, report)

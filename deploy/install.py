@@ -15,10 +15,10 @@ from .platforms import CPU_INDEX, Computer
 ROOT = Path(__file__).resolve().parents[1]
 
 # Building these takes a compiler, so pip must choose a release that is built for this computer.
-BUILT_ONLY = "torch,onnx,onnxruntime,numba,llvmlite,numpy,scipy,pyarrow,scikit-learn,tokenizers,sentencex"
+BUILT_ONLY = "torch,onnx,onnxruntime,numba,llvmlite,numpy,scipy,pyarrow,scikit-learn,tokenizers,sentencex,ml-dtypes"
 
 _CAUSES = {
-    r"No space left|not enough space": "The disk is full. Free about 4 GB, and run this again.",
+    r"No space left|not enough space": "The disk is full. Free about 2 GB, or 4 GB to train, and run this again.",
     r"enable-long-paths|filename or extension is too long": (
         "A path is too long for Windows. Move this folder nearer the top of the drive, to C:\\lusr for example."
     ),
@@ -34,29 +34,30 @@ class InstallError(Exception):
     pass
 
 
-def install(dev: bool, root: Path = ROOT) -> Path:
-    """The folder of the environment's programs."""
+def install(extra: str | None = None, root: Path = ROOT) -> Path:
+    """With any `extra` of pyproject.toml. Returns the folder of the environment's programs."""
     environment = root / ".venv"
     programs = environment / ("Scripts" if os.name == "nt" else "bin")
     # An environment works only at the path where it was made.
     wanted = hashlib.sha256((root / "pyproject.toml").read_bytes() + os.fsencode(root)).hexdigest()
-    marks = [environment / name for name in (["installed", "installed-dev"] if dev else ["installed"])]
+    marks = [environment / "installed", *([environment / f"installed-{extra}"] if extra else [])]
     python = shutil.which("python", path=str(programs))
     if python and all(mark.is_file() and mark.read_text() == wanted for mark in marks):
         return programs
     computer = Computer.this()
     if computer.python not in computer.usable_pythons and (other := _other_python(computer)):
         sys.exit(subprocess.call([*other, *sys.argv]))
-    if computer.obstacle:
-        raise InstallError(computer.obstacle)
+    needs_torch = extra in ("train", "dev")
+    if obstacle := computer.obstacle or (needs_torch and computer.obstacle_to_torch):
+        raise InstallError(obstacle)
     print("Installing LUSR's packages. This takes a few minutes, and happens once.", file=sys.stderr)
     if not (python and shutil.which("pip", path=str(programs))):
         _make_environment(environment)
     pip = [str(programs / "python"), "-m", "pip", "install", "--only-binary", BUILT_ONLY]
     cpu_build = [*pip, "--no-deps", "--retries", "1", "--timeout", "15", "--index-url", CPU_INDEX, computer.torch]
-    if computer.needs_cpu_index and subprocess.call(cpu_build):
+    if needs_torch and computer.needs_cpu_index and subprocess.call(cpu_build):
         print("torch's CPU build cannot be fetched, so PyPI's larger one is used.", file=sys.stderr)
-    _pip([*pip, computer.torch, "--editable", ".[dev]" if dev else "."], root)
+    _pip([*pip, *[computer.torch] * needs_torch, "--editable", f".[{extra}]" if extra else "."], root)
     for mark in marks:
         mark.write_text(wanted)
     return programs

@@ -16,7 +16,6 @@ CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 
 _OLDEST_MACOS, _MACOS_FOR_TORCH = 13, 14
 _OLDEST_GLIBC = (2, 28)
-_ELSEWHERE = "Use another computer, or a LUSR server in your browser."
 
 
 class Computer(NamedTuple):
@@ -50,7 +49,11 @@ class Computer(NamedTuple):
 
     @property
     def is_older_mac(self) -> bool:
-        return self.system == "darwin" and self.version < (_MACOS_FOR_TORCH,)
+        return self.is_intel_mac or (self.system == "darwin" and self.version < (_MACOS_FOR_TORCH,))
+
+    @property
+    def is_intel_mac(self) -> bool:
+        return self.system == "darwin" and self.processor != "arm64"
 
     @property
     def usable_pythons(self) -> list[tuple[int, ...]]:
@@ -61,16 +64,14 @@ class Computer(NamedTuple):
     def obstacle(self) -> str | None:
         """Why nothing can be installed here, and what to do."""
         python = "Install Python {}.{} from python.org".format(*self.usable_pythons[0])
-        if self.system == "darwin" and self.processor != "arm64":
-            if self.is_apple_silicon:
-                return f"This Python is built for Intel Macs, and this Mac has an Apple chip. {python}."
-            return f"torch is no longer made for Macs with an Intel processor. {_ELSEWHERE}"
+        if self.is_intel_mac and self.is_apple_silicon:
+            return f"This Python is built for Intel Macs, and this Mac has an Apple chip. {python}."
         if self.system == "darwin" and self.version < (_OLDEST_MACOS,):
             return f"ONNX Runtime needs macOS {_OLDEST_MACOS} or later. Update macOS."
         if self.bits < 64 or (self.system, self.processor) == ("win32", "arm64"):
-            return f"torch is not offered for this build of Python. {python}, in its 64-bit form for x86-64."
+            return f"LUSR's packages are not offered for this build of Python. {python}, in its 64-bit form for x86-64."
         if self.system == "linux" and self.version < _OLDEST_GLIBC:
-            return "torch needs glibc {}.{} or later, which this Linux lacks. Use Docker.".format(*_OLDEST_GLIBC)
+            return "ONNX Runtime needs glibc {}.{} or later, which this Linux lacks. Use Docker.".format(*_OLDEST_GLIBC)
         if self.python not in self.usable_pythons:
             cause = (
                 "LUSR needs 3.11 or newer"
@@ -79,6 +80,12 @@ class Computer(NamedTuple):
             )
             return "This is Python {}.{}, and {}. {}, and run this again.".format(*self.python, cause, python)
         return None
+
+    @property
+    def obstacle_to_torch(self) -> str | None:
+        return (
+            "This needs torch, which is no longer made for Macs with an Intel processor." if self.is_intel_mac else None
+        )
 
     @property
     def torch(self) -> str:

@@ -84,7 +84,7 @@ def entry_examination(entry: "Entry", results: "ClassResults") -> Examination:
 def with_overlaps(
     examinations: Sequence[Examination], on_share: Callable[[float], None] | None = None
 ) -> list[Examination]:
-    """The examinations, each with the passages that it shares with the others."""
+    """The `examinations`, each with the passages that it shares with the others. `on_share` gets the share done."""
     if len(examinations) < 2:
         return list(examinations)
     documents = [examination.document for examination in examinations]

@@ -106,8 +106,8 @@ class Examiner:
         """The folder of the detector's weights and their measurements. For a loaded detector, the shipped one."""
         if not isinstance(self._model, ZeroShotDetector | None):
             return locate(self._model)
-        is_own = self._model or self._calibration_file
-        return (shipped_folder(self.stored_calibration().weights_hash) if is_own else None) or SENTENCE_WEIGHTS
+        is_loaded = self._model is not None
+        return (shipped_folder(self.stored_calibration().weights_hash) if is_loaded else None) or SENTENCE_WEIGHTS
 
     def stored_calibration(self) -> Calibration:
         """The detector's calibration, for display. It is read from its file, so no model has to load."""
@@ -272,8 +272,6 @@ class Examiner:
         if isinstance(self._style_model, FewShotDetector):
             return self._style_model
         # A detector of the user's own compares as `lusr match --model` does, unless its signal has no encoder.
-        if isinstance(self._model, str | Path) and not self._style_model and self.detector.fast_path:
-            return FewShotDetector(self._encoders.fastest(self._model))
         if self._model and not self._style_model and (encoder := getattr(self.detector.signal, "encoder", None)):
             return FewShotDetector(encoder)
         return FewShotDetector.from_pretrained(self._style_model, encoders=self._encoders)

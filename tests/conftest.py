@@ -20,7 +20,7 @@ from lusr_core.train import train_recipe
 from lusr_core.training.deepsvdd import train_detector
 from lusr_core.training.recipe import read_recipe
 from tests import stand_ins
-from tests.server import serving
+from tests.server import serving, without_extras
 from tests.synthetic import ESSAY, pairs, pan_documents, prose, recipe_text, rows, twins, write_json_lines
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
@@ -209,8 +209,8 @@ def shipped_detector():
 
 @pytest.fixture(scope="session")
 def app_url(tmp_path_factory):
-    """The app as users start it, with the shipped weights."""
-    environment = os.environ | {"LUSR_COURSES": str(tmp_path_factory.mktemp("courses"))}
+    """The app as users start it, with the shipped weights and no extra."""
+    environment = without_extras() | {"LUSR_COURSES": str(tmp_path_factory.mktemp("courses"))}
     with serving([sys.executable, "-m", "lusr_core"], env=environment) as url:
         yield url
 

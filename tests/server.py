@@ -1,6 +1,7 @@
 """Run `lusr serve` on a free loopback port."""
 
 import hashlib
+import os
 import socket
 import subprocess
 import time
@@ -14,6 +15,12 @@ def admit_owner(courses):
     """As if the browser of `driving.owner_context` had once followed the server's link."""
     (owners := Path(courses) / "owners").mkdir(parents=True, exist_ok=True)
     (owners / hashlib.sha256(OWNER_KEY.encode()).hexdigest()).touch()
+
+
+def without_extras(checkout=True):
+    """The variables of a process that has only what a plain install brings."""
+    paths = [Path(__file__).with_name("plain_install"), *[Path(__file__).parents[1]] * checkout]
+    return os.environ | {"PYTHONPATH": os.pathsep.join(map(str, paths))}
 
 
 def free_port():

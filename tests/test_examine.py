@@ -70,12 +70,10 @@ def test_weights_are_shared_by_their_content_and_not_by_their_place(tiny_weights
     assert pool.load(copied).weights_hash != first.weights_hash
 
 
-def test_threads_that_ask_together_get_one_model(examiner, tiny_change_weights, backbones_loaded):
-    StyleChangeDetector.from_pretrained(tiny_change_weights, device="cpu")  # compiling loads it too
-    backbones_loaded.clear()
+def test_threads_that_ask_together_get_one_model(examiner):
     with ThreadPoolExecutor(4) as threads:
-        models = list(threads.map(lambda _: examiner.change_detector.encoder, range(4)))
-    assert len(set(map(id, models))) == len(backbones_loaded) == 1
+        models = list(threads.map(lambda _: examiner.change_detector, range(4)))
+    assert len(set(map(id, models))) == 1
 
 
 def test_one_call_s_calibration_does_not_stick(examiner):

@@ -3,8 +3,10 @@ import sys
 
 import pytest
 
+import run
 from deploy import install
 from deploy.platforms import CPU_INDEX, Computer
+from lusr_core.extras import MissingExtraError
 
 LINUX = Computer("linux", "x86_64", (3, 12), (2, 36))
 MAC = Computer("darwin", "arm64", (3, 14), (15, 1), is_apple_silicon=True)
@@ -17,7 +19,6 @@ WINDOWS = Computer("win32", "amd64", (3, 11))
         (LINUX._replace(python=(3, 15)), "This is Python 3.15, and torch or ONNX Runtime is not made for it"),
         (LINUX._replace(python=(3, 9)), "LUSR needs 3.11"),
         (LINUX._replace(version=()), "glibc 2.28"),
-        (MAC._replace(processor="x86_64", is_apple_silicon=False), "Macs with an Intel processor"),
         (MAC._replace(processor="x86_64"), "this Mac has an Apple chip"),
         (MAC._replace(version=(12, 7)), "macOS 13 or later"),
         (MAC._replace(version=(13, 6)), "Install Python 3.13"),
@@ -27,6 +28,12 @@ WINDOWS = Computer("win32", "amd64", (3, 11))
 )
 def test_a_computer_that_cannot_work_is_told_why(computer, cause):
     assert cause in computer.obstacle
+
+
+def test_an_intel_mac_can_run_all_but_torch():
+    intel = MAC._replace(processor="x86_64", is_apple_silicon=False, python=(3, 13))
+    assert (intel.obstacle, MAC.obstacle_to_torch) == (None, None)
+    assert "Intel processor" in intel.obstacle_to_torch
 
 
 def test_each_desktop_gets_the_torch_that_can_work():
@@ -58,14 +65,25 @@ def test_pypi_stands_in_for_the_cpu_index_and_a_second_start_installs_nothing(tm
     monkeypatch.setattr(install.shutil, "which", lambda name, path: name)
     monkeypatch.setattr(install.subprocess, "call", lambda command: calls.append(command) or 1)
     monkeypatch.setattr(install, "_pip", lambda command, root: calls.append(command))
-    for _ in range(2):
-        install.install(False, tmp_path)
+    install.install(None, tmp_path)
+    assert calls.pop()[-2:] == ["--editable", "."] and calls == []
+    for extra in ("train", "train", None):
+        install.install(extra, tmp_path)
     assert [(CPU_INDEX in command, LINUX.torch in command) for command in calls] == [(True, True), (False, True)]
     assert "PyPI's larger one is used" in capsys.readouterr().err
 
     (tmp_path / "pyproject.toml").write_text("second")
-    install.install(False, tmp_path)
-    assert len(calls) == 4
+    install.install(None, tmp_path)
+    assert len(calls) == 3 and LINUX.torch not in calls[-1]
+
+
+def test_the_launcher_installs_the_extra_that_a_command_asks_for_once(monkeypatch):
+    installed, statuses = [], iter([MissingExtraError(name).status for name in ("peft", "pyarrow", "ray", "ray")])
+    monkeypatch.setattr(run, "status_of", lambda command, folder: next(statuses))
+    monkeypatch.setattr(run, "install", installed.append)
+    with pytest.raises(SystemExit):
+        run.call_lusr(["lusr"])
+    assert installed == ["train", "parquet", "ray"]
 
 
 def test_the_launcher_needs_only_the_standard_library(pytestconfig, tmp_path):

@@ -13,13 +13,15 @@ from huggingface_hub import SpaceCard
 from packaging.requirements import Requirement
 
 from lusr_core.locations import SENTENCE_WEIGHTS
-from tests.server import serving
-from tests.synthetic import ESSAY
+from tests.server import serving, without_extras
+from tests.synthetic import ESSAY, rows, write_json_lines
 
 
 def test_requirements_match_the_project(pytestconfig):
     project = tomllib.loads((pytestconfig.rootpath / "pyproject.toml").read_text())["project"]
-    assert (pytestconfig.rootpath / "requirements.txt").read_text().split() == project["dependencies"]
+    extras = project["optional-dependencies"]
+    whole = sorted([*project["dependencies"], *extras["train"], *extras["parquet"]])
+    assert (pytestconfig.rootpath / "requirements.txt").read_text().split() == whole
 
 
 def test_the_space_is_as_the_hub_requires(pytestconfig, tmp_path):
@@ -60,12 +62,14 @@ def test_the_wheel_works_outside_the_checkout(pytestconfig, tmp_path):
     subprocess.run(install, check=True)
     (packages,) = (tmp_path / "env").glob("[Ll]ib/**/site-packages")
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
-    outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": "", "HF_HUB_OFFLINE": "1"}}
+    outside = {"cwd": tmp_path, "env": without_extras(checkout=False) | {"HF_HUB_OFFLINE": "1"}}
     assert subprocess.run([python, "-c", "import pages"], capture_output=True, **outside).returncode == 1
 
     lusr = programs / "lusr"
     printed = subprocess.check_output([lusr, "score", "-", "--json"], input=ESSAY, text=True, **outside)
     assert json.loads(printed)["verdict"] == "likely_machine"
+    measure = [lusr, "evaluate", write_json_lines(tmp_path / "labelled.jsonl", rows(2)), "--fast"]
+    assert "human" in subprocess.check_output(measure, text=True, **outside).lower()
     with serving([lusr], **outside) as url:
         client = Client(url, verbose=False, analytics_enabled=False)
         assert client.predict(ESSAY, api_name="/score")["verdict"] == "likely_machine"

@@ -32,6 +32,6 @@ def bound_calibration(calibration: Bound | None, weights_hash: str, command: str
     if calibration.weights_hash != weights_hash:
         raise CalibrationError(
             f"The calibration was made for other weights ({calibration.weights_hash}, not {weights_hash}), "
-            f"and must be refitted. Run `{command}` again."
+            f"and must be refitted. Run `{command} TEXTS --out FILE` on the human texts that it was made from."
         )
     return calibration

@@ -10,22 +10,21 @@ import numpy as np
 
 from ..calibration.binding import CALIBRATION_FILE, bound_calibration, load_calibration
 from ..calibration.conformal import by_population
-from ..encoder.config import ENCODER_FILE, Precision
-from ..encoder.deferred import Deferred
+from ..encoder.config import Precision
 from ..encoder.hub import locate
-from ..encoder.onnx.network import changed_weights
 from ..encoder.pool import LOADING, EncoderPool
 from ..encoder.publishing import Publishable
+from ..encoder.stored_encoder import StoredEncoder
 from ..encoder.weight_folders import CHANGE_PARTS, weight_folder
 from ..errors import CalibrationError, InputError, WeightsError
-from ..locations import CHANGE_WEIGHTS, FIRST_CHANGE_WEIGHTS
+from ..locations import CHANGE_WEIGHTS
 from ..prepared import PreparedDocument, Text, Texts, prepare
 from ..results import NO_VALID_SCORE, SCORE_DECIMALS
 from ..text.screening import EMPTY
 from ..text.sentences import read_lines
 from .calibration import DEFAULT_BOUNDARY_RATE, ChangeCalibration
 from .compiled import CompiledChanges
-from .layout import CHANGE_CONFIG_FILE
+from .layout import CHANGE_CONFIG_FILE, CHANGE_FILE
 from .results import StyleChanges
 
 if TYPE_CHECKING:
@@ -52,7 +51,7 @@ class StyleChangeDetector(Publishable):
         encoder: Reads the sentences.
         head: Gives each gap its odds of a change.
         calibration: Thresholds for prose. Without it, call `calibrate` first, or detect with `pan`.
-        compiled: In place of those two: the compiled model, and its originals. `from_pretrained` gives them.
+        compiled: In place of those two, the model on ONNX Runtime. `from_pretrained` gives it.
         encoders: Loads the second stage's encoder, if the head has one. By default, as `encoder` was loaded.
     """
 
@@ -62,22 +61,13 @@ class StyleChangeDetector(Publishable):
         head: "ChangeHead | None" = None,
         calibration: ChangeCalibration | None = None,
         *,
-        compiled: tuple[CompiledChanges, Deferred["TorchChanges"]] | None = None,
+        compiled: CompiledChanges | None = None,
         encoders: EncoderPool | None = None,
     ) -> None:
         self.calibration = calibration
         self._encoders = encoders or (EncoderPool(str(encoder.device), encoder.precision) if encoder else EncoderPool())
         self._readers: StretchReaders | None = None
-        self._compiled: CompiledChanges | None = None
-        if compiled:
-            self._compiled, self._originals = compiled
-        elif encoder is None or head is None:
-            raise InputError("A style-change detector needs both an encoder and a head.")
-        else:
-            from .torch_model import TorchChanges
-
-            model = TorchChanges(encoder, head.to(encoder.device))
-            self._originals = Deferred(lambda: model, lambda _: None)
+        self.model = compiled or _on_torch(encoder, head)
 
     @classmethod
     def from_pretrained(
@@ -93,8 +83,7 @@ class StyleChangeDetector(Publishable):
 
         Args:
             name_or_folder: A hub name or a folder of weights. By default, the shipped ones.
-            calibration: A file to use in place of the weights' own calibration. One that was made with the weights
-                of release 0.1.0 gets those, in place of today's shipped ones.
+            calibration: A file to use in place of the weights' own calibration.
             device: "cuda", "mps" or "cpu". By default, CUDA if present, or else the CPU.
             precision: "fp32", "bf16" or "fp16". By default, the fastest on that device.
             encoders: Shares the encoder with other models. Its device and precision then apply.
@@ -105,49 +94,18 @@ class StyleChangeDetector(Publishable):
                 f"{name_or_folder or folder} has no style-change head. Train one with trainers/cpu/change.toml."
             )
         references = load_calibration(ChangeCalibration, folder, calibration)
-        if folder.resolve() == CHANGE_WEIGHTS and references and is_for_first_weights(references):
-            folder = FIRST_CHANGE_WEIGHTS
         pool, folder = encoders or EncoderPool(device, precision), folder.resolve()
-        compiled = CompiledChanges.open(folder) if pool.compiles and (folder / ENCODER_FILE).is_file() else None
+        if pool.compiles and (stored := StoredEncoder.open(folder, (CHANGE_CONFIG_FILE, CHANGE_FILE))):
+            return cls(calibration=references, compiled=CompiledChanges(stored), encoders=pool)
+        encoder = pool.load(folder)
+        from .head import ChangeHead
 
-        def originals() -> "TorchChanges":
-            from .torch_model import TorchChanges
-
-            model = TorchChanges.load(folder, pool.load(folder))
-            if compiled and model.weights_hash != compiled.weights_hash:
-                raise changed_weights(folder)
-            return model
-
-        if compiled:
-            deferred = Deferred(originals, lambda model: model.state)
-            return cls(calibration=references, compiled=(compiled, deferred), encoders=pool)
-        model = originals()
-        return cls(model.encoder, model.head, references, encoders=pool)
-
-    @property
-    def encoder(self) -> "StyleEncoder":
-        """This and `head` load torch when they are first read. Once either is edited, they do the reading."""
-        return self._originals.get().encoder
-
-    @encoder.setter
-    def encoder(self, encoder: "StyleEncoder") -> None:
-        self._originals.get().encoder = encoder
-
-    @property
-    def head(self) -> "ChangeHead":
-        """The network on top of `encoder`."""
-        return self._originals.get().head
-
-    @head.setter
-    def head(self, head: "ChangeHead") -> None:
-        self._originals.get().head = head
-
-    @property
-    def _model(self) -> "CompiledChanges | TorchChanges":
-        return self._compiled if self._compiled and not self._originals.changed else self._originals.get()
+        return cls(
+            encoder, ChangeHead.load(folder, encoder.dimensions, encoder.weights_hash), references, encoders=pool
+        )
 
     def _second_stage(self) -> "SecondStage | None":
-        if (weights := self._model.stretches) is None:
+        if (weights := self.model.stretches) is None:
             return None
         from .second_stage import SecondStage
         from .stretch_readers import StretchReaders
@@ -160,15 +118,14 @@ class StyleChangeDetector(Publishable):
     def save_pretrained(self, folder: str | Path) -> None:
         """Write the weights and any calibration to `folder`, for `from_pretrained`."""
         with weight_folder(folder, *CHANGE_PARTS).writing() as new:
-            self.encoder.save_pretrained(new)
-            self.head.save(new, self.encoder.weights_hash)
+            self.model.save(new)
             if self.calibration:
                 self.calibration.save(new / CALIBRATION_FILE)
 
     @property
     def weights_hash(self) -> str:
         """A hash of the encoder and the head as they are now, which a calibration must share."""
-        return self._model.weights_hash
+        return self.model.weights_hash
 
     def detect(self, text: Text, *, pan: bool = False, false_alarm_rate: float | None = None) -> StyleChanges:
         """The changes in one `text`. `pan` and `false_alarm_rate` are as for `detect_many`."""
@@ -210,7 +167,7 @@ class StyleChangeDetector(Publishable):
 
     def head_odds(self, sentences: Sequence[str], on_batch: Callable[[float], None] | None = None) -> np.ndarray:
         """The head's log-odds between `sentences` of prose, before any second stage. `on_batch` gets the share done."""
-        model = self._model
+        model = self.model
         if isinstance(model, CompiledChanges):
             return model.odds(sentences, False, model.precision, on_batch)
         return model.odds(sentences, False, on_batch)
@@ -244,7 +201,7 @@ class StyleChangeDetector(Publishable):
     def _at_pan_point(self, result: StyleChanges) -> StyleChanges:
         if result.reason:
             return result
-        threshold = self._model.pan_threshold
+        threshold = self.model.pan_threshold
         return replace(result, changes=tuple(int(p > threshold) for p in result.probabilities), threshold=threshold)
 
     def _measure(
@@ -270,7 +227,7 @@ class StyleChangeDetector(Publishable):
     def _odds(
         self, sentences: list[str], pan: bool, on_batch: Callable[[float], None] | None, rate: float | None
     ) -> np.ndarray:
-        model, stage = self._model, None if pan else self._second_stage()
+        model, stage = self.model, None if pan else self._second_stage()
         share = _SECOND_STAGE_SHARE if stage else 0
         revised = stage.reviser(sentences, _part_of(on_batch, 0, share)) if stage else np.asarray
         on_batch = _part_of(on_batch, share, 1)
@@ -287,9 +244,12 @@ class StyleChangeDetector(Publishable):
         return odds
 
 
-def is_for_first_weights(calibration: ChangeCalibration) -> bool:
-    """Whether it was made with the weights of release 0.1.0."""
-    return calibration.weights_hash == ChangeCalibration.load(FIRST_CHANGE_WEIGHTS / CALIBRATION_FILE).weights_hash
+def _on_torch(encoder: "StyleEncoder | None", head: "ChangeHead | None") -> "TorchChanges":
+    if encoder is None or head is None:
+        raise InputError("A style-change detector needs both an encoder and a head.")
+    from .torch_model import TorchChanges
+
+    return TorchChanges(encoder, head.to(encoder.device))
 
 
 def _part_of(on_batch: Callable[[float], None] | None, start: float, stop: float) -> Callable[[float], None] | None:

@@ -9,7 +9,6 @@ from torch.nn.functional import gelu, normalize
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
 from ..encoder.weights import read_tensors, write_tensors
-from ..errors import WeightsError
 from ..text.habits import HABITS
 from .layout import (
     CHANGE_CONFIG_FILE,
@@ -121,9 +120,7 @@ class ChangeHead(torch.nn.Module):
 
     @classmethod
     def load(cls, folder: Path, dimensions: int, encoder_hash: str) -> "ChangeHead":
-        config = ChangeConfig.load(folder / CHANGE_CONFIG_FILE)
-        if config.encoder_hash != encoder_hash:
-            raise WeightsError(f"The style-change head in {folder} was made for another encoder.")
+        config = ChangeConfig.for_encoder(folder, encoder_hash)
         head = (cls if config.kind == cls.kind else head_class(config.kind))(
             dimensions, config.width, in_context=config.in_context
         )

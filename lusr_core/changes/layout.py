@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Literal
+from pathlib import Path
+from typing import Literal, Self
 
 import numpy as np
 from pydantic import Field, PositiveInt
@@ -46,6 +47,13 @@ class ChangeConfig(StoredModel):
     kind: HeadKind = "comparing"
     stretches: StretchWeights | None = None
     """The second stage for prose, if there is one."""
+
+    @classmethod
+    def for_encoder(cls, folder: Path, encoder_hash: str) -> Self:
+        config = cls.load(folder / CHANGE_CONFIG_FILE)
+        if config.encoder_hash != encoder_hash:
+            raise WeightsError(f"The style-change head in {folder} was made for another encoder.")
+        return config
 
 
 def overlapping_windows(sentences: int) -> list[tuple[slice, slice]]:

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 
 from ..encoder.style_encoder import StyleEncoder
-from ..encoder.weights import digest, tensor_versions
+from ..encoder.weights import digest
 from .head import ChangeHead
 from .in_context import read_in_context
 from .sentence_features import read_sentences
@@ -19,10 +18,6 @@ from .stretch_weights import StretchWeights, with_stretches
 class TorchChanges:
     encoder: StyleEncoder
     head: ChangeHead
-
-    @classmethod
-    def load(cls, folder: Path, encoder: StyleEncoder) -> Self:
-        return cls(encoder, ChangeHead.load(folder, encoder.dimensions, encoder.weights_hash).to(encoder.device))
 
     @property
     def weights_hash(self) -> str:
@@ -37,17 +32,9 @@ class TorchChanges:
     def pan_threshold(self) -> float:
         return self.head.pan_threshold
 
-    @property
-    def state(self) -> object:
-        """Differs once either part has been trained, edited, replaced or moved."""
-        tensors = [*self.head.parameters(), *self.head.buffers()]
-        return (
-            self.encoder.state,
-            self.head.pan_threshold,
-            self.head.in_context,
-            self.stretches,
-            tensor_versions(tensors),
-        )
+    def save(self, folder: Path) -> None:
+        self.encoder.save_pretrained(folder)
+        self.head.save(folder, self.encoder.weights_hash)
 
     def odds(
         self, sentences: Sequence[str], is_pan: bool, on_batch: Callable[[float], None] | None = None

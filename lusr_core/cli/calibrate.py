@@ -124,11 +124,3 @@ def _save_detector(detector: "ZeroShotDetector", source: Path, output: "OutputFo
         detector.save_pretrained(new)
         copy_training_record(source, new)
         write_model_card(new, output.path)
-
-
-def warn_of_earlier_model(calibration: Path) -> None:
-    from ..detect.calibration import Calibration
-    from ..report.wording import earlier_model_notes
-
-    for note in earlier_model_notes(Calibration.load(calibration)):
-        warn(note)

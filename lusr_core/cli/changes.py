@@ -43,7 +43,7 @@ def changes(
     if out and not pan:
         raise InputError("--out writes PAN's solution files, so it needs --pan.")
 
-    from ..changes.detector import StyleChangeDetector, is_for_first_weights
+    from ..changes.detector import StyleChangeDetector
     from ..documents import read_documents
     from ..report.tables import change_rows
 
@@ -55,11 +55,6 @@ def changes(
         output = OutputFolder(out, names, lambda path: opens_with(path, _SOLUTION))
         output.check()
     detector = StyleChangeDetector.from_pretrained(model, calibration=calibration, device=device)
-    if calibration and not model and detector.calibration and is_for_first_weights(detector.calibration):
-        warn(
-            "This calibration was made with LUSR's earlier style-change model, so that one reads the texts. To use "
-            "today's, calibrate again from your essays."
-        )
     results = detector.detect_many(documents, pan=pan, false_alarm_rate=false_alarm_rate)
     if out:
         results = _with_solutions(results, output)

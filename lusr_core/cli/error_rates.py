@@ -7,7 +7,8 @@ from ..detect.detector import ZeroShotDetector
 from ..detect.loading import fast_folder
 from ..evaluation.drawn_texts import DrawnTexts
 from ..evaluation.error_rates import error_rates
-from ..evaluation.zero_shot import Evaluation, summarise
+from ..evaluation.evaluation import Evaluation
+from ..evaluation.zero_shot import summarise
 from ..locations import SENTENCE_WEIGHTS
 from ..report.figures import error_rate_tables, evaluation_rows
 from ..report.headlines import EVALUATIONS_FOLDER

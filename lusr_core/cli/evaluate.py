@@ -84,7 +84,7 @@ def evaluate(
 
         from ..detect.detector import ZeroShotDetector
         from ..evaluation.drawn_texts import DrawnTexts
-        from ..evaluation.zero_shot import Evaluation
+        from ..evaluation.evaluation import Evaluation
         from ..report.model_card import card_file, write_model_card
         from .error_rates import measure, print_evaluation, record_file
 

@@ -4,7 +4,6 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from .calibrate import warn_of_earlier_model
 from .known_texts import Earlier, SupportPaths, paths_by_name, read_earlier, support_set
 from .options import (
     AsJson,
@@ -58,8 +57,6 @@ def examine(
     if report:
         document_folder(report).check()
         check_outside(report, inputs)
-    if calibration and not model:
-        warn_of_earlier_model(calibration)
     examiner = Examiner(model, calibration=calibration, device=device)
     corpus = Corpus(inputs, text_column, author_column=author_column)
     documents = list(with_progress(corpus.documents(), "Reading"))

@@ -8,6 +8,7 @@ import typer
 
 from .. import __version__
 from ..errors import LusrError
+from ..extras import MissingExtraError, explained
 from . import (
     attribution,
     calibrate,
@@ -111,6 +112,9 @@ def main(arguments: list[str] | None = None) -> None:
     except Exception as error:
         if failure := _dll_failure(error):
             warn(f"Error: {failure}\n{_NEEDS_RUNTIME}")
+        elif isinstance(missing := explained(error), MissingExtraError):
+            warn(f"Error: {missing}")
+            sys.exit(missing.status)
         elif isinstance(error, LusrError | OSError):
             warn(f"Error: {error}")
         else:

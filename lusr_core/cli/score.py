@@ -2,6 +2,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, nullcontext
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,7 +10,7 @@ import typer
 
 from ..detect.results import Detection, Verdict
 from ..errors import InputError
-from .calibrate import warn_of_earlier_model
+from ..locations import TRAINERS_PACKAGE
 from .corpus import EngineChoice, EngineName, RayAddress, Restart, Workers, choose_engine, write_rows
 from .known_texts import Earlier, read_earlier
 from .options import (
@@ -98,7 +99,10 @@ def score(
             raise InputError("A baseline has no fast mode.")
         if prompt is not None:
             raise InputError("A baseline reads the whole text, so it takes no --prompt.")
-        _score_with_baseline(inputs, as_json, text_column, author_column, device, detector, reference, neighbours)
+        baselines = import_module(f"{TRAINERS_PACKAGE}.commands.baseline_scores")
+        baselines.score_with_baseline(
+            inputs, as_json, text_column, author_column, device, detector, reference, neighbours
+        )
         return
     if reference:
         raise InputError("--reference needs an encoder as --detector, such as sbert.")
@@ -111,8 +115,6 @@ def score(
 
     corpus = Corpus(inputs, text_column, author_column=author_column, streams_json=not report)
     task = Scoring(model, calibration, device, false_alarm_rate, read_prompt(prompt), fast)
-    if calibration and not model and not fast:
-        warn_of_earlier_model(calibration)
     if report:
         work = read_earlier(earlier or [], text_column, author_column)
         name = assignment or (None if hide_names or len(inputs) > 1 else Path(inputs[0]).resolve().stem)
@@ -207,37 +209,3 @@ def _write_reports(results: "ClassResults", folder: Path) -> None:
     if results.repeated:
         warn("Text that repeats across the class was left out. The class's report lists it: check that it is yours.")
     warn(f"Wrote the reports. Start at {folder / CLASS_PAGE}")
-
-
-def _score_with_baseline(
-    inputs: list[str],
-    as_json: bool,
-    text_column: str | None,
-    author_column: str | None,
-    device: str | None,
-    spec: str,
-    reference: list[Path] | None,
-    neighbours: int,
-) -> None:
-    import numpy as np
-
-    from ..datasets.corpus import read_corpus
-    from ..jobs.source import Corpus
-    from ..report.tables import baseline_rows
-    from ..research.baselines.interface import Scorer, score_documents
-    from ..research.baselines.neighbours import NeighbourScorer
-    from ..research.baselines.registry import Loader
-    from ..research.protocols.trial import embed
-    from ..text.normalise import normalise
-
-    scorer = Loader(device).load(spec)
-    if not isinstance(scorer, Scorer):
-        rows = [row for row in read_corpus(reference or []) if normalise(row.own_text)]
-        if len({row.label for row in rows}) < 2:
-            raise InputError(f"{spec} is an encoder. Give it human and machine texts to look up, with --reference.")
-        with share_bar("Embedding the reference") as on_share:
-            known = embed(scorer, [row.own_text for row in rows], on_share)
-        scorer = NeighbourScorer(scorer, known, np.array([row.label == "machine" for row in rows]), neighbours)
-    warn(f"{spec} has no threshold here. Its scores only rank texts, and every verdict is `inconclusive`.")
-    results = score_documents(scorer, Corpus(inputs, text_column, author_column=author_column).documents())
-    print_results(with_progress(results, "Scoring"), as_json, baseline_rows)

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from ..locations import PAGES_PACKAGE
-from .calibrate import warn_of_earlier_model
 from .options import CalibrationFile, Device, Model
 from .output import warn
 
@@ -35,8 +34,6 @@ def serve(
 ) -> None:
     """Start the app."""
     warn("Starting LUSR...")
-    if calibration and not model:
-        warn_of_earlier_model(calibration)
     gc.disable()  # the imports make many objects and little garbage, so collecting only slows them
     try:
         server = import_module(f"{PAGES_PACKAGE}.server")

@@ -15,23 +15,21 @@ from ..encoder.hub import locate
 from ..encoder.publishing import Publishable
 from ..encoder.weight_folders import ZERO_SHOT_PARTS, weight_folder
 from ..errors import InputError, WeightsError
-from ..locations import DETECTOR_WEIGHTS, SENTENCE_WEIGHTS
+from ..locations import SENTENCE_WEIGHTS
 from ..prepared import PreparedDocument, Text, Texts, prepare
 from ..results import NO_VALID_SCORE
-from ..signals.fusion import FusedSignal
 from ..signals.interface import OnBatch, Passage, Signal
 from ..text.own_words import Phrase
 from .calibration import DEFAULT_FALSE_ALARM_RATE, Calibration, excerpts_for_short_bands
-from .fast_path import FastPath
 from .loading import fast_folder, load_signal
 from .phrases import with_phrases
 from .reference_texts import ReferenceText
 from .results import Detection, Verdict
-from .shipped import ShippedSignals, copy_shipped_encoder, shipped_folder
 from .statistics import document_score
 from .verdicts import Judge
 
 if TYPE_CHECKING:
+    from ..encoder.pool import Encoder
     from ..encoder.style_encoder import StyleEncoder
     from ..signals.sphere_head import SphereHead
 
@@ -78,10 +76,7 @@ class ZeroShotDetector(Publishable):
             signal = _sphere_signal(encoder, head)
         elif signal is None or encoder is not None or head is not None:
             raise InputError("A detector takes either `signal=`, or both an encoder and a head.")
-        self._signal = signal
-        self.calibration = calibration
-        self._shipped = ShippedSignals()
-        self._follows_calibration = True
+        self.signal, self.calibration = signal, calibration
 
     @classmethod
     def from_pretrained(
@@ -97,8 +92,7 @@ class ZeroShotDetector(Publishable):
 
         Args:
             name_or_folder: A hub name or a folder of weights. By default, the shipped ones.
-            calibration: A file to use in place of the weights' own calibration. If it was made with other
-                weights that LUSR ships, and no weights are named, those do the scoring.
+            calibration: A file to use in place of the weights' own calibration. It must have been made with them.
             device: "cuda", "mps" or "cpu". By default, CUDA if present, or else the CPU.
             precision: "fp32" for the exact path, or "bf16" or "fp16". Without one, a CPU uses ONNX Runtime.
             fast: Use the n-gram experts alone, with their own calibration. They catch less.
@@ -106,14 +100,7 @@ class ZeroShotDetector(Publishable):
         folder = locate(SENTENCE_WEIGHTS if name_or_folder is None else name_or_folder)
         folder = fast_folder(folder) if fast else folder
         references = load_calibration(Calibration, folder, calibration)
-        shipped, follows_calibration = ShippedSignals(device, precision), name_or_folder is None and not fast
-        if follows_calibration and references:
-            signal = shipped.signal(shipped_folder(references.weights_hash) or folder)
-        else:
-            signal = load_signal(folder, device, precision)
-        detector = cls(signal=signal, calibration=references)
-        detector._shipped, detector._follows_calibration = shipped, follows_calibration
-        return detector
+        return cls(signal=load_signal(folder, device, precision), calibration=references)
 
     @classmethod
     def from_encoder(cls, encoder: "StyleEncoder", human: Texts, machine: Texts) -> Self:
@@ -126,24 +113,8 @@ class ZeroShotDetector(Publishable):
         """Write the weights and any calibration to `folder`, for `from_pretrained`."""
         with weight_folder(folder, *ZERO_SHOT_PARTS).writing() as new:
             self._of_signal("save_pretrained")(new)
-            if isinstance(self.signal, FusedSignal) and not new.is_relative_to(SENTENCE_WEIGHTS):
-                copy_shipped_encoder(new)
             if self.calibration:
                 self.calibration.save(new / CALIBRATION_FILE)
-
-    @property
-    def signal(self) -> Signal:
-        """The model that scores. Shipped weights give way to other shipped weights that the calibration names."""
-        if isinstance(self._signal, FusedSignal) and (edited := self._shipped.edited):
-            return edited
-        held = self._signal.fingerprint
-        wanted = self.calibration.weights_hash if self.calibration and self._follows_calibration else held
-        folder = wanted != held and shipped_folder(held) and shipped_folder(wanted)
-        return self._shipped.signal(folder) if folder else self._signal
-
-    @signal.setter
-    def signal(self, signal: Signal) -> None:
-        self._signal, self._shipped = signal, ShippedSignals()
 
     @property
     def weights_hash(self) -> str:
@@ -151,31 +122,14 @@ class ZeroShotDetector(Publishable):
         return self.signal.fingerprint
 
     @property
-    def encoder(self) -> "StyleEncoder":
-        """The DeepSVDD encoder: the signal's own, or the shipped one beside the default signal, which has none.
-
-        Replacing or editing it or `head` makes the two of them the signal, on torch, and calls for a refit.
-        """
+    def encoder(self) -> "Encoder":
+        """The signal's encoder, if it has one."""
         return self._of_signal("encoder")
-
-    @encoder.setter
-    def encoder(self, encoder: "StyleEncoder") -> None:
-        self.signal = _sphere_signal(encoder, self.head)
 
     @property
     def head(self) -> "SphereHead":
-        """The DeepSVDD head. This and `encoder` load torch when they are first read."""
+        """The head of a DeepSVDD signal that runs on torch."""
         return self._of_signal("head")
-
-    @head.setter
-    def head(self, head: "SphereHead") -> None:
-        self.signal = _sphere_signal(self.encoder, head)
-
-    @property
-    def fast_path(self) -> FastPath | None:
-        """The signal, if it is DeepSVDD on ONNX Runtime."""
-        signal = self.signal
-        return signal if isinstance(signal, FastPath) and signal.is_current else None
 
     @property
     def back_end(self) -> str:
@@ -315,8 +269,6 @@ class ZeroShotDetector(Publishable):
 
     def _of_signal(self, name: str) -> Any:
         signal = self.signal
-        if isinstance(signal, FusedSignal) and name in ("encoder", "head"):
-            signal = self._shipped.signal(DETECTOR_WEIGHTS)
         if not hasattr(signal, name):
             raise WeightsError(f"This detector's signal, a {type(signal).__name__}, has no `{name}`.")
         return getattr(signal, name)

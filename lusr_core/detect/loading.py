@@ -1,18 +1,17 @@
 """Which signal a folder of weights holds, and what runs it."""
 
-from contextlib import suppress
 from pathlib import Path
 
-from ..calibration.binding import bound_calibration, load_calibration
-from ..encoder.config import ENCODER_FILE, Precision, asked_precision
-from ..errors import CalibrationError, WeightsError
-from ..signals.compiled import CompiledDetector, prefers_compiled
+from ..encoder.config import Precision, asked_precision
+from ..encoder.onnx.network import prefers_compiled
+from ..encoder.stored_encoder import StoredEncoder
+from ..errors import WeightsError
+from ..extras import require
+from ..signals.compiled import CompiledSphere
 from ..signals.fusion import FAST_FOLDER, FUSION_FILE, FusedSignal, NgramSignal
 from ..signals.interface import Signal
 from ..signals.ngram_experts import NGRAM_CONFIG_FILE, NgramExperts
-from ..signals.sphere_weights import HEAD_CONFIG_FILE, DeferredWeights
-from .calibration import Calibration
-from .fast_path import FastPath
+from ..signals.sphere_files import HEAD_CONFIG_FILE, HEAD_FILE
 
 SIGNAL_FILES = (FUSION_FILE, NGRAM_CONFIG_FILE, HEAD_CONFIG_FILE)
 """Each says which kind of signal its folder holds."""
@@ -42,21 +41,12 @@ def load_signal(folder: Path, device: str | None = None, precision: Precision | 
         return FusedSignal.load(folder, device, precision)
     if (folder / NGRAM_CONFIG_FILE).is_file():
         return NgramSignal(NgramExperts.load(folder))
-    if prefers_compiled(device, precision) and (fast := _open_fast_path(folder.resolve(), device)):
-        return fast
+    if prefers_compiled(device, precision) and (stored := StoredEncoder.open(folder, (HEAD_CONFIG_FILE, HEAD_FILE))):
+        return CompiledSphere(stored)
 
+    require("torch")
     from ..signals.sphere import SphereSignal
 
     signal = SphereSignal.load(folder, device, precision)
     signal.encoder.inference_model()  # built now, so that the first text does not wait for it
     return signal
-
-
-def _open_fast_path(folder: Path, device: str | None) -> FastPath | None:
-    """Weights without a calibration of their own stay on torch: nothing says which of their scores are close calls."""
-    with suppress(CalibrationError):
-        own = load_calibration(Calibration, folder, None)
-        if own and (folder / ENCODER_FILE).is_file() and (model := CompiledDetector.open(folder)):
-            originals = DeferredWeights(folder, device, model.weights_hash)
-            return FastPath(model, bound_calibration(own, model.weights_hash), originals)
-    return None

@@ -16,12 +16,17 @@ _SAMPLED_VALUES = 4096
 
 def digest(tensors: Iterable[Any]) -> str:
     """A hash of evenly spaced values of each array or tensor: quick, and the same whatever their names and order."""
-    parts = []
-    for tensor in tensors:
-        values = tensor.reshape(-1)
-        sample = values[:: max(1, len(values) // _SAMPLED_VALUES) | 1]
-        plain = sample.astype(np.float32) if isinstance(sample, np.ndarray) else sample.detach().float().cpu().numpy()
-        parts.append(hashlib.sha256(plain.tobytes()).digest())
+    return joined_digest(map(tensor_digest, tensors))
+
+
+def tensor_digest(tensor: Any) -> bytes:
+    values = tensor.reshape(-1)
+    sample = values[:: max(1, len(values) // _SAMPLED_VALUES) | 1]
+    plain = sample.astype(np.float32) if isinstance(sample, np.ndarray) else sample.detach().float().cpu().numpy()
+    return hashlib.sha256(plain.tobytes()).digest()
+
+
+def joined_digest(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(b"".join(sorted(parts))).hexdigest()[:16]
 
 

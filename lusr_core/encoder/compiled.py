@@ -3,117 +3,91 @@
 from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
-from pydantic import BaseModel
-from safetensors.numpy import load, save
 
+from ..errors import WeightsError
 from ..prepared import PreparedDocument
 from .batching import windows_of
-from .deferred import Deferred
-from .onnx.cache import CacheEntry, Parts
-from .onnx.network import SUMMARY_PART, CompiledNetwork, changed_weights, compiled_entry, on_every_core
+from .checkpoint import Checkpoint
+from .hub import locate
+from .onnx.network import Network, on_every_core
+from .onnx.runtime import layer_output
+from .stored_encoder import StoredEncoder
+from .weight_folders import ENCODER_PARTS, weight_folder
 
-if TYPE_CHECKING:
-    from .style_encoder import StyleEncoder
-
-_WHITENING_PART = "whitening.safetensors"
 # Between the sample's vectors in int8 and in fp32, on average.
 _LEAST_COSINE = 0.995
 
 
-class _Summary(BaseModel):
-    weights_hash: str | None = None
-    """None if these weights cannot be compiled, which is remembered too."""
-    dimensions: int = 0
-    precision: str = "fp32"
-
-
 class CompiledEncoder:
-    """It stands for a `StyleEncoder`, which takes over if a caller fetches it and changes it."""
+    """It reads in int8 where that is quick and close, unless it must be `exact`."""
 
     device = "cpu"
 
-    def __init__(self, entry: CacheEntry, summary: _Summary, original: Deferred["StyleEncoder"]) -> None:
-        self.original, self.dimensions, self.precision = original, summary.dimensions, summary.precision
-        self._weights_hash, self._whitening = str(summary.weights_hash), load(entry.read(_WHITENING_PART))
-        self._network = CompiledNetwork(entry, summary.dimensions)
-        self._session = self._network.session(summary.precision)
-
-    @classmethod
-    def open(cls, folder: Path, load_original: Callable[[], "StyleEncoder"]) -> Self | None:
-        """None for weights that need torch."""
-        entry = compiled_entry(folder, (), _compile)
-        summary = _Summary.model_validate_json(entry.read(SUMMARY_PART))
-
-        def unchanged() -> "StyleEncoder":
-            if (encoder := load_original()).weights_hash != summary.weights_hash:
-                raise changed_weights(folder)
-            return encoder
-
-        return cls(entry, summary, Deferred(unchanged, lambda own: own.state)) if summary.weights_hash else None
-
-    @property
-    def weights_hash(self) -> str:
-        return self.original.get().weights_hash if self.original.changed else self._weights_hash
+    def __init__(self, stored: StoredEncoder, *, exact: bool = False) -> None:
+        self._stored, self.weights_hash, self.dimensions = stored, stored.weights_hash, stored.checkpoint.dimensions
+        self.network = Network(stored.checkpoint, None if exact else (self.weights_hash, self._is_close))
+        self.precision = self.network.precision
 
     def encode(
         self, texts: str | Sequence[str | PreparedDocument], on_batch: Callable[[float], None] | None = None
     ) -> np.ndarray:
-        if self.original.changed:
-            return self.original.get().encode(texts, on_batch)
         if isinstance(texts, str):
             return self.encode([texts], on_batch)[0]
-        documents = windows_of(texts)
-        pooled = on_every_core(self._pool, [window.text for windows in documents for window in windows], on_batch)
-        means = [np.average(list(islice(pooled, len(own))), 0, [window.words for window in own]) for own in documents]
-        return _finished(self._whitening, np.array(means, np.float32).reshape(-1, self.dimensions))
+        return self._finished(_document_means(self.network.pool, texts, self.dimensions, on_batch))
 
-    def _pool(self, window: str) -> np.ndarray:
-        return self._session.pool(self._network.table.pieces(window))
+    def layer_means(self, sentences: Sequence[str], on_batch: Callable[[float], None] | None = None) -> np.ndarray:
+        network, outputs = self.network, list(map(layer_output, range(max(self.network.checkpoint.layers) + 1)))
 
+        def read(sentence: str) -> np.ndarray:
+            return np.hstack([network.run(ids, outputs) for ids in network.pieces(sentence)]).mean(axis=1)
 
-class HoldsEncoder:
-    """For a model that reads with either kind of encoder."""
+        return np.stack(list(on_every_core(read, sentences, on_batch)), axis=1)
 
-    embedder: "StyleEncoder | CompiledEncoder"
-    """What gives the vectors."""
+    def save_pretrained(self, folder: str | Path) -> None:
+        with weight_folder(folder, *ENCODER_PARTS).writing() as new:
+            self._stored.copy_to(new)
 
-    @property
-    def encoder(self) -> "StyleEncoder":
-        """The encoder in torch, which loads when this is first read. Once it is edited, it gives the vectors."""
-        return self.embedder.original.get() if isinstance(self.embedder, CompiledEncoder) else self.embedder
+    def _finished(self, pooled: np.ndarray) -> np.ndarray:
+        """einsum keeps BLAS from starting threads beside ours."""
+        own = self._stored.whitening
+        return _unit(np.einsum("ni,ij->nj", pooled - own["mean"], own["matrix"]) if own else pooled)
 
-    @encoder.setter
-    def encoder(self, encoder: "StyleEncoder") -> None:
-        self.embedder = encoder
+    def _is_close(self, exact: np.ndarray, rounded: np.ndarray) -> bool:
+        return bool((self._finished(exact) * self._finished(rounded)).sum(axis=1).mean() >= _LEAST_COSINE)
 
 
-def _finished(whitening: dict[str, np.ndarray], pooled: np.ndarray) -> np.ndarray:
-    """einsum keeps BLAS from starting threads beside ours."""
-    vectors = np.einsum("ni,ij->nj", pooled - whitening["mean"], whitening["matrix"]) if whitening else pooled
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
+class MeaningEncoder:
+    """A sentence-transformers model that pools by the mean and then scales to unit length, as MiniLM does."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self._network = Network(checkpoint)
+
+    @classmethod
+    def open(cls, name: str) -> Self:
+        if not (checkpoint := Checkpoint.of_backbone(locate(name))):
+            raise WeightsError(f"The copy of {name} is not a whole BERT model. Delete it, so that it downloads again.")
+        return cls(checkpoint)
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        network = self._network
+        return _unit(_document_means(lambda window: _unit(network.pool(window)), texts, network.checkpoint.dimensions))
 
 
-def _compile(folder: Path) -> Parts:
-    from .onnx.export import export
-    from .style_encoder import StyleEncoder
+def _document_means(
+    read: Callable[[str], np.ndarray],
+    texts: Sequence[str | PreparedDocument],
+    dimensions: int,
+    on_batch: Callable[[float], None] | None = None,
+) -> np.ndarray:
+    """Of each text's windows, weighted by words."""
+    documents = windows_of(texts)
+    pooled = on_every_core(read, [window.text for windows in documents for window in windows], on_batch)
+    means = [np.average(list(islice(pooled, len(own))), 0, [window.words for window in own]) for own in documents]
+    return np.array(means, np.float32).reshape(-1, dimensions)
 
-    summary, whitening = _Summary(), dict[str, np.ndarray]()
 
-    def load_encoder() -> StyleEncoder:
-        encoder = StyleEncoder.from_pretrained(folder, device="cpu", precision="fp32")
-        summary.weights_hash, summary.dimensions = encoder.weights_hash, encoder.dimensions
-        if encoder.whitening:
-            whitening.update(mean=encoder.whitening.mean.numpy(), matrix=encoder.whitening.matrix.numpy())
-        return encoder
-
-    def is_close(exact: np.ndarray, rounded: np.ndarray) -> bool:
-        return bool((_finished(whitening, exact) * _finished(whitening, rounded)).sum(axis=1).mean() >= _LEAST_COSINE)
-
-    if (exported := export(load_encoder, is_close)) is None:
-        return {SUMMARY_PART: _Summary().model_dump_json().encode()}
-    if exported.int8_is_faster and is_close(exported.trials["fp32"].vectors, exported.trials["int8"].vectors):
-        summary.precision = "int8"
-    return {**exported.parts, _WHITENING_PART: save(whitening), SUMMARY_PART: summary.model_dump_json().encode()}
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)

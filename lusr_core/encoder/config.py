@@ -13,6 +13,7 @@ ADAPTER_FILE = "adapter.safetensors"
 WHITENING_FILE = "whitening.safetensors"
 BACKBONE_FOLDER = "backbone"
 PRECISION_VARIABLE = "LUSR_PRECISION"
+MAX_TOKENS = 512
 
 Layers = Annotated[tuple[PositiveInt, ...], Field(min_length=1)]
 Precision = Literal["fp32", "bf16", "fp16"]

@@ -6,6 +6,7 @@ import platform
 import sys
 from functools import cache
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 _INTEGER_FLAGS = {"avx2", "avx512bw", "avx_vnni", "avx512_vnni", "amx_int8", "asimddp", "i8mm"}
@@ -36,6 +37,8 @@ def thread_count() -> int:
 
 
 def has_cuda() -> bool:
+    if not find_spec("torch"):
+        return False
     if "torch" not in sys.modules and (version("torch").endswith("+cpu") or not _has_gpu_driver()):
         return False
     import torch

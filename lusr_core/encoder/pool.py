@@ -5,14 +5,18 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..extras import require
 from .compiled import CompiledEncoder
 from .config import ADAPTER_FILE, BACKBONE_FOLDER, ENCODER_FILE, EncoderConfig, Precision, asked_precision
 from .hub import locate
 from .onnx.cache import cache_key
 from .onnx.network import prefers_compiled
+from .stored_encoder import StoredEncoder
 
 if TYPE_CHECKING:
     from .style_encoder import StyleEncoder
+
+    Encoder = StyleEncoder | CompiledEncoder
 
 LOADING = threading.RLock()
 """One model at a time: transformers changes torch's global state while it loads."""
@@ -31,15 +35,17 @@ class EncoderPool:
         """Whether its device and precision call for ONNX Runtime."""
         return prefers_compiled(self._device, asked_precision(self._precision))
 
-    def fastest(self, name_or_folder: str | Path) -> "StyleEncoder | CompiledEncoder":
+    def fastest(self, name_or_folder: str | Path) -> "Encoder":
         """As `load`, but on ONNX Runtime for LUSR weights on a CPU."""
         folder = locate(name_or_folder).resolve()
-        if folder not in self._compiled and self.compiles and (folder / ENCODER_FILE).is_file():
-            self._compiled[folder] = CompiledEncoder.open(folder, lambda: self.load(folder))
+        if folder not in self._compiled and self.compiles:
+            stored = StoredEncoder.open(folder)
+            self._compiled[folder] = CompiledEncoder(stored) if stored else None
         return self._compiled.get(folder) or self.load(name_or_folder)
 
     def load(self, name_or_folder: str | Path) -> "StyleEncoder":
         """An encoder for the weights in `name_or_folder`, with its own whitening and a network that may be shared."""
+        require("torch")
         from .style_encoder import StyleEncoder
         from .whitening import Whitening
 

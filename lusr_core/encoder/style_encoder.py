@@ -17,14 +17,13 @@ from ..prepared import PreparedDocument
 from . import weights
 from .adapters import add_lora, merged_copy
 from .batching import length_sorted_batches, padded, windows_of
-from .config import asked_precision
+from .config import MAX_TOKENS, asked_precision
 from .hardware import DTYPES, Precision, pick_device, pick_precision
 from .hub import locate
 from .publishing import Publishable
 from .weight_folders import ENCODER_PARTS, weight_folder
 from .whitening import Whitening
 
-_MAX_TOKENS = 512
 # Two cores are saturated by a few hundred tokens, so larger batches would only add padding.
 _CPU_TOKEN_BUDGET = 512
 _GPU_TOKEN_BUDGET = 16_384
@@ -167,8 +166,8 @@ class StyleEncoder(torch.nn.Module, Publishable):
     @property
     def max_tokens(self) -> int:
         """The most tokens that the model reads at once."""
-        positions = getattr(self.model.config, "max_position_embeddings", _MAX_TOKENS + 2) - 2
-        return int(min(_MAX_TOKENS, self.tokenizer.model_max_length, positions))
+        positions = getattr(self.model.config, "max_position_embeddings", MAX_TOKENS + 2) - 2
+        return int(min(MAX_TOKENS, self.tokenizer.model_max_length, positions))
 
     @property
     def device(self) -> torch.device:
@@ -181,12 +180,6 @@ class StyleEncoder(torch.nn.Module, Publishable):
         pooling = [torch.tensor(self.layers)] if self.layers else []
         whitening = [self.whitening.mean, self.whitening.matrix] if self.whitening else []
         return weights.digest([*self.model.parameters(), *pooling, *whitening])
-
-    @property
-    def state(self) -> object:
-        """Differs once the weights have been trained, edited or moved. It is quicker to get than their hash."""
-        whitening = [self.whitening.mean, self.whitening.matrix] if self.whitening else []
-        return self.precision, self.layers, weights.tensor_versions([*self.parameters(), *whitening])
 
     def forward(self, windows: Sequence[Reading], on_batch: Callable[[float], None] | None = None) -> torch.Tensor:
         """For training: the pooled layers' mean over all tokens of each of the `windows`. `on_batch` gets progress."""
@@ -308,6 +301,16 @@ class StyleEncoder(torch.nn.Module, Publishable):
         words = [torch.tensor([float(window.words) for window in windows]) for windows in documents]
         parts = pooled.split([len(windows) for windows in documents])
         return torch.stack([counts @ rows / counts.sum() for counts, rows in zip(words, parts, strict=True)])
+
+    def layer_means(self, sentences: Sequence[str], on_batch: Callable[[float], None] | None = None) -> np.ndarray:
+        """Layers x `sentences` x dimensions, with the embeddings as layer 0. `on_batch` gets the share done."""
+        sums = torch.zeros(self.model.config.num_hidden_layers + 1, len(sentences), self.dimensions)
+        counts = torch.zeros(len(sentences))
+        for batch in self.read_tokens(sentences, on_batch):
+            totals = (torch.stack(batch.layers).float() * batch.mask[..., None]).sum(dim=2)
+            sums.index_add_(1, batch.owners.cpu(), totals.cpu())
+            counts.index_add_(0, batch.owners.cpu(), batch.mask.sum(dim=1).float().cpu())
+        return (sums / counts[:, None]).numpy()
 
     def token_ids(self, texts: Sequence[str]) -> list[list[int]]:
         """The ids of each of the `texts`, whole and with no special tokens."""

@@ -17,7 +17,7 @@ FEW_SHOT_PARTS = (*ENCODER_PARTS, *REFERENCE_PARTS, "declining.json")
 CHANGE_PARTS = (*ENCODER_PARTS, *_with_tensors("change"), "calibration.json")
 ZERO_SHOT_PARTS = (
     *ENCODER_PARTS,
-    *_with_tensors("head", "ngrams", "tagger"),
+    *_with_tensors("evidence", "head", "ngrams", "tagger"),
     "fusion.json",
     "calibration.json",
     "fast/**/*",

@@ -1,7 +1,7 @@
 """Read, write and identify an encoder's weights."""
 
 import copy
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -88,11 +88,6 @@ def set_dropout(config: Any, dropout: float | None) -> None:
 def save_backbone(folder: Path, config: Any, tensors: dict[str, torch.Tensor]) -> None:
     config.save_pretrained(folder)
     write_tensors(folder / "model.safetensors", tensors)
-
-
-def tensor_versions(tensors: Iterable[torch.Tensor]) -> list[tuple[int, int]]:
-    """Changes when one of them is edited, moved or replaced."""
-    return [(tensor.data_ptr(), tensor._version) for tensor in tensors]
 
 
 def read_tensors(path: Path, expected: dict[str, torch.Tensor] | None = None) -> dict[str, torch.Tensor]:

@@ -1,87 +1,23 @@
 """How often each kind of text is flagged, with 95% intervals."""
 
 from collections.abc import Callable, Sequence
-from typing import Self
-
-from pydantic import BaseModel
 
 from ..datasets.corpus import LabelledText
 from ..datasets.rows import grouped
-from ..detect.results import Detection, Verdict
+from ..detect.results import Detection
 from ..text.screening import MIN_WORDS
 from ..text.windows import count_words
-from .marking import Marking, markings
-from .metrics import Estimate, rate_estimate
+from .evaluation import ErrorRates, Rate, Unscored
+from .marking import markings
+from .metrics import rate_estimate
 
 ALL = "all"
 
 _LENGTHS = {"under 150 words": 150, "150 to 299": 300, "300 to 599": 600, "600 to 1,499": 1500, "1,500 or more": 1e18}
 _LANGUAGES: dict[bool | str | None, str] = {True: "English", False: "not English", None: "not recorded"}
-# Among fewer texts, one flag would make a population the worst.
-_SMALLEST_WORST_POPULATION = 30
 _LONG_ENOUGH = 100
 
 Judged = tuple[LabelledText, Detection]
-
-
-class Rate(BaseModel):
-    """Percentages are of the texts that were scored."""
-
-    name: str
-    scored: int
-    not_scored: int
-    flagged: Estimate | None
-    likely_machine: Estimate | None
-    mixed: Estimate | None
-
-    @classmethod
-    def of(cls, name: str, results: Sequence[Detection]) -> Self:
-        verdicts = [result.verdict for result in results if result.score is not None]
-
-        def share(*counted: Verdict) -> Estimate | None:
-            return rate_estimate(sum(map(verdicts.count, counted)), len(verdicts)) if verdicts else None
-
-        return cls(
-            name=name,
-            scored=len(verdicts),
-            not_scored=len(results) - len(verdicts),
-            flagged=share(Verdict.LIKELY_MACHINE, Verdict.MIXED),
-            likely_machine=share(Verdict.LIKELY_MACHINE),
-            mixed=share(Verdict.MIXED),
-        )
-
-
-class Unscored(BaseModel):
-    name: str
-    texts: int
-    share: Estimate
-
-
-class ErrorRates(BaseModel):
-    """A list that has a total ends with it."""
-
-    false_alarms: dict[str, list[Rate]]
-    """Of human texts: by population, length and native language."""
-    caught: dict[str, list[Rate]]
-    """Of unedited machine texts: by source, generator and length."""
-    essays: list[Rate]
-    """Unedited machine essays, by source."""
-    edits: list[Rate]
-    """Every text labelled machine, by `variant`."""
-    half_generated: list[Rate]
-    partly_generated: list[Rate]
-    unscored: list[Unscored]
-    """Of texts over 50 words, by label."""
-    essays_and_emails: list[Rate] = []
-    """Unedited machine ones of 100 words or more, by source and domain. Version 2 has none of the lists from here."""
-    with_insert: list[Rate] = []
-    marking: list[Marking] = []
-
-    @property
-    def worst_population(self) -> Rate | None:
-        measured = [(each.flagged, each) for each in self.false_alarms["population"][:-1] if each.flagged]
-        sizeable = [pair for pair in measured if pair[1].scored >= _SMALLEST_WORST_POPULATION] or measured
-        return max(sizeable, key=lambda pair: pair[0])[1] if sizeable else None
 
 
 def error_rates(

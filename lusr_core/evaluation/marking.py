@@ -3,20 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from pydantic import BaseModel
-
 from ..datasets.corpus import LabelledText
 from ..datasets.rows import grouped
 from ..detect.results import Detection, Verdict
 from .drawn_texts import PartlyGenerated
-
-
-class Marking(BaseModel):
-    """Percentages of words, over all the documents. `likely_machine` marks every word, and no flag marks none."""
-
-    name: str
-    precision: float | None
-    recall: float | None
+from .evaluation import Marking
 
 
 def markings(kinds: Mapping[str, Sequence[tuple[LabelledText, Detection]]]) -> list[Marking]:

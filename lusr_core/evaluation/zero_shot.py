@@ -3,54 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from pydantic import BaseModel
-
 from ..datasets.corpus import LabelledText
 from ..detect.results import Detection
-from ..storage import StoredModel
-from .error_rates import ErrorRates
-from .metrics import Estimate, auroc_estimate, rate_estimate
-
-
-class GroupFigures(BaseModel):
-    """Counts and rates are of the texts that were scored."""
-
-    name: str
-    human: int
-    machine: int
-    not_scored: int
-    auroc: Estimate | None
-    auroc_1: Estimate | None
-    false_alarms: Estimate | None
-    caught: Estimate | None
-
-
-class Evaluation(StoredModel):
-    FORMAT = "lusr-evaluation"
-    VERSION = 3
-
-    corpus: str
-    limit: int | None
-    """The most texts drawn of each label in each source, if the figures are on a subset."""
-    by: str
-    calibration_hash: str
-    false_alarm_rate: float
-    overall: GroupFigures
-    groups: list[GroupFigures]
-    rates: ErrorRates | None = None
-    """Version 1 has none."""
-    sources: list[str] | None = None
-    """The only ones taken from the corpus, if it was narrowed."""
-    weights_hash: str | None = None
-    twin: str | None = None
-    """How the measured weights differ from those whose card shows this record."""
-    note: str | None = None
-    """What a reader must know of the texts, such as their generators and dates."""
-
-    @property
-    def worst_false_alarms(self) -> GroupFigures | None:
-        measured = [(group.false_alarms.value, group) for group in self.groups if group.false_alarms]
-        return max(measured, key=lambda pair: pair[0])[1] if measured else None
+from .evaluation import GroupFigures
+from .metrics import auroc_estimate, rate_estimate
 
 
 def summarise(

@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from ..detect.calibration import Calibration
 from ..detect.detector import ZeroShotDetector
 from ..detect.results import Verdict
 from ..documents import Document
+from ..encoder.compiled import MeaningEncoder
 from ..errors import InputError
 from ..groups.results import Membership
 from ..groups.search import memberships
@@ -27,9 +27,6 @@ from ..writers.letter_habits import LetterHabits
 from . import projection
 from .map_reference import SEMANTIC, STYLE, MapReference
 from .names import distinct_names
-
-if TYPE_CHECKING:
-    from ..encoder.embedders import SentenceEmbedder
 
 MAX_TEXTS = 2000
 UPLOADED = "Your documents"
@@ -182,8 +179,5 @@ class Mapper:
         return TextMap(points, vectors, projection.pca(vectors, dimensions), space, "PCA")
 
     @cached_property
-    def _semantic(self) -> "SentenceEmbedder":
-        from ..encoder.embedders import SentenceEmbedder
-        from ..encoder.hardware import pick_device
-
-        return SentenceEmbedder(self._reference.record.semantic_model, pick_device(str(self._matcher.embedder.device)))
+    def _semantic(self) -> MeaningEncoder:
+        return MeaningEncoder.open(self._reference.record.semantic_model)

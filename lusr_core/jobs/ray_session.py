@@ -6,10 +6,10 @@ import secrets
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from unittest import mock
 
 from ..errors import InputError
+from ..extras import require
 
 _QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal")}
 # Despite its name, this keeps every socket on loopback on Linux too.
@@ -21,8 +21,7 @@ _OBJECT_STORE_BYTES = 2**28
 @contextmanager
 def ray_session(address: str | None = None) -> Iterator[None]:
     """Within a program that has started Ray itself, this uses that one and leaves it running."""
-    if not find_spec("ray"):
-        raise InputError('--engine ray needs Ray. In LUSR\'s folder, run: pip install ".[ray]"')
+    require("ray")
     if "ray" in sys.modules and sys.modules["ray"].is_initialized():
         yield
         return

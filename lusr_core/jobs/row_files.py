@@ -12,6 +12,7 @@ from typing import IO, Any, get_args, get_origin, get_type_hints
 import numpy as np
 
 from ..detect.results import Detection
+from ..extras import require
 from .tasks import Embedding
 
 Row = dict[str, Any]
@@ -39,7 +40,10 @@ def is_table(path: Path) -> bool:
 
 def opening(path: Path) -> bytes:
     """How a file in the format that the suffix names starts."""
-    return b"PAR1" if path.suffix.lower() == ".parquet" else rb'\{"id": ' if is_table(path) else b"\x93NUMPY"
+    if path.suffix.lower() == ".parquet":
+        require("pyarrow")  # now, and not once every row has been scored
+        return b"PAR1"
+    return rb'\{"id": ' if is_table(path) else b"\x93NUMPY"
 
 
 def publish(lines: Iterable[bytes], count: int, suffix: str, file: IO[bytes]) -> None:

@@ -20,6 +20,7 @@ from ..documents.json_lines import looks_like_json_lines
 from ..documents.reader import STANDARD_INPUT
 from ..documents.records import is_of_the_writer, record_document
 from ..errors import InputError
+from ..extras import require
 
 # Room for the longest text with every character escaped.
 MAX_LINE_BYTES = 12 * limits.MAX_CHARACTERS
@@ -127,6 +128,7 @@ def _row_document(row: Mapping[str, Any], place: str, text_column: str | None, a
 
 
 def _parquet(path: str, name: str, text_column: str | None, author_column: str | None) -> Iterator[Document]:
+    require("pyarrow")
     import pyarrow as pa
     import pyarrow.parquet as pq
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..documents.document import Document
 from ..encoder.batching import encoding_groups
-from ..encoder.compiled import CompiledEncoder, HoldsEncoder
+from ..encoder.compiled import CompiledEncoder
 from ..encoder.config import Precision
 from ..encoder.hub import locate
 from ..encoder.pool import EncoderPool
@@ -43,7 +43,7 @@ _WEAK_SHARE, _CLEAR_SHARE = 0.05, 0.01
 Support = Sequence[SupportSet] | SupportSet | Mapping[str, Texts]
 
 
-class FewShotDetector(HoldsEncoder, Publishable):
+class FewShotDetector(Publishable):
     """Says which set of known texts a text most resembles. It holds no sets itself, so one can serve many people.
 
     Args:
@@ -91,7 +91,7 @@ class FewShotDetector(HoldsEncoder, Publishable):
     def save_pretrained(self, folder: str | Path) -> None:
         """Write the encoder and any reference vectors to `folder`, for `from_pretrained`."""
         with weight_folder(folder, *FEW_SHOT_PARTS).writing() as new:
-            self.encoder.save_pretrained(new)
+            self.embedder.save_pretrained(new)
             if self.reference:
                 self.reference.save(new)
             if self.declining:

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from ..calibration.binding import CALIBRATION_FILE
 from ..detect.calibration import Calibration
-from ..detect.shipped import shipped_folder
-from ..evaluation.zero_shot import Evaluation
+from ..evaluation.evaluation import Evaluation
 from ..locations import RESULTS, SENTENCE_WEIGHTS
 from ..text.shares import share
 from .figures import evaluation_tables
@@ -17,9 +16,8 @@ from .templates import render
 
 
 def about_html(folder: Path, calibration: Calibration, rate: float) -> str:
-    """`folder` holds the weights that the app was started with. A calibration of other shipped weights brings those."""
-    shipped = shipped_folder(calibration.weights_hash)
-    recorded = recorded_evaluations(folder, calibration) or recorded_evaluations(shipped or folder, calibration)
+    """`folder` holds the weights that the app was started with."""
+    recorded = recorded_evaluations(folder, calibration)
     evaluations = {name: each for name, each in recorded.items() if each.false_alarm_rate == rate}
     is_default = calibration.hash == Calibration.load(SENTENCE_WEIGHTS / CALIBRATION_FILE).hash
     return render(

@@ -8,8 +8,7 @@ from .tables import Row
 
 if TYPE_CHECKING:
     from ..evaluation.benchmark import Benchmark
-    from ..evaluation.error_rates import ErrorRates, Rate
-    from ..evaluation.zero_shot import Evaluation
+    from ..evaluation.evaluation import ErrorRates, Evaluation, Rate
     from ..research.association import Association
 
 

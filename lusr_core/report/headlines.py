@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..detect.calibration import Calibration
-from ..evaluation.error_rates import ErrorRates
+from ..evaluation.evaluation import ErrorRates, Evaluation
 from ..evaluation.metrics import Estimate
-from ..evaluation.zero_shot import Evaluation
 
 EVALUATIONS_FOLDER = "evaluations"
 

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from ..calibration.binding import CALIBRATION_FILE
 from ..changes.calibration import ChangeCalibration
-from ..changes.head import CHANGE_CONFIG_FILE, ChangeConfig
+from ..changes.layout import CHANGE_CONFIG_FILE, ChangeConfig
 from ..detect.calibration import Calibration
+from ..encoder.config import ENCODER_FILE, EncoderConfig
 from ..encoder.weight_folders import CARD_OPENING
-from ..encoder.weights import ENCODER_FILE, EncoderConfig
 from ..evaluation.benchmark import Benchmark
 from ..match.reference_humans import REFERENCE_FILE, ReferenceRecord
 from ..signals.fusion import FAST_FOLDER, FUSION_FILE
 from ..signals.ngram_experts import NGRAM_CONFIG_FILE
-from ..signals.tagger_files import TAGGER_CONFIG_FILE, TaggerConfig
+from ..signals.tagger_files import TAGGER_CONFIG_FILE, TaggerConfig, holds_shared_encoder
 from ..storage import OutputFile
 from ..training.record import (
     FITTING_FILE,
@@ -45,7 +45,7 @@ def write_model_card(folder: Path, home: Path | None = None) -> None:
     card = render(
         "sentence_card.md" if by_sentence else "model_card.md",
         encoder=None if by_sentence else EncoderConfig.load(folder / ENCODER_FILE),
-        tagger=TaggerConfig.load(folder / TAGGER_CONFIG_FILE) if (folder / FUSION_FILE).is_file() else None,
+        tagger=_tagger(folder) if (folder / FUSION_FILE).is_file() else None,
         fittings=[(record, _settings(record)) for record in map(FittingRecord.load, fittings)],
         training=training,
         settings=_settings(training) if training else [],
@@ -56,6 +56,13 @@ def write_model_card(folder: Path, home: Path | None = None) -> None:
         tables=evaluation_tables,
     )
     card_file(folder).write_text(card)
+
+
+def _tagger(folder: Path) -> dict[str, object]:
+    if not holds_shared_encoder(folder):
+        return TaggerConfig.load(folder / TAGGER_CONFIG_FILE).model_dump()
+    encoder = EncoderConfig.load(folder / ENCODER_FILE)
+    return {"backbone": encoder.backbone, "layers": encoder.layers and max(encoder.layers)}
 
 
 def write_style_card(folder: Path, weights_hash: str) -> None:

@@ -8,8 +8,6 @@ from ..calibration.conformal import texts_needed
 from ..changes.results import StyleChanges
 from ..detect.calibration import RUNS_FROM_WORDS, Calibration, texts_needed_for_runs
 from ..detect.results import Detection, Verdict
-from ..detect.shipped import shipped_folder
-from ..locations import DETECTOR_WEIGHTS
 from ..match.results import Likeness, Match
 from ..text import warnings
 from ..text.own_words import Borrowed
@@ -160,16 +158,7 @@ def calibration_notes(calibration: Calibration) -> list[str]:
         notes.append(
             f"A single passage cannot raise a flag yet: that needs {needed:,} texts of {RUNS_FROM_WORDS} words or more."
         )
-    return notes + earlier_model_notes(calibration)
-
-
-def earlier_model_notes(calibration: Calibration) -> list[str]:
-    if shipped_folder(calibration.weights_hash) != DETECTOR_WEIGHTS:
-        return []
-    return [
-        "This calibration was made with LUSR's earlier detector, so that one judges. It misses most text by current "
-        "models. To use the default detector, calibrate again from your essays."
-    ]
+    return notes
 
 
 def refit_notes(refit: "Refit") -> list[str]:

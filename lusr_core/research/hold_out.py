@@ -3,8 +3,6 @@
 import random
 import shutil
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +11,8 @@ from pydantic import Field, PositiveInt, ValidationError
 from ..datasets.corpus import LabelledText, read_corpus
 from ..datasets.rows import grouped
 from ..detect.detector import ZeroShotDetector
-from ..encoder.config import asked_precision
-from ..encoder.host import thread_count
 from ..errors import InputError
 from ..prepared import PreparedDocument
-from ..signals.compiled import CompiledDetector, prefers_compiled
 from ..storage import StoredModel, describe_invalid
 from ..text.screening import MIN_WORDS
 from ..training.deepsvdd import train_detector
@@ -93,7 +88,7 @@ class HoldOut:
         if not (folder / _SCORES_FILE).is_file():
             self.announce(f"Training {folder}")
             train_detector(recipe, self.data, folder, device=self.device)
-            scorer = _scorer(folder / "weights", self.device)
+            scorer = ZeroShotDetector.from_pretrained(folder / "weights", device=self.device).raw_scores
             FoldScores(settings=settings, **self._score(scorer, recipe, fold)).save(folder / _SCORES_FILE)
             for checkpoint in folder.glob("checkpoint-*"):
                 shutil.rmtree(checkpoint)
@@ -128,18 +123,6 @@ class HoldOut:
             "human": {source: found for source, rows in humans.items() if (found := scores(rows))},
             "machine": {kind: found for kind, rows in machines.items() if (found := scores(rows))},
         }
-
-
-def _scorer(weights: Path, device: str | None) -> _ScoreWindows:
-    """On a CPU, scoring with torch would take nearly as long as a short run's training."""
-    if not (prefers_compiled(device, asked_precision(None)) and (compiled := CompiledDetector.open(weights))):
-        return ZeroShotDetector.from_pretrained(weights, device=device).raw_scores
-
-    def scores(windows: list[str]) -> list[float]:
-        with ThreadPoolExecutor(thread_count()) as pool:
-            return list(pool.map(compiled.score, windows, repeat(compiled.precision)))
-
-    return scores
 
 
 def _windows(rows: list[LabelledText], limit: int) -> list[str]:

@@ -2,22 +2,24 @@
 
 import random
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import islice, product
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
-from ..encoder.style_encoder import StyleEncoder
 from ..errors import InputError
 from ..evaluation.benchmark import BenchmarkEntry, Figures
 from ..evaluation.metrics import Estimate, bootstrap_mean
 from ..text.markers import MARKERS, Marker, has_marker
 from ..text.normalise import normalise
 from ..text.windows import count_words
+
+if TYPE_CHECKING:
+    from ..encoder.pool import Encoder
 
 FEWEST_EXAMPLES = 6
 DEFAULT_SENTENCES = 700
@@ -57,9 +59,9 @@ class Probes:
             f" Too few have or lack: {left_out}." if left_out else ""
         )
 
-    def measure(self, name: str, encoder: StyleEncoder, on_share: Callable[[float], None]) -> list[BenchmarkEntry]:
+    def measure(self, name: str, encoder: "Encoder", on_share: Callable[[float], None]) -> list[BenchmarkEntry]:
         """The encoder's positive-class F1 by marker and layer, and the same for its control with shuffled labels."""
-        layers = layer_vectors(encoder, self.sentences, lambda share: on_share(_ENCODING_SHARE * share))
+        layers = encoder.layer_means(self.sentences, lambda share: on_share(_ENCODING_SHARE * share))
         order = np.random.default_rng(0).permutation(len(self.sentences))
         true: Figures = {marker: {} for marker in self.labels}
         control: Figures = {marker: {} for marker in self.labels}
@@ -72,17 +74,6 @@ class Probes:
             BenchmarkEntry(name=label, model=name, weights_hash=encoder.weights_hash, figures=figures)
             for label, figures in ((name, true), (f"{name}, shuffled labels", control))
         ]
-
-
-def layer_vectors(encoder: StyleEncoder, sentences: Sequence[str], on_batch: Callable[[float], None]) -> np.ndarray:
-    """Layers x sentences x dimensions: the mean over tokens. Layer 0 is the embeddings."""
-    sums = torch.zeros(encoder.model.config.num_hidden_layers + 1, len(sentences), encoder.dimensions)
-    counts = torch.zeros(len(sentences))
-    for batch in encoder.read_tokens(sentences, on_batch):
-        totals = (torch.stack(batch.layers).float() * batch.mask[..., None]).sum(dim=2)
-        sums.index_add_(1, batch.owners.cpu(), totals.cpu())
-        counts.index_add_(0, batch.owners.cpu(), batch.mask.sum(dim=1).float().cpu())
-    return (sums / counts[:, None]).numpy()
 
 
 def probe_f1(vectors: np.ndarray, labels: np.ndarray) -> Estimate:

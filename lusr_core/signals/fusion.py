@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from ..encoder.config import Precision
+from ..encoder.stored_encoder import copy_files
 from ..errors import WeightsError
 from ..prepared import PreparedDocument
 from ..storage import StoredModel
@@ -20,7 +21,7 @@ from .families import PerFamily
 from .interface import OnBatch, Passage, scored_passages
 from .ngram_experts import NgramExperts
 from .reading_ahead import ahead_of_use
-from .tagger_files import TAGGER_CONFIG_FILE, TAGGER_FILE
+from .tagger_files import tagger_files
 
 if TYPE_CHECKING:
     from .tagger import SentenceTagger
@@ -104,7 +105,7 @@ class FusedSignal:
         self.phrases = self.experts.phrases
         self.back_end = tagger.back_end.name
         settings = self.experts.digest + self.config.model_dump_json()
-        self.fingerprint = _fingerprint(settings.encode() + (folder / TAGGER_FILE).read_bytes())
+        self.fingerprint = _fingerprint(settings.encode() + tagger_files(folder)[0].read_bytes())
 
     @classmethod
     def load(cls, folder: Path, device: str | None = None, precision: Precision | None = None) -> Self:
@@ -154,8 +155,7 @@ class FusedSignal:
 def assemble(folder: Path, config: FusionConfig, ngrams: Path, tagger: Path) -> None:
     """Write a fused signal's folder. The `ngrams` folder comes whole, since it is the fast detector too."""
     shutil.copytree(ngrams, folder / FAST_FOLDER, dirs_exist_ok=True, copy_function=shutil.copyfile)
-    for name in (TAGGER_CONFIG_FILE, TAGGER_FILE):
-        shutil.copyfile(tagger / name, folder / name)
+    copy_files(tagger_files(tagger), tagger, folder)
     config.save(folder / FUSION_FILE)
 
 

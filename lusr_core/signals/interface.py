@@ -50,7 +50,7 @@ class Signal(Protocol):
 
 
 def scored_passages(text: str, windows: Sequence["Window"], scores: Iterable[float]) -> list[Passage]:
-    """The `windows` of a prepared document's `text`, each with its score."""
+    """The `windows` of a prepared document's `text`, each with its own of the `scores`."""
     return [
         Passage(window.start, window.end, text[window.start : window.end], window.words, round(score, SCORE_DECIMALS))
         for window, score in zip(windows, scores, strict=True)

@@ -1,6 +1,6 @@
 """The DeepSVDD signal in torch: how close each window lies to the centre of machine text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Self
@@ -57,12 +57,7 @@ class SphereSignal:
     @property
     def fingerprint(self) -> str:
         """A hash of the weights as they are now."""
-        return digest(self.tensors)
-
-    @property
-    def tensors(self) -> Sequence[torch.Tensor]:
-        """Every weight that a score depends on."""
-        return [*self.encoder.parameters(), *self.head.parameters(), *self.head.buffers()]
+        return digest([*self.encoder.parameters(), *self.head.parameters(), *self.head.buffers()])
 
     @property
     def back_end(self) -> str:

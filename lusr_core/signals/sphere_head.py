@@ -4,22 +4,10 @@ from pathlib import Path
 from typing import Self
 
 import torch
-from pydantic import PositiveInt
 from torch.nn.functional import normalize
 
 from ..encoder.weights import read_tensors, write_tensors
-from ..errors import WeightsError
-from ..storage import StoredModel
-from .sphere_weights import HEAD_CONFIG_FILE as HEAD_CONFIG_FILE
-from .sphere_weights import HEAD_FILE as HEAD_FILE
-
-
-class HeadConfig(StoredModel):
-    FORMAT = "lusr-deepsvdd-head"
-    ERROR = WeightsError
-
-    encoder_hash: str
-    projection: PositiveInt | None
+from .sphere_files import HEAD_CONFIG_FILE, HEAD_FILE, HeadConfig
 
 
 class SphereHead(torch.nn.Module):
@@ -67,9 +55,6 @@ class SphereHead(torch.nn.Module):
 
     @classmethod
     def load(cls, folder: Path, dimensions: int, encoder_hash: str) -> Self:
-        config = HeadConfig.load(folder / HEAD_CONFIG_FILE)
-        if config.encoder_hash != encoder_hash:
-            raise WeightsError(f"The detector head in {folder} was made for another encoder.")
-        head = cls(dimensions, config.projection)
+        head = cls(dimensions, HeadConfig.for_encoder(folder, encoder_hash).projection)
         head.load_state_dict(read_tensors(folder / HEAD_FILE, expected=head.state_dict()))
         return head.eval()

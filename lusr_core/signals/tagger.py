@@ -1,90 +1,117 @@
-"""The sentence tagger in use: from a window's sentences to their evidence, on ONNX Runtime or on torch."""
+"""A tagger in use: from a window's sentences to their evidence, by the mean of their tokens' states."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
-from safetensors.numpy import load
 from tokenizers import Tokenizer
 
+from ..encoder.arrays import read_arrays
+from ..encoder.checkpoint import Checkpoint
+from ..encoder.compiled import CompiledEncoder
 from ..encoder.config import Precision
 from ..encoder.host import thread_count
-from ..encoder.onnx.cache import CacheEntry, Parts, cache_key
-from ..encoder.onnx.network import prefers_compiled
-from ..encoder.onnx.runtime import GRAPH_PARTS, RUNTIME_VERSION, TABLE_PART, TOKENIZER_PART, Session
+from ..encoder.hub import locate
+from ..encoder.onnx.network import Network, prefers_compiled
+from ..encoder.onnx.runtime import GRAPH_STYLE
+from ..encoder.stored_encoder import StoredEncoder
+from ..extras import require
+from .evidence_head import EvidenceHead
 from .families import FAMILIES
-from .tagger_files import TAGGER_CONFIG_FILE, TAGGER_FILE, TAGGER_OUTPUT
+from .tagger_files import MOST_TOKENS, TAGGER_CONFIG_FILE, TAGGER_FILE, TaggerConfig, holds_shared_encoder
 
-# Raise this whenever a build would give other parts.
-_COMPILED_VERSION = 1
+_WINDOWS_ON_TORCH = 32
+_NORM_EPSILON = 1e-5
 
 
-class TaggerBackEnd(Protocol):
+@dataclass(frozen=True)
+class BackEnd:
     name: str
-    windows_a_call: int
-    tokenizer: bytes
+    tokenizer: Tokenizer
+    read: Callable[[Sequence[Sequence[int]]], list[np.ndarray]]
+    """For each row of token ids, the tokens' states."""
+    in_batches: bool = False
 
     @property
-    def threads(self) -> int: ...
+    def threads(self) -> int:
+        return 1 if self.in_batches else thread_count()
 
-    def read(self, rows: Sequence[Sequence[int]]) -> list[np.ndarray]:
-        """For each row of token ids, tokens x families."""
+    @property
+    def windows_a_call(self) -> int:
+        return _WINDOWS_ON_TORCH if self.in_batches else 1
 
 
+@dataclass(frozen=True)
 class SentenceTagger:
-    def __init__(self, back_end: TaggerBackEnd) -> None:
-        self.back_end = back_end
-        self._tokenizer = Tokenizer.from_buffer(back_end.tokenizer)
-        self._tokenizer.encode_special_tokens = True  # "<s>" in an essay is three characters
+    back_end: BackEnd
+    head: EvidenceHead
+    norms_tokens: bool = False
 
     @classmethod
     def load(cls, folder: Path, device: str | None = None, precision: Precision | None = None) -> "SentenceTagger":
-        if prefers_compiled(device, precision):
-            return cls(CompiledTagger(folder))
-
-        from .tagger_network import TorchTagger
-
-        return cls(TorchTagger(folder, device, precision))
+        """The shared encoder, or a small tagger that was tuned in full."""
+        compiles = prefers_compiled(device, precision)
+        if holds_shared_encoder(folder):
+            head, stored = EvidenceHead.load(folder), StoredEncoder.open(folder) if compiles else None
+            return cls(
+                _on_onnx(CompiledEncoder(stored).network) if stored else _on_torch(folder, device, precision), head
+            )
+        config, tuned = TaggerConfig.load(folder / TAGGER_CONFIG_FILE), read_arrays(folder / TAGGER_FILE)
+        if compiles and (backbone := Checkpoint.of_backbone(locate(config.backbone), (config.layers,))):
+            back_end = _on_onnx(Network(_tuned(backbone, config, folder), max_tokens=MOST_TOKENS))
+        else:
+            back_end = _on_torch(folder, device, precision)
+        return cls(back_end, EvidenceHead(tuned["head.weight"].T.astype("f"), tuned["head.bias"], None), True)
 
     def evidence(self, windows: Sequence[Sequence[str]]) -> list[np.ndarray]:
-        """For each window of sentences, sentences x families: the mean of their tokens' log-odds."""
-        encoded = (self._tokenizer.encode(" ".join(each).encode(errors="replace").decode()) for each in windows)
-        pieces = [[whole, *whole.overflowing] for whole in encoded]
+        """For each window of sentences, sentences x families."""
+        texts = (" ".join(each).encode(errors="replace").decode() for each in windows)
+        pieces = [[whole, *whole.overflowing] for whole in map(self.back_end.tokenizer.encode, texts)]
         read = iter(self.back_end.read([piece.ids for own in pieces for piece in own]))
         found = []
         for sentences, own in zip(windows, pieces, strict=True):
             is_text = ~np.concatenate([piece.special_tokens_mask for piece in own]).astype(bool)
             ends = np.array([end for piece in own for _, end in piece.offsets])[is_text]
             places = np.searchsorted(list(accumulate(len(sentence) + 1 for sentence in sentences)), ends, "right")
-            totals = np.zeros((len(sentences), len(FAMILIES)))
-            np.add.at(totals, places, np.concatenate([next(read) for _ in own])[is_text])
-            found.append(totals / np.bincount(places, minlength=len(sentences)).clip(1)[:, None])
+            states = np.concatenate([next(read) for _ in own])[is_text]
+            if self.norms_tokens:
+                states = (states - states.mean(1, keepdims=True)) / np.sqrt(
+                    states.var(1, keepdims=True) + _NORM_EPSILON
+                )
+            members = (places == np.arange(len(sentences))[:, None]).astype("f")
+            found.append(self.head.evidence(np.einsum("st,td->sd", members / members.sum(1)[:, None].clip(1), states)))
         return found
 
 
-class CompiledTagger:
-    """Compiled on first use, and then read from the cache without torch. One window a run needs no padding."""
+def _tuned(backbone: Checkpoint, config: TaggerConfig, folder: Path) -> Checkpoint:
+    config.check_embeddings(backbone.digest(prefix="embeddings."), folder)
+    layers = {name: tensor.shape for name, tensor in backbone.pretrained.items() if name.startswith("encoder.")}
+    head = {"head.weight": (len(FAMILIES), backbone.dimensions), "head.bias": (len(FAMILIES),)}
+    arrays = read_arrays(folder / TAGGER_FILE, {f"model.{name}": shape for name, shape in layers.items()} | head)
+    return replace(backbone, trained={name: arrays[f"model.{name}"] for name in layers})
 
-    name = "ONNX Runtime, cpu, fp32"
-    windows_a_call = 1
 
-    def __init__(self, folder: Path) -> None:
-        def build() -> Parts:
-            from .tagger_network import TaggerNetwork
+def _on_onnx(network: Network) -> BackEnd:
+    """One window a run needs no padding."""
+    return BackEnd(network.name, network.tokenizer, lambda rows: [network.run(row, [GRAPH_STYLE])[0] for row in rows])
 
-            return TaggerNetwork.load(folder).compiled()
 
-        files = filter(Path.is_file, [folder / TAGGER_CONFIG_FILE, folder / TAGGER_FILE])
-        entry = CacheEntry(cache_key(files, "tagger", str(_COMPILED_VERSION), RUNTIME_VERSION), build)
-        self.tokenizer = entry.read(TOKENIZER_PART)
-        self._table = load(entry.read(TABLE_PART))["table"]
-        self._session = Session(entry.read(GRAPH_PARTS["fp32"]))
+def _on_torch(folder: Path, device: str | None, precision: Precision | None) -> BackEnd:
+    require("torch")
+    from .tagger_network import load_on_torch
 
-    @property
-    def threads(self) -> int:
-        return thread_count()
+    encoder, most_tokens = load_on_torch(folder, device, precision)
+    tokenizer = Tokenizer.from_str(encoder.tokenizer.backend_tokenizer.to_str())
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(most_tokens)
+    tokenizer.encode_special_tokens = True
 
-    def read(self, rows: Sequence[Sequence[int]]) -> list[np.ndarray]:
-        return [self._session.run(self._table[list(row)], [TAGGER_OUTPUT])[0] for row in rows]
+    def read(rows: Sequence[Sequence[int]]) -> list[np.ndarray]:
+        states: dict[int, np.ndarray] = {}
+        for batch in encoder.read_ids(list(map(list, rows)), range(len(rows))):
+            states.update(zip(batch.owners.tolist(), batch.style.cpu().numpy(), strict=True))
+        return [states[place][: len(row)] for place, row in enumerate(rows)]
+
+    return BackEnd(f"torch, {encoder.device.type}, {encoder.precision}", tokenizer, read, in_batches=True)

@@ -1,12 +1,12 @@
 """Train an adapter over frozen layers that multiply in int8, forward and backward. It suits a CPU without bf16."""
 
-from importlib.resources import files
 from types import MethodType
 from typing import Any
 
 import torch
 from peft.tuners.lora import LoraLayer
 
+from ..encoder.onnx.compiling import sample_windows
 from ..encoder.style_encoder import StyleEncoder
 
 _LEAST = 1e-12
@@ -75,7 +75,7 @@ def round_frozen_layers(encoder: StyleEncoder) -> None:
         for layer in samples
     ]
     with torch.no_grad():
-        encoder(files("lusr_core.encoder.onnx").joinpath("sample.txt").read_text(encoding="utf-8").splitlines())
+        encoder(sample_windows())
         for hook, (layer, sample) in zip(hooks, samples.items(), strict=True):
             hook.remove()
             if sample:

@@ -139,7 +139,7 @@ def _read_file(file: Path, modified: int, by_author: bool) -> list[SentenceText]
     """`modified` only tells the cache that the file has changed."""
     if by_author:
         rows = [
-            LabelledText(label="human", **row.model_dump() | {"text": without_quoted_lines(row.text)})
+            LabelledText.model_validate(row.model_dump() | {"label": "human", "text": without_quoted_lines(row.text)})
             for row in read_authors([file], "train")
         ]
     elif "labels" in first_line(file):

@@ -14,11 +14,13 @@ from tqdm.auto import tqdm
 from ..changes.calibration import DEFAULT_BOUNDARY_RATE, ChangeCalibration
 from ..changes.detector import StyleChangeDetector, mark_peaks
 from ..changes.hands import likeness_features
+from ..changes.head import ChangeHead
 from ..changes.stretch_readers import StretchReaders
 from ..changes.stretch_weights import Layer, StretchWeights
 from ..changes.stretches import compare_sides, gap_features
 from ..encoder.hub import locate
 from ..encoder.pool import EncoderPool
+from ..encoder.style_encoder import StyleEncoder
 from .change_recipes import StretchRecipe, StretchSettings
 from .prose_corpora import check_kinds, read_prose
 from .prose_sampler import Example, ProseSampler
@@ -45,12 +47,14 @@ def fit_stretches(recipe: StretchRecipe, data: Path, weights: Path, device: str 
         tqdm.write(f"Changes found, %, {name}: {found_by_kind(own, examples, kinds)}")
     hidden, output = fit_network(features, examples, settings)
     likeness, alike_above = _fit_likeness(recipe, sampler, readers)
-    detector.head.stretches = StretchWeights(
+    first_stage = locate(settings.first_stage)
+    encoder = StyleEncoder.from_pretrained(first_stage, device="cpu")
+    head = ChangeHead.load(first_stage, encoder.dimensions, encoder.weights_hash)
+    head.stretches = StretchWeights(
         readers_hash=readers.hash, hidden=hidden, output=output, likeness=likeness, alike_above=alike_above
     )
-    detector.calibration = None
-    detector.save_pretrained(weights)
-    copy_training_record(locate(settings.first_stage), weights)
+    StyleChangeDetector(encoder, head).save_pretrained(weights)
+    copy_training_record(first_stage, weights)
     minutes = round((time.monotonic() - started) / 60, 1)
     FittingRecord(recipe=recipe.as_record(), minutes=minutes, sources=sampler.sources).save(weights / FITTING_FILE)
 

@@ -11,10 +11,10 @@ import numpy as np
 from scipy import sparse
 
 from ..documents.document import Document
-from ..encoder.compiled import CompiledEncoder, HoldsEncoder
+from ..encoder.compiled import CompiledEncoder
 from ..encoder.pool import EncoderPool
 from ..errors import CalibrationError, WeightsError
-from ..locations import ASSETS, FIRST_STYLE_WEIGHTS, STYLE_WEIGHTS
+from ..locations import ASSETS, STYLE_WEIGHTS
 from ..prepared import Text, Texts, prepare
 from ..text.own_words import Phrase
 from ..text.screening import reason_not_scored
@@ -27,8 +27,6 @@ if TYPE_CHECKING:
     from ..encoder.style_encoder import StyleEncoder
 
 WRITER_BASELINE = ASSETS / "baseline"
-FIRST_BASELINE = FIRST_STYLE_WEIGHTS / "baseline"
-"""That of release 0.1.0, for callers who bring its style weights."""
 CALIBRATION_FILE, HABITS_FILE = "calibration.json", "habits.safetensors"
 SHORTEST_TEXT = 100
 FEWEST_KNOWN_WORDS = 300
@@ -72,7 +70,7 @@ class Comparison:
         return replace(self, standing=standing, threshold=threshold, class_allowance=round(allowance, _DECIMALS))
 
 
-class WriterBaseline(HoldsEncoder):
+class WriterBaseline:
     """Says whether a text is unusually far from its writer's known work.
 
     Args:
@@ -115,15 +113,11 @@ class WriterBaseline(HoldsEncoder):
         Args:
             folder: Holds its calibration and letter habits. By default, the shipped one.
             encoder: The style weights that it was calibrated for. Without them, the shipped ones are loaded.
-                A baseline of release 0.1.0 gets that release's weights, in place of today's shipped ones.
             device: Where to load those. By default, CUDA if present, or else the CPU.
         """
-        given = _shipped_weights(encoder.weights_hash) if encoder else None
-        folder = Path(folder or (FIRST_BASELINE if given == FIRST_STYLE_WEIGHTS else WRITER_BASELINE))
+        folder = Path(folder or WRITER_BASELINE)
         calibration, habits = WriterCalibration.load(folder / CALIBRATION_FILE), LetterHabits.load(folder / HABITS_FILE)
-        weights = _shipped_weights(calibration.style_weights_hash) or STYLE_WEIGHTS
-        if encoder is None or given not in (None, weights):
-            encoder = EncoderPool(device).fastest(weights)
+        encoder = encoder or EncoderPool(device).fastest(STYLE_WEIGHTS)
         cohort = Cohort.load(folder / COHORT_FILE) if calibration.cohort_hash else None
         return cls(encoder, habits, calibration, cohort)
 
@@ -232,13 +226,6 @@ def _distinct(new: np.ndarray, known: Sequence[np.ndarray]) -> list[int]:
             kept.append(index)
             seen |= phrases
     return kept
-
-
-def _shipped_weights(weights_hash: str) -> Path | None:
-    for baseline, weights in ((WRITER_BASELINE, STYLE_WEIGHTS), (FIRST_BASELINE, FIRST_STYLE_WEIGHTS)):
-        if WriterCalibration.load(baseline / CALIBRATION_FILE).style_weights_hash == weights_hash:
-            return weights
-    return None
 
 
 def _too_little(words: int, unused: int) -> str:

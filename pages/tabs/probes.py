@@ -101,7 +101,7 @@ def _own(examiner: Examiner) -> None:
             on_share(0)  # `read` does not pass a cancel on
             sentences = (sentence for each in documents for sentence in PreparedDocument(each.text).sentence_texts)
             probes = Probes(sentences, DEFAULT_SENTENCES)
-            entries = probes.measure("Style weights", examiner.matcher.encoder, on_share)
+            entries = probes.measure("Style weights", examiner.matcher.embedder, on_share)
         except InputError as error:
             return nothing | {notice: notice_html(*lines, str(error))}
         except Cancelled:

@@ -61,7 +61,7 @@ def test_pan_s_lines_are_read_by_the_head_alone(detector, tiny_change_weights):
 
 
 def test_the_encoder_and_head_are_the_whole_model(detector):
-    rebuilt = StyleChangeDetector(detector.encoder, detector.head, detector.calibration)
+    rebuilt = StyleChangeDetector(detector.model.encoder, detector.model.head, detector.calibration)
     assert rebuilt.detect(THERE_AND_BACK).boundaries == detector.detect(THERE_AND_BACK).boundaries
 
 

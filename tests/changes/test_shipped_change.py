@@ -46,11 +46,11 @@ def test_the_weights_are_small_and_come_from_the_cpu_recipe(pytestconfig):
     assert FittingRecord.load(CHANGE_WEIGHTS / "fitting.json").recipe == second.as_record()
 
 
-def test_a_released_calibration_is_read_with_the_released_weights(lusr, tmp_path):
-    own = shutil.copy(FIRST_CHANGE_WEIGHTS / "calibration.json", tmp_path / "school.json")
-    assert StyleChangeDetector.from_pretrained(calibration=own).weights_hash == "6d13170c9308f85f"
-    result = lusr("changes", ASSETS / "examples/two-voices.txt", "--calibration", own, "--json")
-    assert result.rows[0]["changes"].index(1) == 6 and "earlier style-change model" in result.err
+def test_a_calibration_of_other_weights_is_refused_with_its_command(lusr):
+    result = lusr(
+        "changes", ASSETS / "examples/two-voices.txt", "--calibration", FIRST_CHANGE_WEIGHTS / "calibration.json"
+    )
+    assert result.code and "lusr calibrate --changes TEXTS --out FILE" in " ".join(result.err.split())
 
 
 def test_the_model_card_is_current(detector, tmp_path):

@@ -42,10 +42,12 @@ def test_line_breaks_do_not_move_the_probabilities(detector):
 
 def test_a_window_owes_nothing_to_the_longer_ones_in_its_batch(detector):
     short, long = (
-        read_sentences(detector.encoder, PreparedDocument(text).sentence_texts)
+        read_sentences(detector.model.encoder, PreparedDocument(text).sentence_texts)
         for text in (SPLICED, prose("human", 1, 30))
     )
-    torch.testing.assert_close(detector.head.read([long, short], False)[1], detector.head.read([short], False)[0])
+    torch.testing.assert_close(
+        detector.model.head.read([long, short], False)[1], detector.model.head.read([short], False)[0]
+    )
 
 
 def test_each_text_gets_a_row_and_a_plain_reason(detector):
@@ -59,8 +61,8 @@ def test_each_text_gets_a_row_and_a_plain_reason(detector):
 
 def test_a_higher_rate_only_adds_boundaries_and_runs_no_model(detector, monkeypatch):
     result = detector.detect(SPLICED)
-    monkeypatch.setattr(detector.encoder, "read_ids", None)
-    monkeypatch.setattr(detector.head, "read", None)
+    monkeypatch.setattr(detector.model.encoder, "read_ids", None)
+    monkeypatch.setattr(detector.model.head, "read", None)
     eager = detector.at_rate(result, 0.5)
     assert eager.threshold < result.threshold
     assert set(eager.boundaries) >= set(result.boundaries)
@@ -123,7 +125,7 @@ def test_calibrating_keeps_the_populations_of_the_texts(detector):
     populations = {
         label: [prose(label, seed) for seed in range(count)] for label, count in (("human", 2), ("machine", 3))
     }
-    calibration = StyleChangeDetector(detector.encoder, detector.head).calibrate(populations, 0.25)
+    calibration = StyleChangeDetector(detector.model.encoder, detector.model.head).calibrate(populations, 0.25)
     assert {name: len(peaks) for name, peaks in calibration.populations.items()} == {"human": 2, "machine": 3}
 
 

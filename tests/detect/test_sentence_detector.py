@@ -1,6 +1,5 @@
 import json
 import shutil
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,10 +8,11 @@ from tokenizers import Tokenizer
 from lusr_core import ZeroShotDetector
 from lusr_core.errors import CalibrationError, WeightsError
 from lusr_core.report.html import passages_html
+from lusr_core.signals.evidence_head import EvidenceHead
 from lusr_core.signals.fusion import sentence_scores
 from lusr_core.signals.ngram_experts import NgramConfig, NgramExperts
 from lusr_core.signals.ngram_features import hash_ngrams
-from lusr_core.signals.tagger import SentenceTagger
+from lusr_core.signals.tagger import BackEnd, SentenceTagger
 from tests.synthetic import prose, rows, write_json_lines
 
 INSERT = prose("machine", 900, 6)
@@ -88,12 +88,14 @@ def test_torch_and_onnx_agree_on_a_window_past_the_models_limit(tiny_sentence_we
 
 def test_each_token_counts_for_its_own_sentence(tiny_sentence_weights):
     tokenizer = SentenceTagger.load(tiny_sentence_weights, "cpu").back_end.tokenizer
-    echo = SimpleNamespace(tokenizer=tokenizer, read=lambda rows: [np.array([row] * 3).T for row in rows])
+    echo = BackEnd("echo", tokenizer, lambda rows: [np.array([row] * 3).T for row in rows])
     sentences = [prose("machine", 1, 1), "Caf\u00e9 \u4f60.", prose("human", 2, 30), "A"]
-    plain = Tokenizer.from_buffer(tokenizer)
+    plain = Tokenizer.from_str(tokenizer.to_str())
     plain.no_truncation()
     alone = [plain.encode(" " + text, add_special_tokens=False).ids for text in sentences]
-    assert SentenceTagger(echo).evidence([sentences])[0][:, 0] == pytest.approx(list(map(np.mean, alone)))
+    assert SentenceTagger(echo, EvidenceHead(np.eye(3), np.zeros(3), None)).evidence([sentences])[0][
+        :, 0
+    ] == pytest.approx(list(map(np.mean, alone)))
 
 
 def test_plainly_human_windows_are_spared_the_tagger(tiny_sentence_weights, monkeypatch):

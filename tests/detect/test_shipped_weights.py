@@ -6,7 +6,7 @@ import textwrap
 import pytest
 from scipy.stats import binomtest
 
-from lusr_core import ZeroShotDetector
+from lusr_core import LusrError, ZeroShotDetector
 from lusr_core.datasets.corpus import read_corpus, sample_corpus
 from lusr_core.evaluation.metrics import auroc
 from lusr_core.locations import DETECTOR_WEIGHTS, SENTENCE_WEIGHTS
@@ -78,12 +78,12 @@ def test_no_test_mirror_shares_a_subject_or_a_request_with_training(pytestconfig
         assert {row[field].lower() for row in train} & {row[field].lower() for row in test} == set()
 
 
-def test_a_calibration_of_the_released_detector_is_judged_by_it(shipped_detector):
-    released = ZeroShotDetector.from_pretrained(DETECTOR_WEIGHTS)
-    expected = released.score(ESSAY)
-    assert ZeroShotDetector.from_pretrained(calibration=DETECTOR_WEIGHTS / "calibration.json").score(ESSAY) == expected
-    assert shipped_detector.with_calibration(released.calibration).score(ESSAY) == expected
-    assert shipped_detector.score(ESSAY).model != expected.model
+def test_a_calibration_of_other_weights_opens_and_is_refused_with_its_command(shipped_detector):
+    earlier = ZeroShotDetector.from_pretrained(calibration=DETECTOR_WEIGHTS / "calibration.json")
+    assert earlier.weights_hash == shipped_detector.weights_hash
+    with pytest.raises(LusrError, match="lusr calibrate TEXTS --out FILE"):
+        earlier.score(ESSAY)
+    assert ZeroShotDetector.from_pretrained(DETECTOR_WEIGHTS).score(ESSAY).model == earlier.calibration.weights_hash
 
 
 @pytest.mark.parametrize(("folder", "most_bytes"), [(DETECTOR_WEIGHTS, 15e6), (SENTENCE_WEIGHTS, 25e6)])

@@ -1,21 +1,18 @@
 """The compiled style encoder and change model, against their originals in torch."""
 
 import math
-import subprocess
-import sys
 
 import numpy as np
-import onnx
 import pytest
 import torch
 
 from lusr_core import FewShotDetector, LusrError, StyleChangeDetector, StyleEncoder
 from lusr_core.changes import compiled, detector
+from lusr_core.encoder.compiled import MeaningEncoder
+from lusr_core.encoder.embedders import load_embedder
 from lusr_core.encoder.hardware import pick_device
-from lusr_core.encoder.onnx import export
+from lusr_core.encoder.onnx import compiling
 from lusr_core.encoder.onnx.cache import CACHE_VARIABLE
-from lusr_core.encoder.onnx.runtime import GRAPH_PARTS
-from lusr_core.locations import ASSETS
 from tests.synthetic import prose
 
 TEXTS = [prose("human", 1, 30), "Two words", "word " * 400]
@@ -28,22 +25,17 @@ def _no_gpu():
         pytest.skip("a GPU runs torch")
 
 
-def test_the_vectors_are_torch_s_until_the_original_is_edited(tiny_weights):
+def test_the_vectors_are_torch_s(tiny_weights):
     matcher, exact = (
         FewShotDetector.from_pretrained(tiny_weights),
         StyleEncoder.from_pretrained(tiny_weights, precision="fp32"),
     )
     before = matcher.embedder.encode(TEXTS)
     assert (before * exact.encode(TEXTS)).sum(axis=1).min() > 0.995
-    assert (type(matcher.encoder), matcher.weights_hash) == (StyleEncoder, exact.weights_hash)
-    assert np.array_equal(matcher.embedder.encode(TEXTS), before)
+    assert matcher.weights_hash == exact.weights_hash
+    np.testing.assert_allclose(matcher.embedder.layer_means(TEXTS), exact.layer_means(TEXTS), atol=0.1)
     with pytest.raises(LusrError, match="Text 2 is empty"):
         matcher.embedder.encode(["Some words.", " "])
-
-    with torch.no_grad():
-        matcher.encoder.model.embeddings.LayerNorm.weight.neg_()
-    assert matcher.weights_hash != exact.weights_hash
-    assert np.array_equal(matcher.embedder.encode(TEXTS), matcher.encoder.encode(TEXTS))
 
 
 @pytest.mark.parametrize("sentences", [2, 3, 70])
@@ -56,19 +48,21 @@ def test_the_numpy_head_gives_torch_s_probabilities(tiny_change_weights, sentenc
     )
 
 
-def test_an_edited_head_does_the_reading(tiny_change_weights):
-    found = StyleChangeDetector.from_pretrained(tiny_change_weights)
-    assert found.detect(TWO_HANDS).boundaries
-    with torch.no_grad():
-        found.head.odds.bias -= 100
-    assert not any(found.detect(TWO_HANDS, pan=True).probabilities)
-    with pytest.raises(LusrError, match="calibrat"):
-        found.detect(TWO_HANDS)
+def test_compiled_models_save_what_they_opened(tiny_weights, tiny_change_weights, tmp_path):
+    for kind, source in ((FewShotDetector, tiny_weights), (StyleChangeDetector, tiny_change_weights)):
+        opened = kind.from_pretrained(source)
+        opened.save_pretrained(tmp_path / kind.__name__)
+        assert kind.from_pretrained(tmp_path / kind.__name__, precision="fp32").weights_hash == opened.weights_hash
+
+
+def test_meaning_is_as_sentence_transformers_gives_it():
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    np.testing.assert_allclose(MeaningEncoder.open(name).encode(TEXTS), load_embedder("sbert").encode(TEXTS), atol=1e-4)
 
 
 def test_a_close_call_is_read_again_in_fp32(tiny_change_weights, tmp_path, monkeypatch):
     monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path))
-    monkeypatch.setattr(export, "_LEAST_SPEED_UP", 0)
+    monkeypatch.setattr(compiling, "_LEAST_SPEED_UP", 0)
     monkeypatch.setattr(compiled, "_MAX_RELATIVE_ERROR", math.inf)
     exact = StyleChangeDetector.from_pretrained(tiny_change_weights, precision="fp32").detect(TWO_HANDS).probabilities
     errors = []
@@ -86,33 +80,6 @@ def test_a_call_is_close_near_the_threshold_or_between_two_gaps(odds, is_close):
     assert detector._is_close_call(np.array(odds, float), 0.5) == is_close
 
 
-def test_the_commands_import_no_torch_once_they_are_compiled(lusr, tmp_path):
-    essay = ASSETS / "examples" / "essay.txt"
-    commands = [
-        ["changes", essay],
-        ["embed", essay, "--out", tmp_path / "v.npy"],
-        ["match", essay, "--support", f"ann={essay}", "--writer", "ann"],
-    ]
-    assert [lusr(*command).code for command in commands] == [0, 0, 0]
-    script = "import sys; from lusr_core.cli.main import app\n"
-    script += "".join(f"app({list(map(str, command))}, standalone_mode=False)\n" for command in commands)
-    subprocess.run([sys.executable, "-c", script + "assert 'torch' not in sys.modules"], check=True)
-
-
 def test_a_mac_uses_its_gpu_only_when_asked(monkeypatch):
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
     assert (pick_device().type, pick_device("mps").type) == ("cpu", "mps")
-
-
-def test_a_refused_rounding_leaves_a_part_in_fp32(tiny_weights):
-    def load():
-        return StyleEncoder.from_pretrained(tiny_weights, precision="fp32")
-
-    def rounded_layers(exported):
-        graph = onnx.load_from_string(exported.parts[GRAPH_PARTS["int8"]]).graph
-        return sum(node.op_type == "DynamicQuantizeMatMul" for node in graph.node)
-
-    whole, mixed = (export.export(load, lambda *_, answer=answer: answer) for answer in (True, False))
-    # Each block has one layer after its GELU. On so small a model, their share of the error is within the noise.
-    assert rounded_layers(whole) - rounded_layers(mixed) == load().model.config.num_hidden_layers
-    assert 0 < np.abs(mixed.trials["int8"].vectors - mixed.trials["fp32"].vectors).max() < 0.01

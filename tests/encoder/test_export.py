@@ -1,16 +1,19 @@
 import shutil
 
 import numpy as np
+import onnx
 import pytest
 import torch
 from transformers import BertConfig, BertModel
 
 from lusr_core import LusrError, StyleEncoder
 from lusr_core.encoder import host
-from lusr_core.encoder.onnx import export
+from lusr_core.encoder.checkpoint import Checkpoint
+from lusr_core.encoder.onnx import compiling
 from lusr_core.encoder.onnx.graph import Graph, Linear
+from lusr_core.encoder.onnx.network import Network
 from lusr_core.encoder.onnx.quantising import Quantiser, largest_weight
-from lusr_core.encoder.onnx.runtime import GRAPH_INPUT, GRAPH_PARTS, TABLE_PART, TOKENIZER_PART, Session, TokenTable
+from lusr_core.encoder.onnx.runtime import GRAPH_INPUT, Session
 from tests.synthetic import prose
 
 WINDOWS = ["Hi.", "A </s> and a <pad> are only text.", prose("human", 0, 30)]
@@ -29,21 +32,35 @@ def bert(tiny_backbone, folder, **settings):
 
 
 @pytest.mark.parametrize("kind", ["RoBERTa with an adapter", "two layers of BERT"])
-def test_the_graphs_read_windows_as_torch_does(tiny_weights, tiny_backbone, tmp_path, kind):
-    encoder = load(tiny_weights) if "adapter" in kind else load(bert(tiny_backbone, tmp_path / "bert"), layers=[1, 2])
-    parts = export.export(lambda: encoder).parts
-    table = TokenTable(parts[TOKENIZER_PART], parts[TABLE_PART], encoder.dimensions)
-    assert len(table.pieces(WINDOWS[-1])) > 1 or "BERT" in kind
-    for precision, tolerance in (("fp32", 1e-5), ("int8", 0.1)):
-        session = Session(parts[GRAPH_PARTS[precision]])
-        found = [session.pool(table.pieces(window)) for window in WINDOWS]
-        np.testing.assert_allclose(found, encoder.encode_windows(WINDOWS), atol=tolerance)
-    assert export.export(lambda: encoder).parts == parts
+def test_the_graphs_read_windows_as_torch_does(tiny_weights, tiny_backbone, tmp_path, kind, monkeypatch):
+    if "adapter" in kind:
+        encoder, checkpoint = load(tiny_weights), Checkpoint.of_encoder(tiny_weights)
+    else:
+        folder = bert(tiny_backbone, tmp_path / "bert")
+        encoder, checkpoint = load(folder, layers=[1, 2]), Checkpoint.of_backbone(folder, (1, 2))
+    monkeypatch.setattr(compiling, "_LEAST_SPEED_UP", 0)
+    exact, rounded = Network(checkpoint), Network(checkpoint, ("any rounding", lambda *_: True))
+    assert len(exact.pieces(WINDOWS[-1])) > 1 or "BERT" in kind
+    assert (exact.precision, rounded.precision) == ("fp32", "int8")
+    for network, tolerance in ((exact, 1e-5), (rounded, 0.1)):
+        np.testing.assert_allclose(list(map(network.pool, WINDOWS)), encoder.encode_windows(WINDOWS), atol=tolerance)
+    assert compiling.exact_graph(checkpoint) == compiling.exact_graph(checkpoint)
 
 
 def test_an_encoder_that_the_graph_does_not_reproduce_is_refused(tiny_backbone, tiny_llama, tmp_path):
-    assert export.export(lambda: load(tiny_llama)) is None
-    assert export.export(lambda: load(bert(tiny_backbone, tmp_path / "causal", is_decoder=True))) is None
+    assert Checkpoint.of_backbone(tiny_llama) is None
+    assert Checkpoint.of_backbone(bert(tiny_backbone, tmp_path / "causal", is_decoder=True)) is None
+
+
+@pytest.mark.parametrize(
+    ("answers", "speed_up", "rounded"), [([1], 0, 8), ([0, 1], 0, 6), ([0, 0], 0, 0), ([1], 1e9, 0)]
+)
+def test_what_rounds_badly_or_slowly_stays_in_fp32(tiny_weights, monkeypatch, answers, speed_up, rounded):
+    """Each of the two blocks has four linear layers, and one of them follows its GELU."""
+    monkeypatch.setattr(compiling, "_LEAST_SPEED_UP", speed_up)
+    sample, answers = np.random.default_rng(0).standard_normal((3, 20, 16), np.float32), iter(answers)
+    graph = compiling.rounded_graph(Checkpoint.of_encoder(tiny_weights), sample, lambda *_: next(answers))
+    assert sum(node.op_type == "DynamicQuantizeMatMul" for node in onnx.load_from_string(graph).graph.node) == rounded
 
 
 @pytest.mark.parametrize("after_gelu", [False, True], ids=["a huge channel", "a huge token"])

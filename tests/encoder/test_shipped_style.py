@@ -6,7 +6,7 @@ import pytest
 from lusr_core import FewShotDetector, StyleEncoder
 from lusr_core.datasets.corpus import read_corpus
 from lusr_core.evaluation.benchmark import Benchmark
-from lusr_core.locations import FIRST_STYLE_WEIGHTS, INVERSION_WEIGHTS, RESULTS, STYLE_WEIGHTS
+from lusr_core.locations import INVERSION_WEIGHTS, RESULTS, STYLE_WEIGHTS
 from lusr_core.report.model_card import write_style_card
 from lusr_core.report.results import recorded_sections, results_page
 from lusr_core.training.recipe import read_recipe
@@ -24,7 +24,7 @@ def test_the_weights_are_small_and_hold_no_pickle():
     assert {file.suffix for file in files} == {".json", ".md", ".safetensors"}
 
 
-@pytest.mark.parametrize("folder", [STYLE_WEIGHTS, FIRST_STYLE_WEIGHTS, INVERSION_WEIGHTS])
+@pytest.mark.parametrize("folder", [STYLE_WEIGHTS, INVERSION_WEIGHTS])
 def test_the_weights_come_from_the_cpu_recipe_and_from_no_m4(folder, pytestconfig):
     training = TrainingRecord.load(folder / "training.json")
     recipe = read_recipe(pytestconfig.rootpath / f"trainers/cpu/{folder.name}.toml")
@@ -33,12 +33,9 @@ def test_the_weights_come_from_the_cpu_recipe_and_from_no_m4(folder, pytestconfi
     assert [source for source in sources if "m4" in source.lower()] == []
 
 
-@pytest.mark.parametrize(
-    ("model", "folder"), [("encoder", STYLE_WEIGHTS), ("encoder:assets/weights/style-0.1", FIRST_STYLE_WEIGHTS)]
-)
-def test_the_recorded_figures_are_of_these_weights(model, folder):
-    rows = [entry for each in recorded_sections() for entry in each.benchmark.entries if entry.model == model]
-    assert {entry.weights_hash for entry in rows} == {StyleEncoder.from_pretrained(folder).weights_hash}
+def test_the_recorded_figures_are_of_these_weights():
+    rows = [entry for each in recorded_sections() for entry in each.benchmark.entries if entry.model == "encoder"]
+    assert {entry.weights_hash for entry in rows} == {StyleEncoder.from_pretrained().weights_hash}
 
 
 def test_they_beat_sbert_and_their_untrained_backbone_in_the_record():
@@ -49,7 +46,7 @@ def test_they_beat_sbert_and_their_untrained_backbone_in_the_record():
 
 def test_the_card_and_the_page_of_results_are_current(matcher, pytestconfig, tmp_path):
     folder = shutil.copytree(STYLE_WEIGHTS, tmp_path / "weights")
-    write_style_card(folder, matcher.encoder.weights_hash)
+    write_style_card(folder, matcher.embedder.weights_hash)
     assert (folder / "README.md").read_bytes() == (STYLE_WEIGHTS / "README.md").read_bytes()
     assert results_page() == (pytestconfig.rootpath / "docs/results.md").read_text(encoding="utf-8")
 

@@ -7,7 +7,7 @@ import pytest
 import torch
 from accelerate.state import AcceleratorState
 
-from lusr_core import LusrError, StyleEncoder
+from lusr_core import LusrError, StyleEncoder, ZeroShotDetector
 from lusr_core.signals.evidence_head import EvidenceHead
 from lusr_core.train import train_recipe
 from lusr_core.training.averaging import WeightAverage
@@ -54,6 +54,23 @@ def test_the_saved_encoder_and_head_tell_new_texts_apart(train, head):
     )
     assert np.mean(people[:, None] < machines) > 0.95
     assert encoder.whitening is not None
+
+
+def test_it_takes_the_tagger_s_place_in_a_detector(
+    train, lusr, tiny_sentence_weights, sentence_recipes, corpus, tmp_path
+):
+    weights, recipe = train("run", steps=40) / "weights", tmp_path / "fusion.toml"
+    recipe.write_text(f"extends = '{sentence_recipes}/fusion.toml'\n[model]\ntagger = '{weights}'")
+    assert lusr("train", recipe, "--data", corpus, "--out", tmp_path / "fused", "--device", "cpu").code == 0
+    ZeroShotDetector.from_pretrained(tmp_path / "fused/weights").save_pretrained(tmp_path / "saved")
+    texts = [prose("machine", 903, 30), prose("human", 903, 30)]
+    onnx, exact = (
+        list(ZeroShotDetector.from_pretrained(tmp_path / "saved", device="cpu", precision=each).score_many(texts))
+        for each in (None, "fp32")
+    )
+    assert [each.verdict.is_flag for each in onnx] == [True, False]
+    assert [each.score for each in onnx] == pytest.approx([each.score for each in exact], abs=0.01)
+    assert StyleEncoder.from_pretrained(tmp_path / "saved").encode(texts).shape == (2, 16)
 
 
 def test_a_head_is_refused_beside_another_adapter(train):

@@ -9,7 +9,6 @@ PATH=$PWD/.venv/bin:$PATH
 
 m4=$data/detect/unseen/m4
 shipped="LUSR (shipped)=encoder"
-first="LUSR 0.1.0=encoder:assets/weights/style-0.1"
 untrained="Untrained backbone=encoder:runs/untrained"
 sphere="LUSR DeepSVDD (shipped)=lusr:assets/weights/detector"
 detectors=("$sphere" "Binary classifier=classifier:runs/classifier/weights" Entropy=entropy Rank=rank
@@ -114,8 +113,8 @@ baselines() {
 }
 
 encoders() {
-    for protocol in few_shot robustness verification stel knn; do "$protocol" "$shipped" "$first"; done
-    whole_few_shot "$shipped" "$first"
+    for protocol in few_shot robustness verification stel knn; do "$protocol" "$shipped"; done
+    whole_few_shot "$shipped"
     whole_verification "$shipped" "Plain inversion, all pairs=encoder:assets/weights/inversion"
 }
 

@@ -1,7 +1,6 @@
 """Keep what is slow to build on disk. An entry is written whole or not at all, and checked whenever it is read."""
 
 import hashlib
-import mmap
 import os
 import re
 import shutil
@@ -17,7 +16,7 @@ from ...errors import LusrError
 from ...storage import StoredModel
 
 CACHE_VARIABLE = "LUSR_CACHE"
-MAX_CACHE_BYTES = 1_500_000_000
+MAX_CACHE_BYTES = 1_000_000_000
 
 _INDEX_FILE = "index.json"
 _KEY_LENGTH = 24
@@ -40,9 +39,11 @@ def cache_folder() -> Path:
     return Path(os.environ.get(CACHE_VARIABLE) or Path(HF_ASSETS_CACHE) / "lusr").expanduser().absolute()
 
 
-def cache_key(files: Iterable[Path], *facts: str) -> str:
+def cache_key(files: Iterable[Path], *facts: str, content: Iterable[bytes] = ()) -> str:
     """From the files' contents, wherever they lie. One over 16 MB is sampled evenly, as weights hashes are."""
     hashed = hashlib.sha256(repr(facts).encode())
+    for part in content:
+        hashed.update(part)
     for path in files:
         size = path.stat().st_size
         hashed.update(f"{path.name} {size}".encode())
@@ -80,14 +81,6 @@ class CacheEntry:
                     file=sys.stderr,
                 )
             return parts[name]
-
-    def mapped(self, name: str) -> bytes | mmap.mmap:
-        """As `read`, for a large part of which little is used: only that little then takes memory."""
-        part = self.read(name)
-        with suppress(OSError, ValueError), (self._folder / name).open("rb") as file:
-            if not self._unsaved:
-                return mmap.mmap(file.fileno(), len(part), access=mmap.ACCESS_READ)
-        return part
 
     def _saved(self, name: str) -> bytes | None:
         try:

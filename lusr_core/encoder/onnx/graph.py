@@ -5,7 +5,7 @@ It is written node by node, not traced, so that each linear layer can be quantis
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
@@ -63,16 +63,6 @@ class Architecture:
     first_position: int
     pooled_layers: Sequence[int]
 
-    @classmethod
-    def of(cls, config: Any, tensors: Mapping[str, np.ndarray], pooled_layers: Sequence[int]) -> Self:
-        first_position = 0 if config.model_type == "bert" else config.pad_token_id + 1
-        return cls(tensors, config.num_attention_heads, config.layer_norm_eps, first_position, pooled_layers)
-
-
-def is_writable(config: Any) -> bool:
-    """Whether the graph reproduces a model with this transformers `config`."""
-    return config.model_type in ("bert", "roberta", "xlm-roberta") and config.hidden_act == "gelu"
-
 
 def add_fp32(graph: Graph, inputs: str, linear: Linear) -> str:
     """The input takes the layer's name, so that it can be asked for."""
@@ -82,11 +72,11 @@ def add_fp32(graph: Graph, inputs: str, linear: Linear) -> str:
 def write_encoder(model: Architecture, add_linear: AddLinear) -> Graph:
     """From word embeddings to the sum of the tokens' pooled states."""
     graph = Graph()
-    graph.add("ReduceSum", add_token_states(graph, model, add_linear), np.array([0]), keepdims=0, name=GRAPH_OUTPUT)
+    graph.add("ReduceSum", _add_token_states(graph, model, add_linear), np.array([0]), keepdims=0, name=GRAPH_OUTPUT)
     return graph
 
 
-def add_token_states(graph: Graph, model: Architecture, add_linear: AddLinear) -> str:
+def _add_token_states(graph: Graph, model: Architecture, add_linear: AddLinear) -> str:
     """From word embeddings to each token's state, averaged over the pooled layers."""
     tensors = model.tensors
 

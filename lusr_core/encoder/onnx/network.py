@@ -1,24 +1,26 @@
-"""A folder's encoder, compiled on first use and then read from the cache without torch."""
+"""The one runner of LUSR's networks on a CPU. A graph is compiled on first use, and then read from the cache."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import TypeVar
 
-from ...errors import WeightsError
-from ..config import ADAPTER_FILE, BACKBONE_FOLDER, ENCODER_FILE, WHITENING_FILE, EncoderConfig, Precision
+import numpy as np
+
+from ..checkpoint import TABLE, Checkpoint
+from ..config import Precision
 from ..host import cpu_kind, has_cuda, thread_count
-from .cache import CacheEntry, Parts, cache_key
-from .runtime import GRAPH_PARTS, RUNTIME_VERSION, TABLE_PART, TOKENIZER_PART, Session, TokenTable
+from .cache import CacheEntry
+from .runtime import GRAPH_OUTPUT, RUNTIME_VERSION, Session
 
-SUMMARY_PART = "summary.json"
-
-# Raise this whenever a build would give other parts: for a new graph, quantiser or sample text.
-_VERSION = 3
+# Raise this whenever a build would give another graph: for a new writer, quantiser or sample text.
+_VERSION = 4
+_GRAPH_PART = "graph.onnx"
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+IsClose = Callable[[np.ndarray, np.ndarray], bool]
+"""Whether a sample text's vectors in int8, which come second, can stand for those in fp32."""
 
 
 def prefers_compiled(device: str | None, precision: Precision | None) -> bool:
@@ -26,38 +28,66 @@ def prefers_compiled(device: str | None, precision: Precision | None) -> bool:
     return precision is None and (device == "cpu" or (device is None and not has_cuda()))
 
 
-def compiled_entry(folder: Path, head_files: Sequence[str], compile_parts: Callable[[Path], Parts]) -> CacheEntry:
-    """For the encoder in `folder`, and the model on top of it that the `head_files` hold."""
-    key = _key(folder, head_files)
+class Network:
+    """Reads one unpadded row of tokens at a time, on any number of threads.
 
-    def build() -> Parts:
-        parts = compile_parts(folder)
-        if _key(folder, head_files) != key:  # a lost part is built again, perhaps days later
-            raise changed_weights(folder)
-        return parts
+    Args:
+        checkpoint: The weights.
+        rounding: The hash of the model that wants int8, and its test. Without it, the network stays in fp32.
+        max_tokens: A longer window is read in pieces. By default, the backbone's limit.
+    """
 
-    return CacheEntry(key, build)
+    def __init__(
+        self, checkpoint: Checkpoint, rounding: tuple[str, IsClose] | None = None, max_tokens: int | None = None
+    ) -> None:
+        self.checkpoint, self.max_tokens = checkpoint, min(checkpoint.max_tokens, max_tokens or checkpoint.max_tokens)
+        self.tokenizer = checkpoint.tokenizer()
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(self.max_tokens)
+        self.tokenizer.encode_special_tokens = True  # "<s>" in an essay is three characters
+        self._table, self._loading = checkpoint.pretrained[TABLE], threading.Lock()
+        rounded = self._graph(*rounding) if rounding else b""
+        self._sessions = {"int8": Session(rounded)} if rounded else {"fp32": Session(self._graph())}
+        (self.precision,) = self._sessions
+        self.name = f"ONNX Runtime, cpu, {self.precision}"
 
+    def pieces(self, window: str) -> list[list[int]]:
+        """Its token ids, in several rows if it is past the limit."""
+        encoded = self.tokenizer.encode(window)
+        return [piece.ids for piece in (encoded, *encoded.overflowing)]
 
-def changed_weights(folder: Path) -> WeightsError:
-    return WeightsError(f"The weights in {folder} have changed since they were opened.")
+    def bare_ids(self, text: str) -> list[int]:
+        """Whole, and with no special tokens."""
+        encoded = self.tokenizer.encode(text, add_special_tokens=False)
+        return [token for piece in (encoded, *encoded.overflowing) for token in piece.ids]
 
-
-class CompiledNetwork:
-    """The token table and the graphs of a cache entry. Each graph loads when it is first needed."""
-
-    def __init__(self, entry: CacheEntry, dimensions: int) -> None:
-        self.table = TokenTable(entry.read(TOKENIZER_PART), entry.mapped(TABLE_PART), dimensions)
-        self._entry = entry
-        self._sessions: dict[str, Session] = {}
-        self._loading = threading.Lock()
-
-    def session(self, precision: str) -> Session:
-        if precision not in self._sessions:
+    def run(self, ids: Sequence[int], outputs: Sequence[str], precision: str | None = None) -> list[np.ndarray]:
+        if precision == "fp32" and precision not in self._sessions:
             with self._loading:
-                if precision not in self._sessions:
-                    self._sessions[precision] = Session(self._entry.read(GRAPH_PARTS[precision]))
-        return self._sessions[precision]
+                self._sessions[precision] = self._sessions.get(precision) or Session(self._graph())
+        return self._sessions[precision or self.precision].run(self._embedded(ids), outputs)
+
+    def pool(self, window: str) -> np.ndarray:
+        """The mean state of a window's tokens."""
+        pieces = self.pieces(window)
+        return np.sum([self.run(ids, [GRAPH_OUTPUT])[0] for ids in pieces], axis=0) / sum(map(len, pieces))
+
+    def _embedded(self, ids: Sequence[int]) -> np.ndarray:
+        return self._table[list(ids)].astype(np.float32, copy=False)
+
+    def _graph(self, rounded_for: str = "", is_close: IsClose | None = None) -> bytes:
+        """Empty if int8 is asked for, and is not worth using."""
+
+        def build() -> dict[str, bytes]:
+            from . import compiling  # onnx takes a third of a second to import
+
+            if is_close is None:
+                return {_GRAPH_PART: compiling.exact_graph(self.checkpoint)}
+            sample = [self._embedded(self.pieces(window)[0]) for window in compiling.sample_windows()]
+            return {_GRAPH_PART: compiling.rounded_graph(self.checkpoint, sample, is_close)}
+
+        key = self.checkpoint.key(_VERSION, RUNTIME_VERSION, rounded_for, cpu_kind() if is_close else "")
+        return CacheEntry(key, build).read(_GRAPH_PART)
 
 
 def on_every_core(
@@ -71,11 +101,3 @@ def on_every_core(
                 if on_batch:
                     on_batch(done / len(items))
                 yield outcome
-
-
-def _key(folder: Path, head_files: Sequence[str]) -> str:
-    """A hub backbone is known by its digest in the encoder's file. One in a folder may have been replaced."""
-    files = [folder / name for name in (ENCODER_FILE, ADAPTER_FILE, WHITENING_FILE, *head_files)]
-    backbones = [folder / BACKBONE_FOLDER, Path(EncoderConfig.load(folder / ENCODER_FILE).backbone)]
-    files += next((sorted(each.iterdir()) for each in backbones if each.is_dir()), [])
-    return cache_key(filter(Path.is_file, files), str(_VERSION), cpu_kind(), RUNTIME_VERSION, *head_files)
