@@ -9,10 +9,10 @@ import numpy as np
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from lusr_core.encoder.host import thread_count
-from lusr_core.encoder.hub import locate
-from lusr_core.encoder.onnx.graph import Graph
-from lusr_core.encoder.onnx.runtime import GRAPH_INPUT, GRAPH_OUTPUT, Session
+from lusr_core.models.host import thread_count
+from lusr_core.models.hub import locate
+from lusr_core.models.onnx.graph import Graph
+from lusr_core.models.onnx.runtime import GRAPH_INPUT, GRAPH_OUTPUT, Session
 
 _SIZE = 1536
 _REPEATS, _TRIES = 4, 5

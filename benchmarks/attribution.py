@@ -15,12 +15,12 @@ from lusr_core.attribution.families import ATTRIBUTION, FamilyPrototypes
 from lusr_core.attribution.same_author import SAME_AUTHOR_FILE, SameAuthorCalibration
 from lusr_core.cli.output import print_table
 from lusr_core.datasets.corpus import read_corpus
-from lusr_core.evaluation.families import FamilyTexts, fit_families
-from lusr_core.evaluation.same_author import PairTrials, fit_same_author
-from lusr_core.evaluation.vector_cache import cached_encoder
-from lusr_core.evaluation.writer_baseline import Encode, signals_of
-from lusr_core.evaluation.writer_trials import Population, read_populations
 from lusr_core.writers.baseline import WriterBaseline
+from trainers.evaluation.families import FamilyTexts, fit_families
+from trainers.evaluation.same_author import PairTrials, fit_same_author
+from trainers.evaluation.vector_cache import cached_encoder
+from trainers.evaluation.writer_baseline import Encode, signals_of
+from trainers.evaluation.writer_trials import Population, read_populations
 
 HABITS_SHARE, PENALTY = 0.5, 1.0
 TRAINING = ("recent/train", "detect/train/slopscore", "detect/train/outfox", "detect/train/blog_18f")

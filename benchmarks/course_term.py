@@ -66,7 +66,7 @@ def keep_term(folder: Path, essays: list[str], is_quick: bool) -> None:
     examiner = Examiner(SENTENCE_WEIGHTS / "fast" if is_quick else None)
     with ExitStack() as stand_ins:
         if is_quick:
-            embedder, draw = examiner.writer_baseline.embedder, np.random.default_rng(0)
+            embedder, draw = examiner.writer_baseline.encoder, np.random.default_rng(0)
             size = len(embedder.encode(essays[0]))
             stand_ins.enter_context(
                 mock.patch.object(embedder, "encode", lambda text, **_: draw.standard_normal(size, np.float32))

@@ -9,17 +9,17 @@ from pathlib import Path
 from steps import run_step
 
 from lusr_core.cli.output import print_table
-from lusr_core.datasets.authors import Split
-from lusr_core.datasets.cleaning import clean
 from lusr_core.datasets.corpus import read_corpus
-from lusr_core.datasets.generator_families import generator_family
 from lusr_core.datasets.rows import grouped
-from lusr_core.encoder.pool import EncoderPool
-from lusr_core.evaluation.declining import SetTrials, fit_declining
-from lusr_core.evaluation.vector_cache import cached_encoder
-from lusr_core.evaluation.writer_trials import read_populations, usable
 from lusr_core.locations import STYLE_WEIGHTS
 from lusr_core.match.declining import DECLINING_FILE, Declining
+from lusr_core.models.pool import EncoderPool
+from trainers.data.authors import Split
+from trainers.data.cleaning import clean
+from trainers.data.generator_families import generator_family
+from trainers.evaluation.declining import SetTrials, fit_declining
+from trainers.evaluation.vector_cache import cached_encoder
+from trainers.evaluation.writer_trials import read_populations, usable
 
 
 def set_trials(data: Path, split: Split, cache: Path) -> list[SetTrials]:

@@ -7,8 +7,8 @@ import time
 from itertools import cycle, islice
 
 from lusr_core import ZeroShotDetector
-from lusr_core.encoder.host import thread_count
 from lusr_core.locations import ASSETS
+from lusr_core.models.host import thread_count
 
 WORDS = 600
 RUNS = 20

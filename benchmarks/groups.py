@@ -16,13 +16,13 @@ from statistics import mean
 
 from lusr_core import Examiner
 from lusr_core.cli.output import print_table
-from lusr_core.datasets.authors import Split, read_authors
 from lusr_core.datasets.corpus import read_corpus
 from lusr_core.datasets.rows import grouped
 from lusr_core.groups.likeness import likeness
 from lusr_core.groups.search import group_numbers
 from lusr_core.text.windows import count_words, opening
 from lusr_core.writers.baseline import WriterBaseline
+from trainers.data.authors import Split, read_authors
 
 OTHERS, SMALLEST, LARGEST = 100, 6, 12
 FEWEST_WORDS, MOST_WORDS = 100, 300
@@ -69,7 +69,7 @@ def pools(data: Path, split: Split) -> Iterator[Pool]:
 
 def measure(pool: Pool, baseline: WriterBaseline, trials: int) -> dict[str, object]:
     texts = pool.texts
-    styles = baseline.embedder.encode(texts)
+    styles = baseline.encoder.encode(texts)
     generator, precisions, recalls, strays = random.Random(0), [], [], []
     for _ in range(trials):
         chosen, planted = pool.trial(generator)

@@ -13,10 +13,10 @@ from lusr_core import ZeroShotDetector
 from lusr_core.datasets.corpus import read_corpus, sample_corpus
 from lusr_core.datasets.rows import grouped
 from lusr_core.signals.fusion import NgramSignal
-from lusr_core.training.ngrams import fit_experts
-from lusr_core.training.recipe import read_recipe
-from lusr_core.training.sentence_mix import SentenceMix
-from lusr_core.training.sentence_recipes import NgramRecipe
+from trainers.data.sentence_mix import SentenceMix
+from trainers.methods.ngrams import fit_experts
+from trainers.settings.recipe import read_recipe
+from trainers.settings.sentences import NgramRecipe
 
 ROOT = Path(__file__).parent.parent
 

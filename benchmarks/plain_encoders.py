@@ -28,7 +28,7 @@ def with_transformers(folder: str) -> Encode:
 
 def with_sentence_transformers(folder: str) -> Encode:
     """In LUSR's windows, since the library would cut a long text off."""
-    from lusr_core.encoder.embedders import SentenceEmbedder
+    from trainers.baselines.embedders import SentenceEmbedder
 
     embedder = SentenceEmbedder(folder, torch.device("cpu"))
     return lambda text: torch.from_numpy(embedder.encode([text])[0])

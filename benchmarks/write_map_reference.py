@@ -8,9 +8,7 @@ import sys
 from pathlib import Path
 
 from lusr_core import StyleEncoder
-from lusr_core.datasets.cleaning import clean, has_placeholder
 from lusr_core.datasets.corpus import corpus_name, read_corpus, sample_corpus
-from lusr_core.encoder.embedders import SentenceEmbedder
 from lusr_core.explore.map_reference import (
     MAP_REFERENCE,
     SEMANTIC,
@@ -22,6 +20,8 @@ from lusr_core.explore.map_reference import (
 )
 from lusr_core.text.screening import reason_not_scored
 from lusr_core.text.windows import opening
+from trainers.baselines.embedders import SentenceEmbedder
+from trainers.data.cleaning import clean, has_placeholder
 
 TEXTS_A_LABEL = 120
 DRAWN_A_SOURCE = 12

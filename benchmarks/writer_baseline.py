@@ -19,12 +19,23 @@ from steps import run_step
 
 from lusr_core import StyleEncoder
 from lusr_core.cli.output import print_table
-from lusr_core.datasets.authors import Problem, read_authors
 from lusr_core.datasets.corpus import read_corpus
 from lusr_core.datasets.rows import read_rows
-from lusr_core.evaluation.metrics import auroc
-from lusr_core.evaluation.vector_cache import cached_encoder
-from lusr_core.evaluation.writer_baseline import (
+from lusr_core.records.metrics import auroc
+from lusr_core.text.windows import opening
+from lusr_core.writers.baseline import (
+    CALIBRATION_FILE,
+    HABITS_FILE,
+    WRITER_BASELINE,
+    WriterBaseline,
+)
+from lusr_core.writers.calibration import WriterCalibration
+from lusr_core.writers.cohort import COHORT_FILE, Cohort, genre_axes
+from lusr_core.writers.letter_habits import LetterHabits
+from trainers.data.authors import Problem, read_authors
+from trainers.data.voices import draw_authors, draw_generators, draw_genres
+from trainers.evaluation.vector_cache import cached_encoder
+from trainers.evaluation.writer_baseline import (
     FALSE_ALARM_RATE,
     KNOWN_TEXTS,
     Encode,
@@ -37,19 +48,8 @@ from lusr_core.evaluation.writer_baseline import (
     similarities,
     student_rates,
 )
-from lusr_core.evaluation.writer_trials import COURSEWORK, SOURCES, read_populations, read_writers
-from lusr_core.text.windows import opening
-from lusr_core.training.discriminant import FOR_WRITERS, VoiceVectors, fit_discriminant
-from lusr_core.training.voices import draw_authors, draw_generators, draw_genres
-from lusr_core.writers.baseline import (
-    CALIBRATION_FILE,
-    HABITS_FILE,
-    WRITER_BASELINE,
-    WriterBaseline,
-)
-from lusr_core.writers.calibration import WriterCalibration
-from lusr_core.writers.cohort import COHORT_FILE, Cohort, genre_axes
-from lusr_core.writers.letter_habits import LetterHabits
+from trainers.evaluation.writer_trials import COURSEWORK, SOURCES, read_populations, read_writers
+from trainers.methods.discriminant import FOR_WRITERS, VoiceVectors, fit_discriminant
 
 STYLE_SHARE, MACHINE_WEIGHT = 0.5, 0.05
 AUTHORS = [

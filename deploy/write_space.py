@@ -11,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 
-_COPIED = ["app.py", "LICENSE", "assets", "lusr_core", "pages"]
+_COPIED = ["app.py", "LICENSE", "assets", "lusr_core", "pages", "trainers"]
 _MARK = "lusr-space.json"
 # The releases that ZeroGPU runs.
 _PYTHON, _TORCH_BELOW = "3.12", "2.12"
@@ -29,7 +29,9 @@ def write_space(folder: Path) -> None:
     for name in _COPIED:
         if (ROOT / name).is_dir():
             shutil.rmtree(folder / name, ignore_errors=True)
-            shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__", ".*"))
+            shutil.copytree(
+                ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__", ".*", "unfinished")
+            )
         else:
             shutil.copy(ROOT / name, folder)
     requirements = (ROOT / "requirements.txt").read_text().split()

@@ -11,13 +11,13 @@ if TYPE_CHECKING:
     from .detect.detector import ZeroShotDetector
     from .detect.results import Detection, Verdict
     from .documents import Document, read_document, read_documents
-    from .encoder.style_encoder import StyleEncoder
     from .errors import LusrError
     from .examination import Examination
     from .examine import Examiner
     from .match.detector import FewShotDetector
     from .match.results import Match
     from .match.support import SupportSet
+    from .models.torch.style_encoder import StyleEncoder
     from .prepared import PreparedDocument
     from .signals.interface import Signal
 
@@ -61,7 +61,7 @@ _MODULES = {
     "Signal": ".signals.interface",
     "StyleChangeDetector": ".changes.detector",
     "StyleChanges": ".changes.results",
-    "StyleEncoder": ".encoder.style_encoder",
+    "StyleEncoder": ".models.torch.style_encoder",
     "SupportSet": ".match.support",
     "Verdict": ".detect.results",
     "ZeroShotDetector": ".detect.detector",

@@ -21,14 +21,14 @@ from .detect.detector import ZeroShotDetector
 from .detect.results import Detection
 from .detect.shipped import shipped_folder
 from .documents.document import Document
-from .encoder.hub import locate
-from .encoder.pool import LOADING, EncoderPool
 from .errors import InputError
 from .examination import Examination
 from .explore.map_reference import MapReference
 from .explore.text_map import Mapper
 from .locations import CHANGE_WEIGHTS, SENTENCE_WEIGHTS, STYLE_WEIGHTS
 from .match.detector import FewShotDetector, Support
+from .models.hub import locate
+from .models.pool import LOADING, EncoderPool
 from .prepared import PreparedDocument, Text, Texts, prepare
 from .signals.interface import OnBatch
 from .writers.baseline import WriterBaseline

@@ -14,14 +14,14 @@ from transformers import PreTrainedTokenizerFast, RobertaConfig, RobertaModel
 
 from lusr_core import StyleChangeDetector, ZeroShotDetector
 from lusr_core.cli.main import main
-from lusr_core.encoder.config import PRECISION_VARIABLE
-from lusr_core.encoder.onnx.cache import CACHE_VARIABLE
-from lusr_core.train import train_recipe
-from lusr_core.training.deepsvdd import train_detector
-from lusr_core.training.recipe import read_recipe
+from lusr_core.models.config import PRECISION_VARIABLE
+from lusr_core.models.onnx.cache import CACHE_VARIABLE
 from tests import stand_ins
 from tests.server import serving, without_extras
 from tests.synthetic import ESSAY, pairs, pan_documents, prose, recipe_text, rows, twins, write_json_lines
+from trainers.methods.deepsvdd import train_detector
+from trainers.settings.recipe import read_recipe
+from trainers.train import train_recipe
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("seeded")

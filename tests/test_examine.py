@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from lusr_core import Document, Examiner, FewShotDetector, LusrError, StyleChangeDetector, ZeroShotDetector
-from lusr_core.encoder import weights
-from lusr_core.encoder.pool import EncoderPool
+from lusr_core.models.pool import EncoderPool
+from lusr_core.models.torch import weights
 from lusr_core.text import structure
 from tests.synthetic import ESSAY, prose
 
@@ -58,7 +58,7 @@ def test_the_shipped_style_weights_are_loaded_once_for_two_models():
     examiner = Examiner(device="cpu")
     found = examiner.examine(ESSAY, detect=False, support={"itself": [ESSAY]}, known=[prose("human", 1, 40)])
     assert (found.match.nearest, found.changes.reason, found.baseline.reason) == ("itself", None, None)
-    assert examiner.matcher.embedder is examiner.writer_baseline.embedder
+    assert examiner.matcher.encoder is examiner.writer_baseline.encoder
 
 
 def test_weights_are_shared_by_their_content_and_not_by_their_place(tiny_weights, tmp_path):

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 from pydantic import BaseModel
 
-from ..encoder.arrays import read_arrays, write_arrays
 from ..errors import WeightsError
 from ..locations import ASSETS
+from ..models.arrays import read_arrays, write_arrays
 from ..prepared import Texts, prepare
 from ..results import SCORE_DECIMALS, Result
 from ..storage import StoredModel
@@ -104,12 +104,12 @@ def nearest_families(
 ) -> Iterator[FamilyMatch]:
     """One result a text, in order. The `baseline` lends its encoder and letter habits."""
     record = prototypes.record
-    if (record.style_weights_hash, record.habits_hash) != (baseline.embedder.weights_hash, baseline.habits.hash):
+    if (record.style_weights_hash, record.habits_hash) != (baseline.encoder.weights_hash, baseline.habits.hash):
         raise WeightsError("The families' prototypes were made with other style weights or letter habits.")
     for prepared in prepare(texts, prompt):
         own = prepared.screened(SHORTEST_TEXT)
         result = FamilyMatch(id=own.id, author=own.author, reason=own.reason, text=own.text, warnings=own.warnings)
         if not own.reason:
-            style = baseline.embedder.encode(own.text, on_batch)
+            style = baseline.encoder.encode(own.text, on_batch)
             result = prototypes.judge(result, style, baseline.habits.encode([own.text])[0])
         yield result

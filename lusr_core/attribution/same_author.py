@@ -116,7 +116,7 @@ def same_author(
     )
     if not all(sides):
         return replace(result, reason=f"Each side needs a text of its own, with {SHORTEST_TEXT} words or more.")
-    styles = [baseline.embedder.encode(side, on_batch) for side in texts]
+    styles = [baseline.encoder.encode(side, on_batch) for side in texts]
     habits = [baseline.without_genre(baseline.habits.encode(side)) for side in texts]
     share = baseline.calibration.style_share
     similarity = share * _cosine(list(map(baseline.project, styles)), counts) + (1 - share) * _cosine(habits, counts)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..encoder.arrays import read_arrays
-from ..encoder.onnx.network import Network, on_every_core
-from ..encoder.onnx.runtime import GRAPH_STYLE, layer_output
-from ..encoder.stored_encoder import StoredEncoder
 from ..errors import WeightsError
+from ..models.arrays import read_arrays
+from ..models.onnx.network import Network, on_every_core
+from ..models.onnx.runtime import GRAPH_STYLE, layer_output
+from ..models.stored_encoder import StoredEncoder
 from ..text.habits import content_stems, count_habits
 from ..text.normalise import normalise
 from .layout import (

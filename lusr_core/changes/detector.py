@@ -10,14 +10,14 @@ import numpy as np
 
 from ..calibration.binding import CALIBRATION_FILE, bound_calibration, load_calibration
 from ..calibration.conformal import by_population
-from ..encoder.config import Precision
-from ..encoder.hub import locate
-from ..encoder.pool import LOADING, EncoderPool
-from ..encoder.publishing import Publishable
-from ..encoder.stored_encoder import StoredEncoder
-from ..encoder.weight_folders import CHANGE_PARTS, weight_folder
 from ..errors import CalibrationError, InputError, WeightsError
 from ..locations import CHANGE_WEIGHTS
+from ..models.config import Precision
+from ..models.hub import locate
+from ..models.pool import LOADING, EncoderPool
+from ..models.publishing import Publishable
+from ..models.stored_encoder import StoredEncoder
+from ..models.weight_folders import CHANGE_PARTS, weight_folder
 from ..prepared import PreparedDocument, Text, Texts, prepare
 from ..results import NO_VALID_SCORE, SCORE_DECIMALS
 from ..text.screening import EMPTY
@@ -28,7 +28,7 @@ from .layout import CHANGE_CONFIG_FILE, CHANGE_FILE
 from .results import StyleChanges
 
 if TYPE_CHECKING:
-    from ..encoder.style_encoder import StyleEncoder
+    from ..models.torch.style_encoder import StyleEncoder
     from .head import ChangeHead
     from .second_stage import SecondStage
     from .stretch_readers import StretchReaders

@@ -8,7 +8,7 @@ import torch
 from torch.nn.functional import gelu, normalize
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
-from ..encoder.weights import read_tensors, write_tensors
+from ..models.torch.weights import read_tensors, write_tensors
 from ..text.habits import HABITS
 from .layout import (
     CHANGE_CONFIG_FILE,

@@ -5,9 +5,9 @@ from itertools import accumulate, pairwise
 
 import torch
 
-from ..encoder.batching import padded
-from ..encoder.style_encoder import StyleEncoder
 from ..errors import WeightsError
+from ..models.batching import padded
+from ..models.torch.style_encoder import StyleEncoder
 from .layout import OPENING_TOKENS, VIEWS, marked_tokens, shortened
 from .layout import overlapping_readings as overlapping_readings
 from .sentence_features import Sentence, token_rarity

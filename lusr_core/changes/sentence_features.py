@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import torch
 
-from ..encoder.style_encoder import StyleEncoder
+from ..models.torch.style_encoder import StyleEncoder
 from ..text.habits import content_stems, count_habits
 from ..text.normalise import normalise
 from .layout import COMMON_TOKENS, OPENING_TOKENS, VIEWS, shortened

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..encoder.pool import EncoderPool
 from ..locations import FIRST_CHANGE_WEIGHTS, SENTENCE_WEIGHTS
+from ..models.pool import EncoderPool
 from ..signals.fusion import FAST_FOLDER
 from ..signals.ngram_experts import NgramExperts
 from ..text.windows import count_words

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..encoder.style_encoder import StyleEncoder
-from ..encoder.weights import digest
+from ..models.torch.style_encoder import StyleEncoder
+from ..models.torch.weights import digest
 from .head import ChangeHead
 from .in_context import read_in_context
 from .sentence_features import read_sentences

@@ -87,7 +87,7 @@ class EarlierWork:
             if on_share:
                 on_share(len(comparisons) / len(documents))
 
-        style = cache(partial(self.baseline.embedder.encode, on_batch=on_batch))
+        style = cache(partial(self.baseline.encoder.encode, on_batch=on_batch))
 
         def measure(text: PreparedDocument) -> Traits:
             return self.baseline.traits(comparable(text, prompt), style)

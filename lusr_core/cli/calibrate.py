@@ -65,10 +65,10 @@ def calibrate(
     from ..detect.calibration import DEFAULT_FALSE_ALARM_RATE, Calibration
     from ..detect.detector import ZeroShotDetector
     from ..detect.loading import SIGNAL_FILES, fast_folder, holds_signal
-    from ..encoder.hub import locate
-    from ..encoder.style_encoder import StyleEncoder
-    from ..encoder.weight_folders import CARD_PARTS, ZERO_SHOT_PARTS, weight_folder
     from ..locations import SENTENCE_WEIGHTS
+    from ..models.hub import locate
+    from ..models.torch.style_encoder import StyleEncoder
+    from ..models.weight_folders import CARD_PARTS, ZERO_SHOT_PARTS, weight_folder
     from ..report.tables import threshold_rows
     from ..report.wording import essays_wanted, refit_notes
 
@@ -117,8 +117,8 @@ def _split_off(rows: list["Reference"], spare: int) -> tuple[list[str], list["Re
 
 
 def _save_detector(detector: "ZeroShotDetector", source: Path, output: "OutputFolder") -> None:
+    from ..records.training import copy_training_record
     from ..report.model_card import write_model_card
-    from ..training.record import copy_training_record
 
     with output.writing() as new:
         detector.save_pretrained(new)

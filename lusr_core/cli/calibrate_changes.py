@@ -11,12 +11,12 @@ from ..datasets.corpus import sample_corpus
 from ..datasets.references import check_enough, read_references
 from ..datasets.rows import grouped
 from ..datasets.splices import LONG_WORDS, long_documents
-from ..encoder.hub import locate
-from ..encoder.weight_folders import CARD_PARTS, CHANGE_PARTS, weight_folder
 from ..errors import CalibrationError
 from ..locations import CHANGE_WEIGHTS
+from ..models.hub import locate
+from ..models.weight_folders import CARD_PARTS, CHANGE_PARTS, weight_folder
+from ..records.training import copy_training_record
 from ..report.model_card import write_change_card
-from ..training.record import copy_training_record
 from .output import print_table, warn, with_progress
 
 _LENGTHS_SHOWN = (10, 30, 100, 1000)

@@ -11,8 +11,8 @@ def export(
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="The folder to write.")], model: Model = None
 ) -> None:
     """Write the style encoder so that `SentenceTransformer(FOLDER)` loads it, with no LUSR code."""
-    from ..encoder.sentence_export import export_folder, export_sentence_transformer
-    from ..encoder.style_encoder import StyleEncoder
+    from ..models.torch.sentence_export import export_folder, export_sentence_transformer
+    from ..models.torch.style_encoder import StyleEncoder
 
     output = export_folder(out)
     output.check()

@@ -2,6 +2,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import Annotated
 
 import typer
@@ -9,29 +10,8 @@ import typer
 from .. import __version__
 from ..errors import LusrError
 from ..extras import MissingExtraError, explained
-from . import (
-    attribution,
-    calibrate,
-    changes,
-    cluster,
-    embed,
-    evaluate,
-    examine,
-    export,
-    extract,
-    finetune,
-    hold_out,
-    match,
-    overlap,
-    paraphrase,
-    probe,
-    sample_authors,
-    score,
-    serve,
-    sweep,
-    train,
-    whiten,
-)
+from ..locations import TRAINERS_PACKAGE
+from . import attribution, calibrate, changes, cluster, embed, examine, export, extract, match, overlap, score, serve
 from .output import warn, write_any_character
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -42,6 +22,7 @@ _NEEDS_RUNTIME = (
     "Install it from https://aka.ms/vs/17/release/vc_redist.x64.exe, and start LUSR again."
 )
 
+_TRAINING = import_module(f"{TRAINERS_PACKAGE}.commands")
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Commands for checking texts": [
         serve.serve,
@@ -54,21 +35,12 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
         overlap.overlap,
         cluster.cluster,
         calibrate.calibrate,
-        finetune.finetune,
+        *_TRAINING.FOR_USERS,
         embed.embed,
         export.export,
         extract.extract,
     ],
-    "Commands for research": [
-        train.train,
-        sweep.sweep,
-        hold_out.hold_out,
-        whiten.whiten,
-        evaluate.evaluate,
-        probe.probe,
-        sample_authors.sample_authors,
-        paraphrase.paraphrase,
-    ],
+    "Commands for research": _TRAINING.FOR_RESEARCH,
 }
 for group, commands in _COMMANDS.items():
     for command in commands:
@@ -97,7 +69,7 @@ def _lusr(
 
 def _use_precision(precision: str, context: typer.Context) -> None:
     """Through the environment, so that it reaches every model that the command loads, in any process."""
-    from ..encoder.config import PRECISION_VARIABLE, asked_precision
+    from ..models.config import PRECISION_VARIABLE, asked_precision
 
     asked_precision(precision)
     before = os.environ.get(PRECISION_VARIABLE, "")

@@ -92,7 +92,7 @@ class KeptWork(EarlierWork):
     def _traits(self, submission: Filed) -> Traits:
         def measure(each: Filed) -> bytes:
             own = comparable(self._as_checked(each.assignment)[each.fingerprint])
-            return self.baseline.traits(own, self.baseline.embedder.encode).to_bytes()
+            return self.baseline.traits(own, self.baseline.encoder.encode).to_bytes()
 
         source = self._traits_source(submission.assignment)
         return Traits.from_bytes(self._reading(submission, _TRAITS, source, measure))

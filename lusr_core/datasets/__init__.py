@@ -1,1 +1,1 @@
-"""Readers and cleaning for labelled corpora."""
+"""Readers for the labelled corpora that users calibrate on."""

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 from ..calibration.binding import CALIBRATION_FILE, bound_calibration, load_calibration
 from ..calibration.conformal import by_population
-from ..encoder.config import Precision
-from ..encoder.hub import locate
-from ..encoder.publishing import Publishable
-from ..encoder.weight_folders import ZERO_SHOT_PARTS, weight_folder
 from ..errors import InputError, WeightsError
 from ..locations import SENTENCE_WEIGHTS
+from ..models.config import Precision
+from ..models.hub import locate
+from ..models.publishing import Publishable
+from ..models.weight_folders import ZERO_SHOT_PARTS, weight_folder
 from ..prepared import PreparedDocument, Text, Texts, prepare
 from ..results import NO_VALID_SCORE
 from ..signals.interface import OnBatch, Passage, Signal
@@ -29,8 +29,8 @@ from .statistics import document_score
 from .verdicts import Judge
 
 if TYPE_CHECKING:
-    from ..encoder.pool import Encoder
-    from ..encoder.style_encoder import StyleEncoder
+    from ..models.pool import Encoder
+    from ..models.torch.style_encoder import StyleEncoder
     from ..signals.sphere_head import SphereHead
 
 # A signal never sees the documents that cannot be scored. This bounds how many of them its reading ahead can pile up.

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from ..encoder.config import Precision, asked_precision
-from ..encoder.onnx.network import prefers_compiled
-from ..encoder.stored_encoder import StoredEncoder
 from ..errors import WeightsError
 from ..extras import require
+from ..models.config import Precision, asked_precision
+from ..models.onnx.network import prefers_compiled
+from ..models.stored_encoder import StoredEncoder
 from ..signals.compiled import CompiledSphere
 from ..signals.fusion import FAST_FOLDER, FUSION_FILE, FusedSignal, NgramSignal
 from ..signals.interface import Signal

@@ -7,9 +7,9 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from ..encoder.arrays import read_arrays, write_arrays
 from ..errors import WeightsError
 from ..locations import ASSETS
+from ..models.arrays import read_arrays, write_arrays
 from ..storage import StoredModel
 
 MAP_REFERENCE = ASSETS / "explore"

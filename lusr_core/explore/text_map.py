@@ -12,12 +12,12 @@ from ..detect.calibration import Calibration
 from ..detect.detector import ZeroShotDetector
 from ..detect.results import Verdict
 from ..documents import Document
-from ..encoder.compiled import MeaningEncoder
 from ..errors import InputError
 from ..groups.results import Membership
 from ..groups.search import memberships
 from ..match.detector import MIN_MATCH_WORDS, FewShotDetector
 from ..match.support import SupportSet
+from ..models.compiled import MeaningEncoder
 from ..overlap.results import Overlap
 from ..overlap.search import find_overlaps
 from ..prepared import prepare
@@ -149,7 +149,7 @@ class Mapper:
             generator = str(document.fields.get("generator") or "") or None
             point = Point(name, UPLOADED, document.text, document.author, generator, result.verdict, str(document.id))
             collection.points.append(point)
-            collection.vectors[STYLE].append(self._matcher.embedder.encode([given], on_batch)[0])
+            collection.vectors[STYLE].append(self._matcher.encoder.encode([given], on_batch)[0])
         named = [replace(document, id=name) for document, name in zip(documents, names, strict=True)]
         collection.overlaps = find_overlaps(
             named, prompt=prompt, writers=writer_keys(documents), on_share=lambda _: on_share(1)

@@ -42,7 +42,7 @@ def find_groups(
     if len(documents) > MOST_TEXTS:
         raise InputError(f"At most {MOST_TEXTS:,} texts can be grouped at once. Split them.")
     usable = [document.text for document in documents if not document.reason]
-    styles = baseline.embedder.encode(usable, on_share) if usable else np.zeros(0)
+    styles = baseline.encoder.encode(usable, on_share) if usable else np.zeros(0)
     found = iter(memberships(usable, styles, baseline.habits))
     return [
         replace(

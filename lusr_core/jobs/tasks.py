@@ -101,8 +101,8 @@ class EmbeddingTask:
     device: str | None = None
 
     def load(self) -> Worker:
-        from ..encoder.batching import encoding_groups
-        from ..encoder.pool import EncoderPool
+        from ..models.batching import encoding_groups
+        from ..models.pool import EncoderPool
 
         encoder = EncoderPool(self.device).fastest(self.model or STYLE_WEIGHTS)
         missing = np.full(encoder.dimensions, np.nan, np.float32)

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from ..documents.document import Document
-from ..encoder.batching import encoding_groups
-from ..encoder.compiled import CompiledEncoder
-from ..encoder.config import Precision
-from ..encoder.hub import locate
-from ..encoder.pool import EncoderPool
-from ..encoder.publishing import Publishable
-from ..encoder.weight_folders import FEW_SHOT_PARTS, weight_folder
 from ..errors import InputError
 from ..locations import STYLE_WEIGHTS
+from ..models.batching import encoding_groups
+from ..models.compiled import CompiledEncoder
+from ..models.config import Precision
+from ..models.hub import locate
+from ..models.pool import EncoderPool
+from ..models.publishing import Publishable
+from ..models.weight_folders import FEW_SHOT_PARTS, weight_folder
 from ..prepared import PreparedDocument, Text, Texts, prepare
 from ..results import SCORE_DECIMALS
 from ..text.windows import count_words
@@ -27,7 +27,7 @@ from .results import Likeness, Match, Neighbour
 from .support import SupportSet, SupportText, pack_vectors
 
 if TYPE_CHECKING:
-    from ..encoder.style_encoder import StyleEncoder
+    from ..models.torch.style_encoder import StyleEncoder
 
 MIN_MATCH_WORDS = 10
 ENCODER_NOTICE = (
@@ -58,7 +58,7 @@ class FewShotDetector(Publishable):
         reference: ReferenceHumans | None = None,
         declining: Declining | None = None,
     ) -> None:
-        self.embedder = encoder
+        self.encoder = encoder
         self.reference = reference
         self.declining = declining
 
@@ -91,7 +91,7 @@ class FewShotDetector(Publishable):
     def save_pretrained(self, folder: str | Path) -> None:
         """Write the encoder and any reference vectors to `folder`, for `from_pretrained`."""
         with weight_folder(folder, *FEW_SHOT_PARTS).writing() as new:
-            self.embedder.save_pretrained(new)
+            self.encoder.save_pretrained(new)
             if self.reference:
                 self.reference.save(new)
             if self.declining:
@@ -100,7 +100,7 @@ class FewShotDetector(Publishable):
     @property
     def weights_hash(self) -> str:
         """The encoder's hash, which a support set must share for its vectors to be used."""
-        return self.embedder.weights_hash
+        return self.encoder.weights_hash
 
     def build_support(
         self,
@@ -169,25 +169,25 @@ class FewShotDetector(Publishable):
         return (prototypes.compare(document, vector) for document, vector in self._embed(texts, on_batch))
 
     def _refreshed(self, support: SupportSet, weights_hash: str) -> SupportSet:
-        if support.weights_hash == weights_hash and support.vectors.shape[1] == self.embedder.dimensions:
+        if support.weights_hash == weights_hash and support.vectors.shape[1] == self.encoder.dimensions:
             return support
-        packed = pack_vectors(self.embedder.encode([known.text for known in support.texts]))
+        packed = pack_vectors(self.encoder.encode([known.text for known in support.texts]))
         return support.model_copy(update={"weights_hash": weights_hash, "packed_vectors": packed})
 
     def _embed(
         self, texts: Texts, on_batch: Callable[[float], None] | None
     ) -> Iterator[tuple[Document, np.ndarray | None]]:
         screened = ((prepared, prepared.screened(MIN_MATCH_WORDS)) for prepared in prepare(texts))
-        for group in encoding_groups(screened, self.embedder):
+        for group in encoding_groups(screened, self.encoder):
             usable = [
                 PreparedDocument.verbatim(document.text) if prepared.own.left_out else prepared
                 for prepared, document in group
                 if not document.reason
             ]
             # An encoder of the caller's own knows only strings.
-            is_ours = isinstance(self.embedder, CompiledEncoder) or hasattr(self.embedder, "pool_documents")
+            is_ours = isinstance(self.encoder, CompiledEncoder) or hasattr(self.encoder, "pool_documents")
             readable = usable if is_ours else [prepared.text for prepared in usable]
-            vectors = iter(self.embedder.encode(readable, on_batch))
+            vectors = iter(self.encoder.encode(readable, on_batch))
             for _, document in group:
                 yield document, None if document.reason else next(vectors)
 

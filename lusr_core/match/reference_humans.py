@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from ..encoder.arrays import read_arrays, write_arrays
 from ..errors import WeightsError
+from ..models.arrays import read_arrays, write_arrays
 from ..storage import StoredModel
 
 REFERENCE_FILE = "reference.json"

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ..calibration.binding import CALIBRATION_FILE
 from ..detect.calibration import Calibration
-from ..evaluation.evaluation import Evaluation
 from ..locations import RESULTS, SENTENCE_WEIGHTS
+from ..records.evaluation import Evaluation
 from ..text.shares import share
 from .figures import evaluation_tables
 from .headlines import EVALUATIONS_FOLDER, headlines, recorded_evaluations

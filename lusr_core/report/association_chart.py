@@ -5,7 +5,7 @@ from itertools import cycle
 import plotly.graph_objects as go
 
 from ..datasets.rows import grouped
-from ..research.association import Association
+from ..records.association import Association
 from .charts import blank_figure
 
 _STYLES = (("#3b82c4", ""), ("#e08a1e", "/"), ("#a855f7", "."))

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import plotly.graph_objects as go
 
-from ..evaluation.benchmark import Benchmark, BenchmarkEntry
-from ..evaluation.metrics import Estimate
+from ..records.benchmark import Benchmark, BenchmarkEntry
+from ..records.metrics import Estimate
 from ..storage import OutputFile
 from .charts import AXIS, blank_figure, wrapped
 

@@ -7,9 +7,9 @@ from ..text.shares import share
 from .tables import Row
 
 if TYPE_CHECKING:
-    from ..evaluation.benchmark import Benchmark
-    from ..evaluation.evaluation import ErrorRates, Evaluation, Rate
-    from ..research.association import Association
+    from ..records.association import Association
+    from ..records.benchmark import Benchmark
+    from ..records.evaluation import ErrorRates, Evaluation, Rate
 
 
 def association_rows(association: "Association") -> list[Row]:

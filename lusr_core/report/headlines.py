@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..detect.calibration import Calibration
-from ..evaluation.evaluation import ErrorRates, Evaluation
-from ..evaluation.metrics import Estimate
+from ..records.evaluation import ErrorRates, Evaluation
+from ..records.metrics import Estimate
 
 EVALUATIONS_FOLDER = "evaluations"
 

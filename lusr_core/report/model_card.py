@@ -7,15 +7,11 @@ from ..calibration.binding import CALIBRATION_FILE
 from ..changes.calibration import ChangeCalibration
 from ..changes.layout import CHANGE_CONFIG_FILE, ChangeConfig
 from ..detect.calibration import Calibration
-from ..encoder.config import ENCODER_FILE, EncoderConfig
-from ..encoder.weight_folders import CARD_OPENING
-from ..evaluation.benchmark import Benchmark
 from ..match.reference_humans import REFERENCE_FILE, ReferenceRecord
-from ..signals.fusion import FAST_FOLDER, FUSION_FILE
-from ..signals.ngram_experts import NGRAM_CONFIG_FILE
-from ..signals.tagger_files import TAGGER_CONFIG_FILE, TaggerConfig, holds_shared_encoder
-from ..storage import OutputFile
-from ..training.record import (
+from ..models.config import ENCODER_FILE, EncoderConfig
+from ..models.weight_folders import CARD_OPENING
+from ..records.benchmark import Benchmark
+from ..records.training import (
     FITTING_FILE,
     TRAINING_FILE,
     WHITENING_RECORD_FILE,
@@ -23,6 +19,10 @@ from ..training.record import (
     TrainingRecord,
     WhiteningRecord,
 )
+from ..signals.fusion import FAST_FOLDER, FUSION_FILE
+from ..signals.ngram_experts import NGRAM_CONFIG_FILE
+from ..signals.tagger_files import TAGGER_CONFIG_FILE, TaggerConfig, holds_shared_encoder
+from ..storage import OutputFile
 from .figures import benchmark_tables, evaluation_tables, shuffle_row
 from .headlines import EVALUATIONS_FOLDER, headlines, recorded_evaluations
 from .results import recorded_sections

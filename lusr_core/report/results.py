@@ -4,9 +4,9 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..evaluation.benchmark import Benchmark
 from ..locations import RESULTS
-from ..training.record import TrainingRecord
+from ..records.benchmark import Benchmark
+from ..records.training import TrainingRecord
 from .figures import benchmark_tables, shuffle_row
 from .tables import Row
 from .templates import render

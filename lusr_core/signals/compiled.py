@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..encoder.arrays import read_arrays
-from ..encoder.compiled import CompiledEncoder
-from ..encoder.onnx.network import on_every_core
-from ..encoder.stored_encoder import StoredEncoder
+from ..models.arrays import read_arrays
+from ..models.compiled import CompiledEncoder
+from ..models.onnx.network import on_every_core
+from ..models.stored_encoder import StoredEncoder
 from ..prepared import PreparedDocument
 from .interface import OnBatch, Passage, scored_passages
 from .sphere_files import HEAD_FILE, HeadConfig

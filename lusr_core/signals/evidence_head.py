@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from ..encoder.arrays import digest, read_arrays, write_arrays
-from ..encoder.config import ADAPTER_FILE
 from ..errors import WeightsError
+from ..models.arrays import digest, read_arrays, write_arrays
+from ..models.config import ADAPTER_FILE
 from ..storage import StoredModel
 
 EVIDENCE_CONFIG_FILE = "evidence.json"

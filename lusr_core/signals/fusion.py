@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from ..encoder.config import Precision
-from ..encoder.stored_encoder import copy_files
 from ..errors import WeightsError
+from ..models.config import Precision
+from ..models.stored_encoder import copy_files
 from ..prepared import PreparedDocument
 from ..storage import StoredModel
 from ..text.windows import group_sentences

@@ -7,11 +7,11 @@ from typing import Self
 
 import torch
 
-from ..encoder.batching import encoding_groups
-from ..encoder.config import Precision
-from ..encoder.style_encoder import StyleEncoder
-from ..encoder.weights import digest
 from ..errors import InputError
+from ..models.batching import encoding_groups
+from ..models.config import Precision
+from ..models.torch.style_encoder import StyleEncoder
+from ..models.torch.weights import digest
 from ..prepared import PreparedDocument, Texts, prepare
 from ..text.screening import MIN_WORDS
 from .interface import OnBatch, Passage, scored_passages

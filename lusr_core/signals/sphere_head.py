@@ -6,7 +6,7 @@ from typing import Self
 import torch
 from torch.nn.functional import normalize
 
-from ..encoder.weights import read_tensors, write_tensors
+from ..models.torch.weights import read_tensors, write_tensors
 from .sphere_files import HEAD_CONFIG_FILE, HEAD_FILE, HeadConfig
 
 

@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from ..encoder.arrays import read_arrays
-from ..encoder.checkpoint import Checkpoint
-from ..encoder.compiled import CompiledEncoder
-from ..encoder.config import Precision
-from ..encoder.host import thread_count
-from ..encoder.hub import locate
-from ..encoder.onnx.network import Network, prefers_compiled
-from ..encoder.onnx.runtime import GRAPH_STYLE
-from ..encoder.stored_encoder import StoredEncoder
 from ..extras import require
+from ..models.arrays import read_arrays
+from ..models.checkpoint import Checkpoint
+from ..models.compiled import CompiledEncoder
+from ..models.config import Precision
+from ..models.host import thread_count
+from ..models.hub import locate
+from ..models.onnx.network import Network, prefers_compiled
+from ..models.onnx.runtime import GRAPH_STYLE
+from ..models.stored_encoder import StoredEncoder
 from .evidence_head import EvidenceHead
 from .families import FAMILIES
 from .tagger_files import MOST_TOKENS, TAGGER_CONFIG_FILE, TAGGER_FILE, TaggerConfig, holds_shared_encoder

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from pydantic import PositiveInt
 
-from ..encoder.stored_encoder import encoder_files
 from ..errors import WeightsError
+from ..models.stored_encoder import encoder_files
 from ..storage import StoredModel
 from .evidence_head import EVIDENCE_CONFIG_FILE, EVIDENCE_FILE
 

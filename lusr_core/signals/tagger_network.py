@@ -5,13 +5,13 @@ from typing import Self
 
 import torch
 
-from ..encoder.checkpoint import is_supported
-from ..encoder.config import Precision
-from ..encoder.hardware import pick_device, pick_precision
-from ..encoder.hub import locate
-from ..encoder.style_encoder import StyleEncoder
-from ..encoder.weights import digest, load_backbone, read_tensors, write_tensors
 from ..errors import WeightsError
+from ..models.checkpoint import is_supported
+from ..models.config import Precision
+from ..models.hub import locate
+from ..models.torch.hardware import pick_device, pick_precision
+from ..models.torch.style_encoder import StyleEncoder
+from ..models.torch.weights import digest, load_backbone, read_tensors, write_tensors
 from .families import FAMILIES
 from .tagger_files import MOST_TOKENS, TAGGER_CONFIG_FILE, TAGGER_FILE, TaggerConfig, holds_shared_encoder
 

@@ -11,10 +11,10 @@ import numpy as np
 from scipy import sparse
 
 from ..documents.document import Document
-from ..encoder.compiled import CompiledEncoder
-from ..encoder.pool import EncoderPool
 from ..errors import CalibrationError, WeightsError
 from ..locations import ASSETS, STYLE_WEIGHTS
+from ..models.compiled import CompiledEncoder
+from ..models.pool import EncoderPool
 from ..prepared import Text, Texts, prepare
 from ..text.own_words import Phrase
 from ..text.screening import reason_not_scored
@@ -24,7 +24,7 @@ from .letter_habits import LetterHabits
 from .traits import UNUSABLE, Traits, phrase_hashes
 
 if TYPE_CHECKING:
-    from ..encoder.style_encoder import StyleEncoder
+    from ..models.torch.style_encoder import StyleEncoder
 
 WRITER_BASELINE = ASSETS / "baseline"
 CALIBRATION_FILE, HABITS_FILE = "calibration.json", "habits.safetensors"
@@ -98,7 +98,7 @@ class WriterBaseline:
             cohort = cohort or Cohort.load(WRITER_BASELINE / COHORT_FILE)
         if calibration.cohort_hash != (cohort and cohort.hash):
             raise WeightsError("The writer baseline's cohort is not the one that it was calibrated with.")
-        self.embedder, self.habits, self.calibration, self.cohort = encoder, habits, calibration, cohort
+        self.encoder, self.habits, self.calibration, self.cohort = encoder, habits, calibration, cohort
 
     @classmethod
     def from_pretrained(
@@ -127,7 +127,7 @@ class WriterBaseline:
 
     def compare_many(self, texts: Texts, known: Texts) -> Iterator[Comparison]:
         """`compare` for each of the `texts` in turn. The `known` texts are embedded once."""
-        prepared, style = list(map(comparable, prepare(known))), cache(self.embedder.encode)
+        prepared, style = list(map(comparable, prepare(known))), cache(self.encoder.encode)
         return (self.compare_prepared(comparable(new), prepared, style) for new in prepare(texts))
 
     def compare_prepared(

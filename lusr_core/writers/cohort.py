@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from ..encoder.arrays import digest, read_arrays, write_arrays
 from ..errors import WeightsError
+from ..models.arrays import digest, read_arrays, write_arrays
 
 COHORT_FILE = "cohort.safetensors"
 

@@ -15,8 +15,8 @@ from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from ..encoder.arrays import digest, read_arrays, write_arrays
 from ..errors import WeightsError
+from ..models.arrays import digest, read_arrays, write_arrays
 
 _LETTER_RUNS, _WORD_RUNS, _KEPT_WORDS = 20_000, 8000, 200
 _DRIFT_AXES = 30

@@ -5,18 +5,18 @@ from typing import Any
 import gradio as gr
 
 from lusr_core.errors import InputError
-from lusr_core.evaluation.benchmark import Benchmark
 from lusr_core.examine import Examiner
+from lusr_core.explore.probes import DEFAULT_SENTENCES, FEWEST_EXAMPLES, Probes
 from lusr_core.locations import PUNCTUATION_RESULTS
 from lusr_core.prepared import PreparedDocument
+from lusr_core.records.association import Association
+from lusr_core.records.benchmark import Benchmark
 from lusr_core.report.association_chart import association_chart
 from lusr_core.report.benchmark_chart import benchmark_chart
 from lusr_core.report.figures import association_rows, benchmark_tables
 from lusr_core.report.html import notice_html
 from lusr_core.report.results import recorded_sections, section_heading_html
 from lusr_core.report.templates import render
-from lusr_core.research.association import Association
-from lusr_core.research.probes import DEFAULT_SENTENCES, FEWEST_EXAMPLES, Probes
 
 from ..serving.work import INSTANT, PRIVATE, Cancelled, Job, Values, wire_job
 from ..widgets.freshness import Freshness
@@ -101,7 +101,7 @@ def _own(examiner: Examiner) -> None:
             on_share(0)  # `read` does not pass a cancel on
             sentences = (sentence for each in documents for sentence in PreparedDocument(each.text).sentence_texts)
             probes = Probes(sentences, DEFAULT_SENTENCES)
-            entries = probes.measure("Style weights", examiner.matcher.embedder, on_share)
+            entries = probes.measure("Style weights", examiner.matcher.encoder, on_share)
         except InputError as error:
             return nothing | {notice: notice_html(*lines, str(error))}
         except Cancelled:

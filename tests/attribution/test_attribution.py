@@ -6,15 +6,15 @@ from lusr_core.attribution.families import FamilyMatch, FamilyPrototypes, Family
 from lusr_core.attribution.habits import Habit, compare_habits
 from lusr_core.attribution.same_author import Evidence
 from lusr_core.calibration.length_scale import LengthScale
-from lusr_core.evaluation.families import naming_margin
-from lusr_core.evaluation.same_author import PairTrials, fit_same_author
-from lusr_core.evaluation.writer_trials import Population
 from lusr_core.match.declining import Declining
 from lusr_core.report.attribution import same_author_html
 from lusr_core.report.tables import match_rows
 from lusr_core.writers.letter_habits import _word_hash, masked
 from tests.synthetic import ESSAY, prose
 from tests.writers.corpus import essay
+from trainers.evaluation.families import naming_margin
+from trainers.evaluation.same_author import PairTrials, fit_same_author
+from trainers.evaluation.writer_trials import Population
 
 
 @pytest.fixture(scope="module")

@@ -10,12 +10,12 @@ from lusr_core import LusrError, StyleChangeDetector, StyleChanges
 from lusr_core.changes.hands import group_hands
 from lusr_core.changes.stretch_readers import StretchReaders
 from lusr_core.changes.stretches import sides, stretch_features
-from lusr_core.encoder.pool import EncoderPool
+from lusr_core.models.pool import EncoderPool
 from lusr_core.prepared import PreparedDocument
 from lusr_core.report.changes import summary_html
-from lusr_core.train import train_recipe
-from lusr_core.training.recipe import read_recipe
 from tests.synthetic import prose
+from trainers.settings.recipe import read_recipe
+from trainers.train import train_recipe
 
 THERE_AND_BACK = f"{prose('human', 900, 9)} {prose('machine', 900, 9)} {prose('human', 901, 9)}"
 

@@ -5,12 +5,12 @@ import pytest
 
 from lusr_core import StyleChangeDetector
 from lusr_core.datasets.pan import read_pan
-from lusr_core.evaluation.metrics import confusion, macro_f1
 from lusr_core.locations import ASSETS, CHANGE_WEIGHTS, FIRST_CHANGE_WEIGHTS
+from lusr_core.records.metrics import confusion, macro_f1
+from lusr_core.records.training import FittingRecord, TrainingRecord
 from lusr_core.report.model_card import write_change_card
-from lusr_core.training.recipe import read_recipe
-from lusr_core.training.record import FittingRecord, TrainingRecord
 from tests.synthetic import ESSAY
+from trainers.settings.recipe import read_recipe
 
 TWO_VOICES = (ASSETS / "examples/two-voices.txt").read_text(encoding="utf-8")
 

@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from lusr_core import Document, ZeroShotDetector
-from lusr_core.datasets.own_labels import read_labelled, split_by_group
 from tests.failures import contents, is_killed
 from tests.synthetic import prose
+from trainers.data.own_labels import read_labelled, split_by_group
 
 
 def new_model(seed):

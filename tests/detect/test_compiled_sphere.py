@@ -7,9 +7,9 @@ from itertools import count
 import pytest
 
 from lusr_core import LusrError, ZeroShotDetector
-from lusr_core.encoder import checkpoint
-from lusr_core.encoder.onnx.cache import CACHE_VARIABLE, cache_folder
-from lusr_core.encoder.onnx.runtime import Session
+from lusr_core.models import checkpoint
+from lusr_core.models.onnx.cache import CACHE_VARIABLE, cache_folder
+from lusr_core.models.onnx.runtime import Session
 from tests.synthetic import ESSAY, prose
 
 TEXTS = [prose("human", 1, 40), "x", prose("machine", 1), prose("human", 2)]

@@ -8,14 +8,14 @@ from scipy.stats import binomtest
 
 from lusr_core import LusrError, ZeroShotDetector
 from lusr_core.datasets.corpus import read_corpus, sample_corpus
-from lusr_core.evaluation.metrics import auroc
 from lusr_core.locations import DETECTOR_WEIGHTS, SENTENCE_WEIGHTS
+from lusr_core.records.metrics import auroc
+from lusr_core.records.training import FittingRecord, TrainingRecord
 from lusr_core.report.model_card import write_model_card
 from lusr_core.text.normalise import normalise
 from lusr_core.text.windows import opening
-from lusr_core.training.recipe import read_recipe
-from lusr_core.training.record import FittingRecord, TrainingRecord
 from tests.synthetic import ESSAY
+from trainers.settings.recipe import read_recipe
 
 
 def test_the_example_is_flagged(shipped_detector):

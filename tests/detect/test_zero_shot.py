@@ -54,7 +54,7 @@ def test_a_machine_ending_is_read_and_marked(tiny_detector):
 @pytest.mark.parametrize("device", ["cpu", "grouped as on a GPU"])
 def test_bad_rows_leave_the_others_as_they_are_alone(tiny_detector, monkeypatch, device):
     if device != "cpu":
-        monkeypatch.setattr("lusr_core.encoder.batching._group_size", lambda encoder: 64)
+        monkeypatch.setattr("lusr_core.models.batching._group_size", lambda encoder: 64)
     texts = ["x", prose("human", 1, 40), Document("bad", reason="Broken."), None, prose("machine", 1)]
     results = list(tiny_detector.score_many(texts))
     assert [result.id for result in results] == ["1", "2", "bad", "4", "5"]

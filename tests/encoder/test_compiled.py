@@ -8,12 +8,12 @@ import torch
 
 from lusr_core import FewShotDetector, LusrError, StyleChangeDetector, StyleEncoder
 from lusr_core.changes import compiled, detector
-from lusr_core.encoder.compiled import MeaningEncoder
-from lusr_core.encoder.embedders import load_embedder
-from lusr_core.encoder.hardware import pick_device
-from lusr_core.encoder.onnx import compiling
-from lusr_core.encoder.onnx.cache import CACHE_VARIABLE
+from lusr_core.models.compiled import MeaningEncoder
+from lusr_core.models.onnx import compiling
+from lusr_core.models.onnx.cache import CACHE_VARIABLE
+from lusr_core.models.torch.hardware import pick_device
 from tests.synthetic import prose
+from trainers.baselines.embedders import load_embedder
 
 TEXTS = [prose("human", 1, 30), "Two words", "word " * 400]
 TWO_HANDS = prose("human", 1, 40) + " " + prose("machine", 1, 30)
@@ -30,12 +30,12 @@ def test_the_vectors_are_torch_s(tiny_weights):
         FewShotDetector.from_pretrained(tiny_weights),
         StyleEncoder.from_pretrained(tiny_weights, precision="fp32"),
     )
-    before = matcher.embedder.encode(TEXTS)
+    before = matcher.encoder.encode(TEXTS)
     assert (before * exact.encode(TEXTS)).sum(axis=1).min() > 0.995
     assert matcher.weights_hash == exact.weights_hash
-    np.testing.assert_allclose(matcher.embedder.layer_means(TEXTS), exact.layer_means(TEXTS), atol=0.1)
+    np.testing.assert_allclose(matcher.encoder.layer_means(TEXTS), exact.layer_means(TEXTS), atol=0.1)
     with pytest.raises(LusrError, match="Text 2 is empty"):
-        matcher.embedder.encode(["Some words.", " "])
+        matcher.encoder.encode(["Some words.", " "])
 
 
 @pytest.mark.parametrize("sentences", [2, 3, 70])

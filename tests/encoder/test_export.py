@@ -7,13 +7,13 @@ import torch
 from transformers import BertConfig, BertModel
 
 from lusr_core import LusrError, StyleEncoder
-from lusr_core.encoder import host
-from lusr_core.encoder.checkpoint import Checkpoint
-from lusr_core.encoder.onnx import compiling
-from lusr_core.encoder.onnx.graph import Graph, Linear
-from lusr_core.encoder.onnx.network import Network
-from lusr_core.encoder.onnx.quantising import Quantiser, largest_weight
-from lusr_core.encoder.onnx.runtime import GRAPH_INPUT, Session
+from lusr_core.models import host
+from lusr_core.models.checkpoint import Checkpoint
+from lusr_core.models.onnx import compiling
+from lusr_core.models.onnx.graph import Graph, Linear
+from lusr_core.models.onnx.network import Network
+from lusr_core.models.onnx.quantising import Quantiser, largest_weight
+from lusr_core.models.onnx.runtime import GRAPH_INPUT, Session
 from tests.synthetic import prose
 
 WINDOWS = ["Hi.", "A </s> and a <pad> are only text.", prose("human", 0, 30)]

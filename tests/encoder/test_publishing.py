@@ -11,7 +11,7 @@ from huggingface_hub import constants
 from sentence_transformers import SentenceTransformer
 
 from lusr_core import FewShotDetector, LusrError, StyleChangeDetector, StyleEncoder, ZeroShotDetector
-from lusr_core.encoder.whitening import Whitening
+from lusr_core.models.torch.whitening import Whitening
 from tests.failures import contents
 from tests.synthetic import ESSAY, prose
 

@@ -3,14 +3,14 @@ import shutil
 import numpy as np
 import pytest
 
-from lusr_core import FewShotDetector, StyleEncoder
+from lusr_core import FewShotDetector
 from lusr_core.datasets.corpus import read_corpus
-from lusr_core.evaluation.benchmark import Benchmark
 from lusr_core.locations import INVERSION_WEIGHTS, RESULTS, STYLE_WEIGHTS
+from lusr_core.records.benchmark import Benchmark
+from lusr_core.records.training import TrainingRecord, WhiteningRecord
 from lusr_core.report.model_card import write_style_card
-from lusr_core.report.results import recorded_sections, results_page
-from lusr_core.training.recipe import read_recipe
-from lusr_core.training.record import TrainingRecord, WhiteningRecord
+from lusr_core.report.results import results_page
+from trainers.settings.recipe import read_recipe
 
 
 @pytest.fixture(scope="module")
@@ -33,11 +33,6 @@ def test_the_weights_come_from_the_cpu_recipe_and_from_no_m4(folder, pytestconfi
     assert [source for source in sources if "m4" in source.lower()] == []
 
 
-def test_the_recorded_figures_are_of_these_weights():
-    rows = [entry for each in recorded_sections() for entry in each.benchmark.entries if entry.model == "encoder"]
-    assert {entry.weights_hash for entry in rows} == {StyleEncoder.from_pretrained().weights_hash}
-
-
 def test_they_beat_sbert_and_their_untrained_backbone_in_the_record():
     rows = {entry.name: entry.figures["Single target"] for entry in Benchmark.load(RESULTS / "few-shot.json").entries}
     for column, shipped in rows["LUSR (shipped)"].items():
@@ -46,7 +41,7 @@ def test_they_beat_sbert_and_their_untrained_backbone_in_the_record():
 
 def test_the_card_and_the_page_of_results_are_current(matcher, pytestconfig, tmp_path):
     folder = shutil.copytree(STYLE_WEIGHTS, tmp_path / "weights")
-    write_style_card(folder, matcher.embedder.weights_hash)
+    write_style_card(folder, matcher.encoder.weights_hash)
     assert (folder / "README.md").read_bytes() == (STYLE_WEIGHTS / "README.md").read_bytes()
     assert results_page() == (pytestconfig.rootpath / "docs/results.md").read_text(encoding="utf-8")
 

@@ -7,9 +7,10 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from lusr_core import LusrError, StyleEncoder
-from lusr_core.encoder import hardware, hub
-from lusr_core.encoder.adapters import fold_in_each_pass
-from lusr_core.encoder.batching import length_sorted_batches
+from lusr_core.models import hub
+from lusr_core.models.batching import length_sorted_batches
+from lusr_core.models.torch import hardware
+from lusr_core.models.torch.adapters import fold_in_each_pass
 from tests.synthetic import prose
 
 

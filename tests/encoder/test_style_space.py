@@ -7,7 +7,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from lusr_core import FewShotDetector, LusrError, StyleEncoder
-from lusr_core.encoder.whitening import Whitening
+from lusr_core.models.torch.whitening import Whitening
 from tests.synthetic import prose, write_json_lines
 
 
@@ -59,7 +59,7 @@ def test_whitened_weights_are_other_weights_and_need_their_file(whitened, tiny_w
 def test_a_similarity_is_counted_among_the_reference_humans(whitened):
     matcher = FewShotDetector.from_pretrained(whitened)
     result = matcher.match(prose("machine", 1), {"machine": [prose("machine", 2)], "human": [prose("human", 700)]})
-    cosines = matcher.reference.vectors @ matcher.embedder.encode(prose("human", 700))
+    cosines = matcher.reference.vectors @ matcher.encoder.encode(prose("human", 700))
     as_similar = sum(cosine >= result.similarities["human"] for cosine in cosines)
     assert (result.reference_humans, result.reference_humans_as_similar) == (30, {"machine": 0, "human": as_similar})
     assert as_similar > 0

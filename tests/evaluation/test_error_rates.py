@@ -2,9 +2,9 @@ import pytest
 
 from lusr_core import Detection, LusrError, Verdict
 from lusr_core.datasets.corpus import LabelledText
-from lusr_core.evaluation.drawn_texts import DrawnTexts, half_generated_essays
-from lusr_core.evaluation.error_rates import error_rates
 from tests.synthetic import prose, rows, write_json_lines
+from trainers.evaluation.drawn_texts import DrawnTexts, half_generated_essays
+from trainers.evaluation.error_rates import error_rates
 
 
 def judged(count, verdict, label, words=200, **fields):

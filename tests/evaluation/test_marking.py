@@ -1,8 +1,8 @@
 from lusr_core.datasets.corpus import LabelledText
 from lusr_core.detect.results import Detection, MarkedPassage, Verdict
-from lusr_core.evaluation.drawn_texts import PartlyGenerated, essays_with_insert, half_generated_essays
-from lusr_core.evaluation.marking import markings
 from tests.synthetic import prose
+from trainers.evaluation.drawn_texts import PartlyGenerated, essays_with_insert, half_generated_essays
+from trainers.evaluation.marking import markings
 
 ESSAYS = [
     LabelledText(text=prose(label, seed, 30), label=label, source="s", domain="essay", group=str(seed))

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lusr_core.evaluation.metrics import auroc, auroc_estimate, rate_estimate
+from lusr_core.records.metrics import auroc, auroc_estimate, rate_estimate
 
 SCORES = st.lists(st.integers(0, 8), min_size=1, max_size=15)
 
@@ -38,7 +38,7 @@ def test_wilson_intervals(hits, expected):
 
 @pytest.mark.parametrize("max_fpr", [None, 0.01])
 def test_the_quick_bootstrap_agrees_with_scikit_learn(monkeypatch, max_fpr):
-    monkeypatch.setattr("lusr_core.evaluation.metrics._RESAMPLES", 30)
+    monkeypatch.setattr("lusr_core.records.metrics._RESAMPLES", 30)
     human, machine = (np.random.default_rng(mean).normal(mean, size=250).round(1).tolist() for mean in (0, 2))
     generator = np.random.default_rng(0)
     draws = [auroc(generator.choice(human, 250), generator.choice(machine, 250), max_fpr) for _ in range(30)]

@@ -2,8 +2,8 @@ import pytest
 
 from lusr_core import Detection, LusrError, Verdict
 from lusr_core.datasets.corpus import LabelledText, read_corpus, sample_corpus
-from lusr_core.evaluation.zero_shot import summarise
 from tests.synthetic import write_json_lines
+from trainers.evaluation.zero_shot import summarise
 
 
 def test_rates_count_both_flags_and_keep_polished_text_apart():

@@ -8,13 +8,13 @@ from lusr_core.detect.calibration import Calibration
 from lusr_core.explore.text_map import Point, TextMap
 from lusr_core.locations import PUNCTUATION_RESULTS, RESULTS, SENTENCE_WEIGHTS
 from lusr_core.match.results import Match
+from lusr_core.records.association import Association
 from lusr_core.report.association_chart import association_chart
 from lusr_core.report.benchmark_chart import benchmark_chart
 from lusr_core.report.changes import gap_chart
 from lusr_core.report.charts import reference_chart, similarity_chart
 from lusr_core.report.map_chart import map_chart
 from lusr_core.report.results import recorded_sections
-from lusr_core.research.association import Association
 
 # A chart is 324 pixels wide on a screen of 390. Returns the labels that are hidden, cut off or scrolled away.
 DRAW = """async (json) => {

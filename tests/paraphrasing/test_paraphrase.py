@@ -5,12 +5,12 @@ import pytest
 import torch
 
 from lusr_core.datasets.corpus import read_corpus
-from lusr_core.datasets.pairs import read_pairs
-from lusr_core.encoder.generation import Generated, Generator, Sampling
-from lusr_core.paraphrasing.paraphraser import Paraphraser
-from lusr_core.paraphrasing.recipe import read_paraphrase_recipe
-from lusr_core.paraphrasing.screening import reason_to_drop, tidy
 from tests.synthetic import rows, write_json_lines
+from trainers.data.pairs import read_pairs
+from trainers.paraphrasing.generation import Generated, Generator, Sampling
+from trainers.paraphrasing.paraphraser import Paraphraser
+from trainers.paraphrasing.recipe import read_paraphrase_recipe
+from trainers.paraphrasing.screening import reason_to_drop, tidy
 
 RECIPES = Path(__file__).parents[2] / "trainers/paper/paraphrasers"
 TEXT = "The bus was late again, so we walked to the library in the rain."
@@ -97,7 +97,7 @@ def test_whole_rows_of_an_interrupted_batch_are_not_taken_for_an_edit(paraphrase
 
     paraphrase("whole.jsonl")
     with monkeypatch.context() as patch:
-        patch.setattr("lusr_core.paraphrasing.job.append_lines", stop)
+        patch.setattr("trainers.paraphrasing.job.append_lines", stop)
         paraphrase("resumed.jsonl")
     assert (tmp_path / "resumed.jsonl").read_text().endswith("\n")
     assert paraphrase("resumed.jsonl").code == 0

@@ -52,21 +52,21 @@ IN_THE_MANUAL = [
 
 # The settings are promised, and the modules that hold them are not.
 RECIPES = [
-    "lusr_core.paraphrasing.recipe.ParaphraseRecipe",
-    "lusr_core.research.hold_out.HoldOutPlan",
-    "lusr_core.research.sweep.SweepRecipe",
-    "lusr_core.training.change_recipes.ChangeRecipe",
-    "lusr_core.training.change_recipes.PairRecipe",
-    "lusr_core.training.change_recipes.PunctuationRecipe",
-    "lusr_core.training.change_recipes.StretchRecipe",
-    "lusr_core.training.recipe.ClassifierRecipe",
-    "lusr_core.training.recipe.ContrastRecipe",
-    "lusr_core.training.recipe.DetectorRecipe",
-    "lusr_core.training.recipe.InversionRecipe",
-    "lusr_core.training.recipe.ProtoNetRecipe",
-    "lusr_core.training.sentence_recipes.FusionRecipe",
-    "lusr_core.training.sentence_recipes.NgramRecipe",
-    "lusr_core.training.sentence_recipes.TaggerRecipe",
+    "trainers.paraphrasing.recipe.ParaphraseRecipe",
+    "trainers.evaluation.hold_out.HoldOutPlan",
+    "trainers.evaluation.sweep.SweepRecipe",
+    "trainers.settings.change.ChangeRecipe",
+    "trainers.settings.change.PairRecipe",
+    "trainers.settings.change.PunctuationRecipe",
+    "trainers.settings.change.StretchRecipe",
+    "trainers.settings.recipe.ClassifierRecipe",
+    "trainers.settings.recipe.ContrastRecipe",
+    "trainers.settings.recipe.DetectorRecipe",
+    "trainers.settings.recipe.InversionRecipe",
+    "trainers.settings.recipe.ProtoNetRecipe",
+    "trainers.settings.sentences.FusionRecipe",
+    "trainers.settings.sentences.NgramRecipe",
+    "trainers.settings.sentences.TaggerRecipe",
 ]
 
 

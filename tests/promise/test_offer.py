@@ -11,13 +11,25 @@ from tests.promise import offer
 RELEASED = json.loads(Path(__file__).with_name("offer.json").read_text(encoding="utf-8"))
 
 
+# Each was given up on purpose, and the changelog says what to do instead.
+WITHDRAWN = {
+    "lusr_core.FewShotDetector > attributes: 'embedder' is gone",
+    "lusr_core.StyleChangeDetector > attributes: 'encoder' is gone",
+    "lusr_core.StyleChangeDetector > attributes: 'head' is gone",
+    "lusr_core.StyleEncoder > attributes: 'state' is gone",
+    "lusr_core.ZeroShotDetector > attributes: 'fast_path' is gone",
+    "lusr_core.classroom.check.ClassResults > parameters: mask is new and required",
+    "lusr_core.writers.baseline.WriterBaseline > attributes: 'embedder' is gone",
+}
+
+
 def test_the_package_exports_the_released_names():
     assert offer.broken(RELEASED["all"], lusr_core.__all__) == []
 
 
 @pytest.mark.parametrize("path", RELEASED["python"])
 def test_a_public_name_keeps_its_signatures_and_fields(path):
-    assert offer.broken(RELEASED["python"][path], offer.python_name(path), path) == []
+    assert set(offer.broken(RELEASED["python"][path], offer.python_name(path), path)) - WITHDRAWN == set()
 
 
 def test_every_command_keeps_its_arguments_and_flags():

@@ -8,11 +8,11 @@ import pytest
 from lusr_core import Detection, FewShotDetector
 from lusr_core.attribution.families import FamilyMatch, FamilyPrototypes
 from lusr_core.calibration.length_scale import LengthScale
-from lusr_core.evaluation.benchmark import Benchmark
 from lusr_core.groups.traits import shared_phrases
 from lusr_core.locations import PUNCTUATION_RESULTS
 from lusr_core.match.declining import Declining
 from lusr_core.match.support import SupportSet, SupportText, pack_vectors
+from lusr_core.records.benchmark import Benchmark
 from lusr_core.report.attribution import family_html, family_rows, family_welcome_html, ratio_sentence
 from lusr_core.report.benchmark_chart import benchmark_chart
 from lusr_core.report.html import match_html

@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
 from lusr_core import LusrError, StyleChanges
-from lusr_core.datasets.authors import split_of
 from lusr_core.datasets.pan import read_pan
 from lusr_core.datasets.splices import long_documents, splice
-from lusr_core.evaluation.metrics import confusion, macro_f1
-from lusr_core.research.protocols.boundaries import FALSE_ALARMS, FOUND, is_found
-from lusr_core.research.protocols.joins import ALIKE, FIVE, LONG, PAIRED, STRAY, Joined, Piece, outcomes
+from lusr_core.records.metrics import confusion, macro_f1
 from tests.synthetic import prose, write_json_lines
+from trainers.data.authors import split_of
+from trainers.evaluation.protocols.boundaries import FALSE_ALARMS, FOUND, is_found
+from trainers.evaluation.protocols.joins import ALIKE, FIVE, LONG, PAIRED, STRAY, Joined, Piece, outcomes
 
 
 @given(st.lists(st.tuples(st.integers(0, 1), st.integers(0, 1)), min_size=1))

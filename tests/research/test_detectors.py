@@ -9,11 +9,11 @@ from safetensors.torch import save_file
 from transformers import AutoModel, RobertaConfig, pipeline
 
 from lusr_core import StyleEncoder
-from lusr_core.encoder.embedders import load_embedder
-from lusr_core.evaluation.metrics import auroc
-from lusr_core.research.baselines.registry import Loader
+from lusr_core.records.metrics import auroc
 from tests import stand_ins
 from tests.synthetic import prose, recipe_text, write_json_lines
+from trainers.baselines.embedders import load_embedder
+from trainers.baselines.registry import Loader
 
 TEXTS = [prose("human", 900), prose("machine", 900)]
 

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.neighbors import KNeighborsClassifier
 
-from lusr_core.evaluation.metrics import unit_rows
-from lusr_core.research.baselines import token_statistics as statistics
-from lusr_core.research.baselines.neighbours import machine_shares
-from lusr_core.research.baselines.registry import Loader
-from lusr_core.research.baselines.rewriting import PerturbedRank, fill_spans, mask_spans
+from lusr_core.records.metrics import unit_rows
 from tests.synthetic import prose
+from trainers.baselines import token_statistics as statistics
+from trainers.baselines.neighbours import machine_shares
+from trainers.baselines.registry import Loader
+from trainers.baselines.rewriting import PerturbedRank, fill_spans, mask_spans
 
 LN2 = math.log(2)
 

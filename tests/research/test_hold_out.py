@@ -3,13 +3,13 @@ import json
 import pytest
 import torch
 
-from lusr_core.research.hold_out import FoldScores
-from lusr_core.research.hold_out_figures import FALSE_ALARMS, FLAGGED, hold_out_figures
-from lusr_core.training.deepsvdd import DeepSvdd
-from lusr_core.training.loop import start_accelerator
-from lusr_core.training.recipe import read_recipe
 from tests.synthetic import prose, recipe_text, write_json_lines
 from tests.training.runs import tensors
+from trainers.evaluation.hold_out import FoldScores
+from trainers.evaluation.hold_out_figures import FALSE_ALARMS, FLAGGED, hold_out_figures
+from trainers.loop import start_accelerator
+from trainers.methods.deepsvdd import DeepSvdd
+from trainers.settings.recipe import read_recipe
 
 MINING = "\n[mining]\nevery = 2\ncandidates = 40\nkept = 5\nshare = 0.5\n[loss]\nboundary_weight = 1"
 

@@ -6,16 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lusr_core import LusrError
-from lusr_core.datasets.authors import split_of
 from lusr_core.datasets.corpus import LabelledText
-from lusr_core.evaluation.metrics import auroc, auroc_1_by_row, unit_rows
-from lusr_core.research.protocols.episodes import Queries
-from lusr_core.research.protocols.few_shot import FewShot, Robustness
-from lusr_core.research.protocols.selection import Selection
-from lusr_core.research.protocols.stel import Stel
-from lusr_core.research.protocols.transfer import CAUGHT, Transfer, split_by_novelty
-from lusr_core.research.protocols.verification import Verification
+from lusr_core.records.metrics import auroc, auroc_1_by_row, unit_rows
 from tests.synthetic import rows, write_json_lines
+from trainers.data.authors import split_of
+from trainers.evaluation.protocols.episodes import Queries
+from trainers.evaluation.protocols.few_shot import FewShot, Robustness
+from trainers.evaluation.protocols.selection import Selection
+from trainers.evaluation.protocols.stel import Stel
+from trainers.evaluation.protocols.transfer import CAUGHT, Transfer, split_by_novelty
+from trainers.evaluation.protocols.verification import Verification
 
 
 class WordAxes:

@@ -3,9 +3,9 @@ import pytest
 
 from lusr_core import StyleChanges
 from lusr_core.changes.segments import segment_habits
-from lusr_core.research.probes import probe_f1
-from lusr_core.research.sweep_figures import over_seeds
+from lusr_core.explore.probes import probe_f1
 from tests.synthetic import write_json_lines
+from trainers.evaluation.sweep_figures import over_seeds
 
 
 def test_chi_squared_by_hand(lusr, tmp_path):

@@ -11,14 +11,14 @@ from safetensors.torch import load_file
 
 from lusr_core.datasets.corpus import read_corpus
 from lusr_core.datasets.pan import read_pan
-from lusr_core.research.trainers.pan_pairs import epoch_batch, marker_pairs, neighbours, read_level, undersample
-from lusr_core.research.trainers.punctuation import PunctuationPretraining
-from lusr_core.training.change import StyleChange, _shared_out
-from lusr_core.training.change_recipes import Focus, ProseSettings
-from lusr_core.training.loop import start_accelerator
-from lusr_core.training.prose_sampler import Example, ProseSampler
-from lusr_core.training.recipe import read_recipe
 from tests.training.runs import log, tensors
+from trainers.data.prose_sampler import Example, ProseSampler
+from trainers.loop import start_accelerator
+from trainers.methods.change import StyleChange, _shared_out
+from trainers.methods.pan_pairs import epoch_batch, marker_pairs, neighbours, read_level, undersample
+from trainers.methods.punctuation import PunctuationPretraining
+from trainers.settings.change import Focus, ProseSettings
+from trainers.settings.recipe import read_recipe
 
 PAPER = Path(__file__).parents[2] / "trainers/paper/punctuation"
 SMALL = "[training]\ncentre_windows = 16\nvalidation_batches = 1\nvalidate_every = 2\nprecision = 'fp32'"

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from lusr_core import StyleEncoder
-from lusr_core.datasets.generator_families import generator_family
-from lusr_core.train import train_recipe
-from lusr_core.training.contrast_recipe import ContrastData
-from lusr_core.training.contrast_sampler import Piece, WriterCells, read_pieces
-from lusr_core.training.recipe import read_recipe
-from lusr_core.training.style_rules import RULES, RulePairs
 from tests.synthetic import prose, write_json_lines
 from tests.training.runs import log
 from tests.writers.corpus import essay
+from trainers.data.contrast_sampler import Piece, WriterCells, read_pieces
+from trainers.data.generator_families import generator_family
+from trainers.data.style_rules import RULES, RulePairs
+from trainers.settings.contrast import ContrastData
+from trainers.settings.recipe import read_recipe
+from trainers.train import train_recipe
 
 
 def test_training_tells_new_writers_apart_better_and_keeps_its_steps(tiny_backbone, corpus, tmp_path):

@@ -5,10 +5,10 @@ import torch
 from safetensors.torch import load_file
 
 from lusr_core import LusrError, StyleEncoder, ZeroShotDetector
-from lusr_core.training.deepsvdd import DeepSvdd, train_detector
-from lusr_core.training.recipe import read_recipe
 from tests.synthetic import prose, recipe_text
 from tests.training.runs import in_two_processes, log, tensors
+from trainers.methods.deepsvdd import DeepSvdd, train_detector
+from trainers.settings.recipe import read_recipe
 
 
 @pytest.fixture

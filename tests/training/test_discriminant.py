@@ -1,11 +1,11 @@
 import pytest
 import torch
 
-from lusr_core.datasets.authors import AuthoredText
 from lusr_core.datasets.corpus import LabelledText
-from lusr_core.training.discriminant import Stretch, VoiceVectors, fit_discriminant
-from lusr_core.training.voices import draw_authors, draw_generators, draw_genres
 from tests.synthetic import prose
+from trainers.data.authors import AuthoredText
+from trainers.data.voices import draw_authors, draw_generators, draw_genres
+from trainers.methods.discriminant import Stretch, VoiceVectors, fit_discriminant
 
 
 def voices(genre, centre, count, seed, is_machine=False):

@@ -1,9 +1,9 @@
 import torch
 
 from lusr_core import StyleEncoder
-from lusr_core.encoder.weights import AdapterConfig
-from lusr_core.training.int8_layers import Int8Matrix, round_frozen_layers
+from lusr_core.models.torch.weights import AdapterConfig
 from tests.synthetic import prose
+from trainers.int8_layers import Int8Matrix, round_frozen_layers
 
 
 def test_a_row_s_size_does_not_round_another_away():

@@ -5,12 +5,12 @@ import torch
 from safetensors.torch import load_file
 
 from lusr_core import LusrError, StyleEncoder
-from lusr_core.encoder.adapters import halve_frozen_weights
-from lusr_core.train import train_recipe
-from lusr_core.training.decoder import Decoder
-from lusr_core.training.inversion import InversionNetwork
-from lusr_core.training.recipe import InversionLoss, read_recipe
+from lusr_core.models.torch.adapters import halve_frozen_weights
 from tests.training.runs import in_two_processes, log, tensors
+from trainers.methods.decoder import Decoder
+from trainers.methods.inversion import InversionNetwork
+from trainers.settings.recipe import InversionLoss, read_recipe
+from trainers.train import train_recipe
 
 VOICES = """
 [voices]

@@ -3,7 +3,7 @@ import math
 import pytest
 import torch
 
-from lusr_core.training.losses import (
+from trainers.methods.losses import (
     info_nce_loss,
     paraphrase_contrast_loss,
     prototype_loss,

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from lusr_core import LusrError
-from lusr_core.training.recipe import read_recipe
 from tests.synthetic import pairs, prose, write_json_lines
 from tests.training.runs import log
+from trainers.settings.recipe import read_recipe
 
 TRAINERS = Path(__file__).parents[2] / "trainers"
 

@@ -3,11 +3,11 @@ import re
 import pytest
 
 from lusr_core import LusrError
-from lusr_core.datasets.cleaning import clean
 from lusr_core.datasets.corpus import LabelledText
-from lusr_core.training.recipe import DataSettings
-from lusr_core.training.sampler import WindowSampler
 from tests.synthetic import prose
+from trainers.data.cleaning import clean
+from trainers.data.sampler import WindowSampler
+from trainers.settings.recipe import DataSettings
 
 
 @pytest.mark.parametrize("label", ["human", "machine"])

@@ -9,15 +9,15 @@ from accelerate.state import AcceleratorState
 
 from lusr_core import LusrError, StyleEncoder, ZeroShotDetector
 from lusr_core.signals.evidence_head import EvidenceHead
-from lusr_core.train import train_recipe
-from lusr_core.training.averaging import WeightAverage
-from lusr_core.training.encoder_recipe import WriterSettings
-from lusr_core.training.recipe import read_recipe
-from lusr_core.training.sentence_losses import sphere_losses
-from lusr_core.training.sentence_mix import SentenceText
-from lusr_core.training.writer_windows import WriterSampler
 from tests.synthetic import prose, write_json_lines
 from tests.training.runs import log
+from trainers.averaging import WeightAverage
+from trainers.data.sentence_mix import SentenceText
+from trainers.data.writer_windows import WriterSampler
+from trainers.methods.sentence_losses import sphere_losses
+from trainers.settings.encoder import WriterSettings
+from trainers.settings.recipe import read_recipe
+from trainers.train import train_recipe
 
 
 @pytest.fixture

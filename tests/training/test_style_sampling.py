@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from lusr_core import LusrError
-from lusr_core.datasets.authors import AuthoredText, split_of
 from lusr_core.datasets.corpus import LabelledText
-from lusr_core.datasets.pairs import Pair
-from lusr_core.training.author_sampling import cluster_authors, eligible_authors, stratified_sample
-from lusr_core.training.pair_sampler import PairSampler, aligned_openings
-from lusr_core.training.recipe import PairSettings, VoiceSettings
-from lusr_core.training.voice_sampler import VoiceSampler
 from tests.synthetic import prose, write_json_lines
+from trainers.data.author_sampling import cluster_authors, eligible_authors, stratified_sample
+from trainers.data.authors import AuthoredText, split_of
+from trainers.data.pair_sampler import PairSampler, aligned_openings
+from trainers.data.pairs import Pair
+from trainers.data.voice_sampler import VoiceSampler
+from trainers.settings.recipe import PairSettings, VoiceSettings
 
 
 def test_a_long_pair_is_cut_at_the_same_share():

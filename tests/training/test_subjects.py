@@ -1,7 +1,7 @@
 import random
 from itertools import islice, product
 
-from lusr_core.training.subjects import SubjectSwapper, UncommonWordSwapper, subject_words
+from trainers.data.subjects import SubjectSwapper, UncommonWordSwapper, subject_words
 
 COFFEE = [["People like coffee.", "Coffee is brewing."]] * 30
 TOFFEE = [["People like toffee.", "It is cooling."]] * 30

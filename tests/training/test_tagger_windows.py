@@ -7,9 +7,9 @@ import pytest
 from lusr_core.signals.families import FAMILIES
 from lusr_core.signals.ngram_experts import NgramConfig, NgramExperts
 from lusr_core.signals.ngram_features import hash_ngrams
-from lusr_core.training.sentence_mix import SentenceMix
-from lusr_core.training.sentence_recipes import MixSettings, WindowSettings
-from lusr_core.training.tagger_windows import SentenceSampler
+from trainers.data.sentence_mix import SentenceMix
+from trainers.data.tagger_windows import SentenceSampler
+from trainers.settings.sentences import MixSettings, WindowSettings
 
 DRAWS = 600
 

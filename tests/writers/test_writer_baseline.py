@@ -8,9 +8,7 @@ from sklearn.feature_extraction.text import HashingVectorizer
 from lusr_core import Document, LusrError, StyleEncoder, read_documents
 from lusr_core.classroom.check import ClassCheck
 from lusr_core.classroom.earlier_work import EarlierWork
-from lusr_core.encoder.arrays import write_arrays
-from lusr_core.evaluation.writer_baseline import KNOWN_TEXTS, Fit, Similarities, similarities
-from lusr_core.evaluation.writer_trials import Population
+from lusr_core.models.arrays import write_arrays
 from lusr_core.report.class_files import write_reports
 from lusr_core.writers.baseline import WriterBaseline
 from lusr_core.writers.calibration import LengthScale, MeasuredRates, WriterCalibration
@@ -19,6 +17,8 @@ from lusr_core.writers.letter_habits import LetterHabits
 from tests.documents.builders import archive
 from tests.synthetic import prose, write_json_lines
 from tests.writers.corpus import essay
+from trainers.evaluation.writer_baseline import KNOWN_TEXTS, Fit, Similarities, similarities
+from trainers.evaluation.writer_trials import Population
 
 NO_AXES = np.zeros((0, 2))
 
@@ -117,12 +117,12 @@ def test_too_little_text_is_declined(baseline, new, known, cause):
 def test_a_calibration_is_bound_to_its_weights_and_habits(baseline, tmp_path):
     baseline.habits.save(tmp_path / "habits.safetensors")
     baseline.calibration.save(tmp_path / "calibration.json")
-    loaded = WriterBaseline.from_pretrained(tmp_path, encoder=baseline.embedder)
+    loaded = WriterBaseline.from_pretrained(tmp_path, encoder=baseline.encoder)
     assert loaded.compare(essay(1, 1), [essay(1, 2)]) == baseline.compare(essay(1, 1), [essay(1, 2)])
     with pytest.raises(LusrError, match="other style weights"):
-        WriterBaseline.from_pretrained(encoder=baseline.embedder)
+        WriterBaseline.from_pretrained(encoder=baseline.encoder)
     with pytest.raises(LusrError, match="letter habits"):
-        WriterBaseline(baseline.embedder, baseline.habits, baseline.calibration.model_copy(update={"habits_hash": "x"}))
+        WriterBaseline(baseline.encoder, baseline.habits, baseline.calibration.model_copy(update={"habits_hash": "x"}))
 
 
 def download(folder, name, files):
@@ -239,12 +239,12 @@ def test_a_likeness_counts_for_less_in_a_common_style(baseline):
     cohort = Cohort(np.array([[1.0, 0]] * 50), np.zeros(2), np.eye(2), np.zeros(2), NO_AXES)
     words = np.array([400, 400])
     calibration = baseline.calibration.model_copy(update={"cohort_hash": cohort.hash, "style_share": 0.5})
-    judge = WriterBaseline(baseline.embedder, baseline.habits, calibration, cohort)
+    judge = WriterBaseline(baseline.encoder, baseline.habits, calibration, cohort)
     common, rare = np.array([[1.0, 0]] * 2), np.array([[0, 1.0]] * 2)
     found = [judge.distance(style, rare, words) for style in (common, rare)]
     assert found == pytest.approx(calibration.scale.distances(np.array([0.5, 1]), np.array([words, words])))
     with pytest.raises(LusrError, match="cohort is not the one"):
-        WriterBaseline(baseline.embedder, baseline.habits, calibration, replace(cohort, vectors=rare))
+        WriterBaseline(baseline.encoder, baseline.habits, calibration, replace(cohort, vectors=rare))
 
 
 def test_writers_are_compared_in_the_cohort_s_projection_less_the_drift_toward_machines(baseline):
@@ -252,7 +252,7 @@ def test_writers_are_compared_in_the_cohort_s_projection_less_the_drift_toward_m
     cohort = Cohort(np.array([[0.0, 1]] * 50), np.zeros(2), np.diag([1.0, 0]), np.array([0, 0.1]), NO_AXES)
     words = np.array([400, 400])
     calibration = baseline.calibration.model_copy(update={"cohort_hash": cohort.hash, "style_share": 1})
-    judge = WriterBaseline(baseline.embedder, baseline.habits, calibration, cohort)
+    judge = WriterBaseline(baseline.encoder, baseline.habits, calibration, cohort)
     style = np.array([[0.6, 0.8], [0.6, -0.8]])
     assert [judge.distance(style, style, words)] == pytest.approx(
         calibration.scale.distances(np.array([1 - 0.1 * 1.6]), words[None])
@@ -264,7 +264,7 @@ def test_two_strangers_are_not_alike_for_being_typical_of_one_genre(baseline):
     genres = [np.array([[side, 0.3, 0], [side, -0.3, 0]]) for side in (0.9, -0.9)]
     cohort = Cohort(np.array([[0.0, 1]] * 50), np.zeros(2), np.eye(2), np.zeros(2), genre_axes(genres, 1))
     calibration = baseline.calibration.model_copy(update={"cohort_hash": cohort.hash, "style_share": 0})
-    judge, words = WriterBaseline(baseline.embedder, baseline.habits, calibration, cohort), np.array([400, 400])
+    judge, words = WriterBaseline(baseline.encoder, baseline.habits, calibration, cohort), np.array([400, 400])
     strangers, one_writer = np.array([[0.8, 0.6, 0], [0.8, 0, 0.6]]), np.array([[0.8, 0.6, 0], [-0.8, 0.6, 0]])
     assert [judge.distance(np.eye(2), habits, words) for habits in (strangers, one_writer)] == pytest.approx(
         calibration.scale.distances(np.array([0, 1]), np.array([words, words]))

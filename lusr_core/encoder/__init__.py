@@ -1,1 +1,0 @@
-"""The style encoder: weights, hardware and batching."""

@@ -1,1 +1,0 @@
-"""Metrics, and the measurement of LUSR's error rates."""

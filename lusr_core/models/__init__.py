@@ -1,0 +1,1 @@
+"""Find, load and run the networks. Only `torch/` needs the train extra."""

@@ -1,1 +1,0 @@
-"""The detectors that the LUSR paper compares against."""

@@ -1,1 +1,0 @@
-"""Trainers for the papers' baselines and the punctuation experiments."""

@@ -1,1 +1,0 @@
-"""Recipes, samplers, losses and one trainer a method."""

@@ -1,0 +1,1 @@
+"""The detectors and encoders that the papers compare against."""

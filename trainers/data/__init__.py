@@ -1,0 +1,1 @@
+"""Read and clean the training corpora, and draw batches from them."""

@@ -1,0 +1,1 @@
+"""Measure error rates, and run sweeps and hold-out plans."""

@@ -1,0 +1,1 @@
+"""One trainer a method, with their networks and losses."""
