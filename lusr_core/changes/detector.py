@@ -67,7 +67,7 @@ class StyleChangeDetector(Publishable):
         self.calibration = calibration
         self._encoders = encoders or (EncoderPool(str(encoder.device), encoder.precision) if encoder else EncoderPool())
         self._readers: StretchReaders | None = None
-        self.model = compiled or _on_torch(encoder, head)
+        self._model = compiled or _on_torch(encoder, head)
 
     @classmethod
     def from_pretrained(
@@ -104,8 +104,23 @@ class StyleChangeDetector(Publishable):
             encoder, ChangeHead.load(folder, encoder.dimensions, encoder.weights_hash), references, encoders=pool
         )
 
+    @property
+    def encoder(self) -> "StyleEncoder":
+        """The encoder of a detector that runs on torch."""
+        return self._in_torch().encoder
+
+    @property
+    def head(self) -> "ChangeHead":
+        """The network on top of `encoder`."""
+        return self._in_torch().head
+
+    def _in_torch(self) -> "TorchChanges":
+        if isinstance(self._model, CompiledChanges):
+            raise WeightsError('This detector runs on ONNX Runtime. Load it with precision="fp32" to get its parts.')
+        return self._model
+
     def _second_stage(self) -> "SecondStage | None":
-        if (weights := self.model.stretches) is None:
+        if (weights := self._model.stretches) is None:
             return None
         from .second_stage import SecondStage
         from .stretch_readers import StretchReaders
@@ -118,14 +133,14 @@ class StyleChangeDetector(Publishable):
     def save_pretrained(self, folder: str | Path) -> None:
         """Write the weights and any calibration to `folder`, for `from_pretrained`."""
         with weight_folder(folder, *CHANGE_PARTS).writing() as new:
-            self.model.save(new)
+            self._model.save(new)
             if self.calibration:
                 self.calibration.save(new / CALIBRATION_FILE)
 
     @property
     def weights_hash(self) -> str:
         """A hash of the encoder and the head as they are now, which a calibration must share."""
-        return self.model.weights_hash
+        return self._model.weights_hash
 
     def detect(self, text: Text, *, pan: bool = False, false_alarm_rate: float | None = None) -> StyleChanges:
         """The changes in one `text`. `pan` and `false_alarm_rate` are as for `detect_many`."""
@@ -167,7 +182,7 @@ class StyleChangeDetector(Publishable):
 
     def head_odds(self, sentences: Sequence[str], on_batch: Callable[[float], None] | None = None) -> np.ndarray:
         """The head's log-odds between `sentences` of prose, before any second stage. `on_batch` gets the share done."""
-        model = self.model
+        model = self._model
         if isinstance(model, CompiledChanges):
             return model.odds(sentences, False, model.precision, on_batch)
         return model.odds(sentences, False, on_batch)
@@ -201,7 +216,7 @@ class StyleChangeDetector(Publishable):
     def _at_pan_point(self, result: StyleChanges) -> StyleChanges:
         if result.reason:
             return result
-        threshold = self.model.pan_threshold
+        threshold = self._model.pan_threshold
         return replace(result, changes=tuple(int(p > threshold) for p in result.probabilities), threshold=threshold)
 
     def _measure(
@@ -227,7 +242,7 @@ class StyleChangeDetector(Publishable):
     def _odds(
         self, sentences: list[str], pan: bool, on_batch: Callable[[float], None] | None, rate: float | None
     ) -> np.ndarray:
-        model, stage = self.model, None if pan else self._second_stage()
+        model, stage = self._model, None if pan else self._second_stage()
         share = _SECOND_STAGE_SHARE if stage else 0
         revised = stage.reviser(sentences, _part_of(on_batch, 0, share)) if stage else np.asarray
         on_batch = _part_of(on_batch, share, 1)

@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lusr_core import StyleChangeDetector, StyleEncoder
+from lusr_core.changes.compiled import CompiledChanges
 from lusr_core.changes.in_context import overlapping_readings, vectors_in_context
+from lusr_core.changes.layout import ChangeConfig
 from lusr_core.prepared import PreparedDocument
 from tests.synthetic import prose
 from tests.training.runs import log, tensors
@@ -57,7 +59,7 @@ def test_a_tuned_encoder_learns_and_is_read_in_context(lusr, change_recipe, corp
 
     lines = "\n".join([*PreparedDocument(prose("human", 1, 70)).sentence_texts, "", "x" * 5000, "</s> \u4f60" * 90])
     fast, exact = (StyleChangeDetector.from_pretrained(tmp_path / "weights", precision=p) for p in (None, "fp32"))
-    assert fast._compiled and not exact._compiled
+    assert [isinstance(each._model, CompiledChanges) for each in (fast, exact)] == [True, False]
     assert fast.detect(lines, pan=True).probabilities == pytest.approx(
         exact.detect(lines, pan=True).probabilities, abs=1e-4
     )
@@ -69,4 +71,5 @@ def test_a_head_of_format_version_1_reads_sentences_alone(tiny_change_weights, t
     del config["in_context"], config["kind"], config["stretches"]
     (folder / "change.json").write_text(json.dumps(config))
     old, new = (StyleChangeDetector.from_pretrained(each, device="cpu") for each in (folder, tiny_change_weights))
-    assert not old.head.in_context and old.detect(prose("human", 1, 8)) == new.detect(prose("human", 1, 8))
+    assert not ChangeConfig.load(folder / "change.json").in_context
+    assert old.detect(prose("human", 1, 8)) == new.detect(prose("human", 1, 8))

@@ -60,8 +60,10 @@ def test_pan_s_lines_are_read_by_the_head_alone(detector, tiny_change_weights):
     assert detector.weights_hash != first_stage.weights_hash
 
 
-def test_the_encoder_and_head_are_the_whole_model(detector):
-    rebuilt = StyleChangeDetector(detector.model.encoder, detector.model.head, detector.calibration)
+def test_the_encoder_and_head_are_the_whole_model(detector, tmp_path):
+    detector.save_pretrained(tmp_path)
+    parts = StyleChangeDetector.from_pretrained(tmp_path, device="cpu", precision="fp32")
+    rebuilt = StyleChangeDetector(parts.encoder, parts.head, detector.calibration)
     assert rebuilt.detect(THERE_AND_BACK).boundaries == detector.detect(THERE_AND_BACK).boundaries
 
 

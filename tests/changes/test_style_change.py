@@ -42,12 +42,10 @@ def test_line_breaks_do_not_move_the_probabilities(detector):
 
 def test_a_window_owes_nothing_to_the_longer_ones_in_its_batch(detector):
     short, long = (
-        read_sentences(detector.model.encoder, PreparedDocument(text).sentence_texts)
+        read_sentences(detector.encoder, PreparedDocument(text).sentence_texts)
         for text in (SPLICED, prose("human", 1, 30))
     )
-    torch.testing.assert_close(
-        detector.model.head.read([long, short], False)[1], detector.model.head.read([short], False)[0]
-    )
+    torch.testing.assert_close(detector.head.read([long, short], False)[1], detector.head.read([short], False)[0])
 
 
 def test_each_text_gets_a_row_and_a_plain_reason(detector):
@@ -61,8 +59,8 @@ def test_each_text_gets_a_row_and_a_plain_reason(detector):
 
 def test_a_higher_rate_only_adds_boundaries_and_runs_no_model(detector, monkeypatch):
     result = detector.detect(SPLICED)
-    monkeypatch.setattr(detector.model.encoder, "read_ids", None)
-    monkeypatch.setattr(detector.model.head, "read", None)
+    monkeypatch.setattr(detector.encoder, "read_ids", None)
+    monkeypatch.setattr(detector.head, "read", None)
     eager = detector.at_rate(result, 0.5)
     assert eager.threshold < result.threshold
     assert set(eager.boundaries) >= set(result.boundaries)
@@ -125,16 +123,17 @@ def test_calibrating_keeps_the_populations_of_the_texts(detector):
     populations = {
         label: [prose(label, seed) for seed in range(count)] for label, count in (("human", 2), ("machine", 3))
     }
-    calibration = StyleChangeDetector(detector.model.encoder, detector.model.head).calibrate(populations, 0.25)
+    calibration = StyleChangeDetector(detector.encoder, detector.head).calibrate(populations, 0.25)
     assert {name: len(peaks) for name, peaks in calibration.populations.items()} == {"human": 2, "machine": 3}
 
 
 @pytest.mark.parametrize("part", ["encoder", "head"])
-def test_a_replaced_part_needs_a_new_calibration(tiny_change_weights, part):
-    used, donor = (StyleChangeDetector.from_pretrained(tiny_change_weights, device="cpu") for _ in range(2))
+def test_an_edited_part_needs_a_new_calibration(tiny_change_weights, part):
+    with pytest.raises(LusrError, match='precision="fp32"'):
+        getattr(StyleChangeDetector.from_pretrained(tiny_change_weights, device="cpu"), part)
+    used = StyleChangeDetector.from_pretrained(tiny_change_weights, device="cpu", precision="fp32")
     used.detect(SPLICED)
-    next(getattr(donor, part).parameters()).data.add_(0.1)
-    setattr(used, part, getattr(donor, part))
+    next(getattr(used, part).parameters()).data.add_(0.1)
     with pytest.raises(LusrError, match="must be refitted"):
         used.detect(SPLICED)
 

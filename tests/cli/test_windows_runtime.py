@@ -19,7 +19,8 @@ def test_a_dll_that_cannot_load_names_the_runtime(package, tmp_path):
     (tmp_path / f"{package}.py").write_text(f"raise {FAILURES[package]}")
     path = os.pathsep.join([str(tmp_path), str(ASSETS.parent)])
     environment = os.environ | {"PYTHONPATH": path, "LUSR_CACHE": str(tmp_path)}
-    command = [sys.executable, "-m", "lusr_core", "score", ASSETS / "examples/essay.txt"]
+    on_torch = ["--precision", "fp32"] if package == "torch" else []
+    command = [sys.executable, "-m", "lusr_core", *on_torch, "score", ASSETS / "examples/essay.txt"]
     ended = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert ended.returncode == 1 and "Traceback" not in ended.stderr
     assert "Visual C++ runtime" in ended.stderr and "vc_redist.x64.exe" in ended.stderr

@@ -14,8 +14,6 @@ RELEASED = json.loads(Path(__file__).with_name("offer.json").read_text(encoding=
 # Each was given up on purpose, and the changelog says what to do instead.
 WITHDRAWN = {
     "lusr_core.FewShotDetector > attributes: 'embedder' is gone",
-    "lusr_core.StyleChangeDetector > attributes: 'encoder' is gone",
-    "lusr_core.StyleChangeDetector > attributes: 'head' is gone",
     "lusr_core.StyleEncoder > attributes: 'state' is gone",
     "lusr_core.ZeroShotDetector > attributes: 'fast_path' is gone",
     "lusr_core.classroom.check.ClassResults > parameters: mask is new and required",
