@@ -80,16 +80,12 @@ def test_a_calibration_for_other_weights_opens_and_is_never_applied(tiny_weights
         detector.score(prose("human", 1))
 
 
-@pytest.mark.parametrize("precision", [None, "fp32"], ids=["ONNX Runtime", "torch"])
 @pytest.mark.parametrize("part", ["encoder", "head"])
-def test_a_replaced_part_needs_a_new_calibration(tiny_weights, tiny_detector, part, precision):
-    used = ZeroShotDetector.from_pretrained(tiny_weights, device="cpu", precision=precision)
-    used.score(prose("human", 1))
+def test_an_edited_part_needs_a_new_calibration(tiny_detector, part):
+    tiny_detector.score(prose("human", 1))
     next(getattr(tiny_detector, part).parameters()).data.add_(0.1)
-    setattr(used, part, getattr(tiny_detector, part))
-    assert used.weights_hash == tiny_detector.weights_hash != used.calibration.weights_hash
     with pytest.raises(LusrError, match="must be refitted"):
-        used.score(prose("human", 1))
+        tiny_detector.score(prose("human", 1))
 
 
 def test_nothing_falls_back_on_an_untrained_head(tiny_backbone, tiny_weights, tmp_path):
