@@ -42,11 +42,10 @@ def draw_texts(corpus: Path, count: int, max_words: int) -> list[Row]:
 
 def commands(reference: Path, texts: Path) -> dict[str, list[str]]:
     weights, examples = reference / "assets" / "weights", reference / "assets" / "examples"
-    score = ["score", str(texts), "--json", "--model", str(weights / "detector")]
+    score = ["score", str(texts), "--json", "--model", str(weights / "sentences")]
     support = [f"--support={name}={examples / name}" for name in ("formal", "chatty")]
     return {
         "score": score,
-        "score in fp32": ["--precision", "fp32", *score],
         "match": ["match", str(texts), "--json", "--model", str(weights / "style"), *support],
         "changes": ["changes", str(texts), "--json", "--model", str(weights / "change")],
         "embed": ["embed", str(texts), "--out", "vectors.jsonl", "--model", str(weights / "style")],
