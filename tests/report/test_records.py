@@ -74,7 +74,7 @@ def test_about_shows_only_the_error_rates_of_the_calibration_in_use():
     default, sphere = (Calibration.load(each / "calibration.json") for each in (SENTENCE_WEIGHTS, DETECTOR_WEIGHTS))
     first = default_detector_rows()[0]["Texts"]
     assert first in about_html(SENTENCE_WEIGHTS, default, 0.01)
-    of_other_weights = about_html(SENTENCE_WEIGHTS, sphere, 0.01)
+    of_other_weights = about_html(DETECTOR_WEIGHTS, sphere, 0.01)
     assert first not in of_other_weights and "Unseen sources" in of_other_weights
     refitted = about_html(SENTENCE_WEIGHTS, default.model_copy(update={"bands": default.bands[:1]}), 0.01)
     assert "<table" not in refitted and "No error rates have been measured" in refitted
