@@ -41,7 +41,7 @@ def test_an_examination_holds_what_each_model_says_alone(examiner, tiny_weights,
 def test_a_text_is_normalised_once_for_all_the_models(examiner, monkeypatch):
     sets = [examiner.matcher.build_support(name, texts) for name, texts in SUPPORT.items()]
     seen, normalise = [], structure.normalised_blocks
-    monkeypatch.setattr(structure, "normalised_blocks", lambda text: seen.append(text) or normalise(text))
+    monkeypatch.setattr(structure, "normalised_blocks", lambda text, *more: seen.append(text) or normalise(text, *more))
     examiner.examine(TWO_HANDS, support=sets, prompt="Write about a boat.")
     assert seen == [TWO_HANDS]
 

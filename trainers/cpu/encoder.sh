@@ -13,7 +13,9 @@ case ${2:-train} in
     inversion)
         lusr train trainers/cpu/encoder-inversion.toml --data "$data" --out runs/encoder-inversion
         mkdir -p $kept/inversion
-        cp runs/encoder-inversion/weights/*.{json,safetensors} $kept/inversion ;;
+        cp runs/encoder-inversion/weights/*.{json,safetensors} $kept/inversion
+        python -c "from safetensors.numpy import *; f = '$kept/inversion/adapter.safetensors'
+save_file({name: each.astype('f2') for name, each in load_file(f).items()}, f)" ;;  # half the size, for the repository
     train)
         [ -d runs/encoder ] || [ ! -d $kept/snapshot ] || { mkdir -p runs/encoder && cp -r $kept/snapshot runs/encoder; }
         lusr train trainers/cpu/encoder.toml --data "$data" --out runs/encoder ;;
