@@ -55,12 +55,12 @@ def main() -> int:
 
 
 def show_changes(changed: list[tuple[str, str]], count: int) -> None:
-    passages = defaultdict(list)
+    passages: dict[str, list[list[str]]] = defaultdict(list)
     for pair in changed:
         old, new = (text.split() for text in pair)
         bare_old, bare_new = ([word.rstrip(".,;:!?") for word in words] for words in (old, new))
-        for change, start, stop, new_start, new_stop in SequenceMatcher(None, bare_old, bare_new).get_opcodes():
-            passages[change].append(old[start:stop] or new[new_start:new_stop])
+        for kind, start, stop, new_start, new_stop in SequenceMatcher(None, bare_old, bare_new).get_opcodes():
+            passages[kind].append(old[start:stop] or new[new_start:new_stop])
     for change, name in _CHANGES.items():
         print(f"{sum(map(len, passages[change])):,} words are {name}, in {len(passages[change]):,} passages.")
         for words in random.Random(0).sample(passages[change], min(count, len(passages[change]))):

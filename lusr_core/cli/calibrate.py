@@ -67,7 +67,6 @@ def calibrate(
     from ..detect.loading import SIGNAL_FILES, fast_folder, holds_signal
     from ..locations import SENTENCE_WEIGHTS
     from ..models.hub import locate
-    from ..models.torch.style_encoder import StyleEncoder
     from ..models.weight_folders import CARD_PARTS, ZERO_SHOT_PARTS, weight_folder
     from ..report.tables import threshold_rows
     from ..report.wording import essays_wanted, refit_notes
@@ -87,6 +86,8 @@ def calibrate(
     elif not machines or out.suffix == ".json":
         raise InputError(f"{model} is a plain encoder. To make a detector of it, give --machine and a folder as --out.")
     else:
+        from ..models.torch.style_encoder import StyleEncoder
+
         encoder = StyleEncoder.from_pretrained(model, device=device)
         # The texts that place the centre are spent: their scores would not be like a new text's.
         spent, humans = _split_off(humans, spare=min(len(humans) - texts_needed(rate), len(humans) // 4))

@@ -31,7 +31,7 @@ class CourseResults(ClassResults):
         entries = self.entries[:count]
         students = {entry.student for entry in entries}
         repeated = [replace(each, students=each.students & students) for each in self.repeated]
-        narrowed = {
+        narrowed: dict[str, Any] = {
             "entries": entries,
             "submissions": count,
             "repeated": tuple(each for each in repeated if each.students),
@@ -64,7 +64,7 @@ class CourseCheck(ClassCheck):
 
     @property
     def results(self) -> CourseResults:
-        found = _class_fields(super().results) | {"mask": self._course_mask}
+        found: dict[str, Any] = _class_fields(super().results) | {"mask": self._course_mask}
         readings = self._work.readings if self._work else {}
         return CourseResults(**found, filing=self._filing, readings=readings, has_ended=self._has_ended)
 

@@ -31,9 +31,9 @@ class Filing:
         self._namesakes = _namesakes(named)
         self._senders = {_sender(each.document): each.student for each in kept.values()}
         self.given = [
-            kept.pop(key, None)
-            or kept.pop(bare_key, None)
-            or Filed(assignment, key, self._student(document), document, is_kept=False)
+            kept.pop(key if key in kept else bare_key)
+            if key in kept or bare_key in kept
+            else Filed(assignment, key, self._student(document), document, is_kept=False)
             for document, key, bare_key in zip(
                 named[:count], submission_keys(named[:count]), submission_keys(bare[:count]), strict=True
             )

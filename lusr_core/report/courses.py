@@ -99,7 +99,9 @@ def numbered(submissions: Sequence[Submission], students: Sequence[CourseStudent
         replace(
             each,
             student=CourseStudent(numbers[each.student.id], f"Student {numbers[each.student.id]}", None),
-            **{name: mask.text(getattr(each, name)) for name in ("assignment", "note", "response")},
+            assignment=mask.text(each.assignment),
+            note=mask.text(each.note),
+            response=mask.text(each.response),
         )
         for each in sorted(submissions, key=lambda each: (term.index(each.assignment), numbers[each.student.id]))
     ]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from lusr_core.changes.layout import HeadKind
-from lusr_core.models.torch.weights import AdapterConfig, Layers
+from lusr_core.models.config import AdapterConfig, Layers
 from lusr_core.text.markers import Marker
 
 from .common import UNSTATED_TERMS, BaseRecipe, EncoderSettings, Section, TrainingSettings, optional

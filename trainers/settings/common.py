@@ -13,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from lusr_core.models.torch.weights import AdapterConfig, Layers
+from lusr_core.models.config import AdapterConfig, Layers
 
 UNSTATED_TERMS = "See the terms of the training corpora."
 

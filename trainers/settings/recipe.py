@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from lusr_core.errors import InputError
-from lusr_core.models.torch.weights import AdapterConfig
+from lusr_core.models.config import AdapterConfig
 from lusr_core.storage import describe_invalid
 
 from .change import ChangeRecipe, PairRecipe, PunctuationRecipe, StretchRecipe
