@@ -77,7 +77,7 @@ def test_full_fine_tuning_moves_neither_the_centre_nor_the_embeddings(train, tin
     assert changed == {name for name in original if name.startswith("encoder.")}
     assert torch.equal(early["centre"], late["centre"])
     assert not torch.equal(early["project.weight"], late["project.weight"])
-    assert ZeroShotDetector.from_pretrained(run / "weights").encoder.adapter is None
+    assert ZeroShotDetector.from_pretrained(run / "weights", precision="fp32").encoder.adapter is None
 
 
 def test_an_adapter_trains_on_top_of_fine_tuned_weights(train):
