@@ -114,7 +114,9 @@ class CourseTab:
             on(self._settings.button.click, self._change_settings, **_ONCE),
             reveal(form.saved_by(self._table.select(open_row, inputs, outputs, **_LAST)), ".term"),
         )
-        on(partial(gr.on, [self._course.input, self._assignment.input]), self._choose, **_LAST)
+        chose = on(partial(gr.on, [self._course.input, self._assignment.input]), self._choose, **_LAST)
+        # A choice that was made meanwhile was compared with the table as it stood before this reply.
+        on(chose.success, self._choose, **_LAST)
         on(self._exported.upload, self._take_in, self._exported, **_ONCE)
         on(delete.click, self._delete, **_ONCE)
         saved = form.saved_by(form.button.click(self._save, inputs, outputs, **_LAST))
