@@ -4,7 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from lusr_core.locations import DETECTOR_WEIGHTS
+from lusr_core import Calibration
+from lusr_core.locations import SENTENCE_WEIGHTS
 from lusr_core.report.about import default_detector_rows
 from tests.pages.driving import (
     TWO_VOICES,
@@ -116,7 +117,7 @@ def test_a_colour_that_is_chosen_while_the_last_is_drawn_is_kept(page):
     expect(legend).to_contain_text("gpt-3.5")
 
 
-def test_about_shows_the_readme_s_figures_while_they_hold(page):
+def test_about_shows_the_readme_s_figures_while_they_hold(page, tmp_path):
     open_tab(page, "About")
     about = page.locator(".about")
     rows = [re.compile(r"\s*".join(map(re.escape, row.values()))) for row in default_detector_rows()]
@@ -127,6 +128,8 @@ def test_about_shows_the_readme_s_figures_while_they_hold(page):
     expect(about.locator("table")).to_have_count(0)
     choose(page, "False-alarm rate", "1%")
     expect(about.locator(".headlines")).to_be_visible()
-    choose_file(page, "Load calibration", "other.json", (DETECTOR_WEIGHTS / "calibration.json").read_bytes())
-    expect(about).to_contain_text("Unseen sources")
+    built_in = Calibration.load(SENTENCE_WEIGHTS / "calibration.json")
+    built_in.model_copy(update={"bands": built_in.bands[:1]}).save(tmp_path / "other.json")
+    choose_file(page, "Load calibration", "other.json", (tmp_path / "other.json").read_bytes())
+    expect(about).to_contain_text("No error rates have been measured")
     expect(about.locator(".headlines")).to_have_count(0)

@@ -12,6 +12,7 @@ from lusr_core.signals.evidence_head import EvidenceHead
 from tests.synthetic import prose, write_json_lines
 from tests.training.runs import log
 from trainers.averaging import WeightAverage
+from trainers.collapse import checked_spread
 from trainers.data.sentence_mix import SentenceText
 from trainers.data.writer_windows import WriterSampler
 from trainers.methods.sentence_losses import sphere_losses
@@ -103,6 +104,13 @@ def test_the_sphere_s_losses_by_hand():
     assert distance.item() == pytest.approx(2 * 3 / 4)
     assert contrast.item() == pytest.approx((math.log(1 + math.exp(-1)) + 3 * math.log(2)) / 4)
     assert sphere_losses(points, centres, torch.ones(3), classes, torch.tensor([0, 0, 1]), 1)[1] == 0
+
+
+def test_a_collapsed_encoder_stops_its_run():
+    pooled = torch.tensor([[1.0, 5.0], [2.0, 7.0], [3.0, 9.0]])
+    assert checked_spread(pooled, torch.tensor([2.0, 4.0])) == 0.5
+    with pytest.raises(LusrError, match="nearly the same vector"):
+        checked_spread(7 + pooled / 100, torch.tensor([2.0, 4.0]))
 
 
 def test_the_average_follows_a_young_run_and_then_steadies():

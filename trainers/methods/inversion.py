@@ -11,6 +11,7 @@ from lusr_core.models.torch.adapters import halve_frozen_weights
 from lusr_core.models.torch.style_encoder import StyleEncoder
 from lusr_core.signals.sphere_head import SphereHead
 
+from ..collapse import checked_spread
 from ..data.authors import Split, read_authors
 from ..data.pair_sampler import PairBatch, PairSampler
 from ..data.pairs import read_pairs
@@ -115,6 +116,7 @@ class Inversion:
             "inversion_loss": inversion,
             "shuffled_loss": _per_token(with_shuffled).item(),
             "shuffle_gap_error": _gap_error(with_true, with_shuffled),
+            "spread": checked_spread(pooled, self.network.sphere.scale),
         }
 
     def export(self, folder: Path) -> None:

@@ -12,6 +12,7 @@ from sklearn.metrics import roc_auc_score
 from lusr_core.datasets.rows import grouped
 from lusr_core.signals.families import HUMAN
 
+from ..collapse import checked_spread
 from ..data.sentence_mix import SentenceMix, read_texts
 from ..data.tagger_windows import SentenceSampler, window_of
 from ..data.window_batches import BatchesAhead, WindowBatch
@@ -67,6 +68,7 @@ class SharedEncoder:
             "validation_loss": self._total(means).item(),
             **{f"{name}_loss": mean.item() for name, mean in means.items()},
             "validation_auroc": 100 * float(roc_auc_score(is_machine, scores, sample_weight=sizes)),
+            "spread": checked_spread(torch.cat([reading.windows for _, reading in readings]), self.network.scale),
             **(self._transfer_figures() if self._transfer else {}),
         }
 
