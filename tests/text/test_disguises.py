@@ -96,3 +96,8 @@ def test_a_template_with_a_citation_is_left_out_whole():
     template = "Read the chapter (Okafor, 2019) and say what you think of it."
     repeated = set(phrases_of(PreparedDocument(template).own.text))
     assert PreparedDocument(f"{template} {PLAIN}", repeated=repeated).own.text == PLAIN
+
+
+def test_every_word_of_a_roughened_text_is_scored(pytestconfig):
+    text = (pytestconfig.rootpath / "tests/documents/misread/roughened.txt").read_text(encoding="utf-8")
+    assert PreparedDocument(text).own.text.split() == text.split()

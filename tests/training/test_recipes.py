@@ -3,10 +3,13 @@ import json
 from pathlib import Path
 
 import pytest
+import torch
 
 from lusr_core import LusrError
 from tests.synthetic import pairs, prose, write_json_lines
 from tests.training.runs import log
+from trainers import loop
+from trainers.settings.common import TrainingSettings
 from trainers.settings.recipe import read_recipe
 
 TRAINERS = Path(__file__).parents[2] / "trainers"
@@ -68,3 +71,12 @@ def test_a_bad_recipe_is_refused(tmp_path, text, cause):
     (tmp_path / "recipe.toml").write_text(text)
     with pytest.raises(LusrError, match=cause):
         read_recipe(tmp_path / "recipe.toml")
+
+
+@pytest.mark.parametrize(("device", "chosen"), [("cuda:1", [1]), ("cuda", [])])
+def test_a_numbered_gpu_becomes_the_one_that_trains(monkeypatch, device, chosen):
+    current = []
+    monkeypatch.setattr(loop, "pick_device", torch.device)
+    monkeypatch.setattr(torch.cuda, "set_device", lambda target: current.append(target.index))
+    loop.start_accelerator(TrainingSettings(steps=1, batch_size=4, learning_rate=1, precision="fp32"), 0, device)
+    assert current == chosen
