@@ -15,7 +15,7 @@ from ..models.compiled import CompiledEncoder
 from ..models.config import Precision
 from ..models.host import thread_count
 from ..models.hub import locate
-from ..models.onnx.network import Network, prefers_compiled
+from ..models.onnx.network import Network, for_windows, prefers_compiled
 from ..models.onnx.runtime import GRAPH_STYLE
 from ..models.stored_encoder import StoredEncoder
 from .evidence_head import EvidenceHead
@@ -58,11 +58,12 @@ class SentenceTagger:
             return cls(
                 _on_onnx(CompiledEncoder(stored).network) if stored else _on_torch(folder, device, precision), head
             )
-        config, tuned = TaggerConfig.load(folder / TAGGER_CONFIG_FILE), read_arrays(folder / TAGGER_FILE)
+        config = TaggerConfig.load(folder / TAGGER_CONFIG_FILE)
         if compiles and (backbone := Checkpoint.of_backbone(locate(config.backbone), (config.layers,))):
-            back_end = _on_onnx(Network(_tuned(backbone, config, folder), max_tokens=MOST_TOKENS))
+            checkpoint, tuned = _tuned(backbone, config, folder)
+            back_end = _on_onnx(Network(checkpoint, max_tokens=MOST_TOKENS))
         else:
-            back_end = _on_torch(folder, device, precision)
+            tuned, back_end = read_arrays(folder / TAGGER_FILE), _on_torch(folder, device, precision)
         return cls(back_end, EvidenceHead(tuned["head.weight"].T.astype("f"), tuned["head.bias"], None), True)
 
     def evidence(self, windows: Sequence[Sequence[str]]) -> list[np.ndarray]:
@@ -85,12 +86,13 @@ class SentenceTagger:
         return found
 
 
-def _tuned(backbone: Checkpoint, config: TaggerConfig, folder: Path) -> Checkpoint:
+def _tuned(backbone: Checkpoint, config: TaggerConfig, folder: Path) -> tuple[Checkpoint, dict[str, np.ndarray]]:
+    """The backbone with its tuned layers, and all the arrays of the tagger's file."""
     config.check_embeddings(backbone.digest(prefix="embeddings."), folder)
     layers = {name: tensor.shape for name, tensor in backbone.pretrained.items() if name.startswith("encoder.")}
     head = {"head.weight": (len(FAMILIES), backbone.dimensions), "head.bias": (len(FAMILIES),)}
     arrays = read_arrays(folder / TAGGER_FILE, {f"model.{name}": shape for name, shape in layers.items()} | head)
-    return replace(backbone, trained={name: arrays[f"model.{name}"] for name in layers})
+    return replace(backbone, trained={name: arrays[f"model.{name}"] for name in layers}), arrays
 
 
 def _on_onnx(network: Network) -> BackEnd:
@@ -103,10 +105,7 @@ def _on_torch(folder: Path, device: str | None, precision: Precision | None) -> 
     from .tagger_network import load_on_torch
 
     encoder, most_tokens = load_on_torch(folder, device, precision)
-    tokenizer = Tokenizer.from_str(encoder.tokenizer.backend_tokenizer.to_str())
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(most_tokens)
-    tokenizer.encode_special_tokens = True
+    tokenizer = for_windows(Tokenizer.from_str(encoder.tokenizer.backend_tokenizer.to_str()), most_tokens)
 
     def read(rows: Sequence[Sequence[int]]) -> list[np.ndarray]:
         states: dict[int, np.ndarray] = {}

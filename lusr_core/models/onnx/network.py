@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
+from tokenizers import Tokenizer
 
 from ..checkpoint import TABLE, Checkpoint
 from ..config import Precision
@@ -28,6 +29,14 @@ def prefers_compiled(device: str | None, precision: Precision | None) -> bool:
     return precision is None and (device == "cpu" or (device is None and not has_cuda()))
 
 
+def for_windows(tokenizer: Tokenizer, max_tokens: int) -> Tokenizer:
+    """Set to give unpadded rows, with the rest of a long window in its overflow."""
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(max_tokens)
+    tokenizer.encode_special_tokens = True  # "<s>" in an essay is three characters
+    return tokenizer
+
+
 class Network:
     """Reads one unpadded row of tokens at a time, on any number of threads.
 
@@ -41,10 +50,7 @@ class Network:
         self, checkpoint: Checkpoint, rounding: tuple[str, IsClose] | None = None, max_tokens: int | None = None
     ) -> None:
         self.checkpoint, self.max_tokens = checkpoint, min(checkpoint.max_tokens, max_tokens or checkpoint.max_tokens)
-        self.tokenizer = checkpoint.tokenizer()
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(self.max_tokens)
-        self.tokenizer.encode_special_tokens = True  # "<s>" in an essay is three characters
+        self.tokenizer = for_windows(checkpoint.tokenizer(), self.max_tokens)
         self._table, self._loading = checkpoint.pretrained[TABLE], threading.Lock()
         rounded = self._graph(*rounding) if rounding else b""
         self._sessions = {"int8": Session(rounded)} if rounded else {"fp32": Session(self._graph())}
