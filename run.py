@@ -18,7 +18,8 @@ from pathlib import Path
 
 from deploy.install import ROOT, InstallError, install
 
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# For the tests. The first has no windows of its own to draw, and opens a page in two thirds of the time.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # A command ends with one of these when it needs that extra.
 _EXTRAS = {3: "train", 4: "parquet", 5: "ray"}
 _LINTERS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"])
@@ -48,10 +49,10 @@ def call_lusr(command: Sequence[object]) -> None:
 
 
 def install_browser(programs: Path) -> None:
-    if any(map(shutil.which, _BROWSERS)):
+    if any(map(shutil.which, BROWSERS)):
         return
     as_debian_root = Path("/etc/debian_version").exists() and os.access("/etc", os.W_OK)
-    if not as_debian_root or subprocess.call("apt-get update && apt-get install -y chromium", shell=True):
+    if not as_debian_root or subprocess.call(f"apt-get update && apt-get install -y {BROWSERS[0]}", shell=True):
         call([programs / "playwright", "install", "chromium"])
 
 
