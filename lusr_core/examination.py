@@ -1,6 +1,6 @@
 """Everything that the models found in one document."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -81,14 +81,12 @@ def entry_examination(entry: "Entry", results: "ClassResults") -> Examination:
     )
 
 
-def with_overlaps(
-    examinations: Sequence[Examination], on_share: Callable[[float], None] | None = None
-) -> list[Examination]:
-    """The `examinations`, each with the passages that it shares with the others. `on_share` gets the share done."""
+def with_overlaps(examinations: Sequence[Examination]) -> list[Examination]:
+    """The `examinations`, each with the passages that it shares with the others."""
     if len(examinations) < 2:
         return list(examinations)
     documents = [examination.document for examination in examinations]
-    found = find_overlaps(documents, writers=writer_keys([each.document for each in documents]), on_share=on_share)
+    found = find_overlaps(documents, writers=writer_keys([each.document for each in documents]))
     return [replace(examination, overlap=overlap) for examination, overlap in zip(examinations, found, strict=True)]
 
 

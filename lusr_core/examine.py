@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import tee
 from pathlib import Path
 from typing import Any, TypeVar
@@ -30,7 +31,7 @@ from .match.detector import FewShotDetector, Support
 from .models.hub import locate
 from .models.pool import LOADING, EncoderPool
 from .prepared import PreparedDocument, Text, Texts, prepare
-from .signals.interface import OnBatch
+from .progress import each_within, part, steps
 from .writers.baseline import WriterBaseline
 
 Model = TypeVar("Model")
@@ -142,8 +143,6 @@ class Examiner:
         calibration: Calibration | None = None,
         boundary_rate: float | None = None,
         boundary_rates: Sequence[float] = (),
-        on_batch: OnBatch = None,
-        on_compared: OnBatch = None,
     ) -> Iterator[Examination]:
         """One examination a text, in order. Each text is prepared once, and only the models that are needed load.
 
@@ -159,14 +158,11 @@ class Examiner:
             calibration: Judges in place of the detector's own, for this call alone.
             boundary_rate: The share of one-author texts that may get a boundary. By default, the calibration's own.
             boundary_rates: More such shares. The boundaries are marked at each, and each segment gets a verdict.
-            on_batch: Gets the share done of the text in hand. It can raise to stop the work.
-            on_compared: Gets the share of the class that has been compared with `earlier`.
         """
         if known is not None and earlier is not None:
             raise InputError("`known` is for one writer, and `earlier` for a class. Give one of them.")
         if boundary_rates and not changes:
             raise InputError("`boundary_rates` needs `changes`.")
-        steps = _progress_steps(on_batch, detect + changes + (support is not None) + bool(boundary_rates))
         prepared = prepare(texts, prompt)
         # A list stays one, since a detector reads further ahead in a list than in a stream.
         is_list = isinstance(texts, Collection) or earlier is not None
@@ -183,26 +179,30 @@ class Examiner:
             judged_by["calibration"] = self._summary(self.judging_by(calibration).checked_calibration())
         if detect:
             found["detection"] = self.judging_by(calibration).score_many(
-                next(copies), false_alarm_rate=false_alarm_rate, on_batch=next(steps)
+                next(copies), false_alarm_rate=false_alarm_rate
             )
         if changes:
-            found["changes"] = self.change_detector.detect_many(
-                next(copies), false_alarm_rate=boundary_rate, on_batch=next(steps)
-            )
+            found["changes"] = self.change_detector.detect_many(next(copies), false_alarm_rate=boundary_rate)
         if support is not None:
-            found["match"] = self.matcher.match_many(next(copies), support, on_batch=next(steps))
+            found["match"] = self.matcher.match_many(next(copies), support)
         if known is not None:
             found["baseline"] = self.writer_baseline.compare_many(next(copies), prepare(known, prompt))
         elif earlier is not None:
             submissions, work = list(next(copies)), EarlierWork(self.writer_baseline, earlier)
             template = class_repetition(submissions, prompt).template
-            found["baseline"] = work.compare(submissions, prompt, template, on_compared)
+            found["baseline"] = work.compare(submissions, prompt, template)
 
-        rows = zip(*found.values(), strict=True)
+        # Each model that reads a text has an equal part of its progress.
+        count = len(found) - 1 + bool(boundary_rates) or 1
+        reading = (
+            each_within(partial(part, max(0, done - 1) / count, done / count), each)
+            for done, each in enumerate(found.values())
+        )
+        rows = zip(*reading, strict=True)
         examinations = (Examination(**dict(zip(found, row, strict=True)), **judged_by) for row in rows)
         if not boundary_rates:
             return examinations
-        detector, step = self.judging_by(calibration), next(steps)
+        detector = self.judging_by(calibration)
         self.change_detector.checked_calibration(min(boundary_rates))
 
         def with_segments(examination: Examination) -> Examination:
@@ -211,20 +211,19 @@ class Examiner:
             for rate in boundary_rates:  # from the rate before, whose hands hold while the boundaries do
                 marked[rate] = latest = self.change_detector.at_rate(latest, rate)
             readable = [marking for marking in marked.values() if not marking.reason]
-            verdicts = segment_verdicts(detector, readable, step, false_alarm_rate=false_alarm_rate, prompt=prompt)
+            with part(1 - 1 / count, 1):
+                verdicts = segment_verdicts(detector, readable, false_alarm_rate=false_alarm_rate, prompt=prompt)
             return replace(examination, changes_at=marked, segments=verdicts)
 
         return map(with_segments, examinations)
 
-    def nearest_families(
-        self, texts: Texts, *, prompt: str | None = None, on_batch: OnBatch = None
-    ) -> Iterator[FamilyMatch]:
-        """The family of generators that each of the `texts` is nearest. `prompt` and `on_batch` are as elsewhere."""
-        return nearest_families(texts, self.writer_baseline, self.family_prototypes, prompt=prompt, on_batch=on_batch)
+    def nearest_families(self, texts: Texts, *, prompt: str | None = None) -> Iterator[FamilyMatch]:
+        """The family of generators that each of the `texts` is nearest. `prompt` is as elsewhere."""
+        return nearest_families(texts, self.writer_baseline, self.family_prototypes, prompt=prompt)
 
-    def same_author(self, first: Text | Texts, second: Text | Texts, *, on_batch: OnBatch = None) -> SameAuthor:
-        """Weigh whether `first` and `second`, each a text or several, share an author. `on_batch` gets progress."""
-        return same_author(first, second, self.writer_baseline, self.same_author_calibration, on_batch)
+    def same_author(self, first: Text | Texts, second: Text | Texts) -> SameAuthor:
+        """Weigh whether `first` and `second`, each a text or several, share an author."""
+        return same_author(first, second, self.writer_baseline, self.same_author_calibration)
 
     def check_class(
         self,
@@ -286,19 +285,10 @@ class Examiner:
 
 
 def segment_verdicts(
-    detector: ZeroShotDetector, markings: Iterable[StyleChanges], on_batch: OnBatch = None, **options: Any
+    detector: ZeroShotDetector, markings: Iterable[StyleChanges], **options: Any
 ) -> dict[range, Detection]:
     """For every segment that one text has under any of several thresholds. `options` are those of `score_many`."""
     segments = {
         segment: Document(marking.id, marking.text_of(segment)) for marking in markings for segment in marking.segments
     }
-    return dict(zip(segments, detector.score_many(segments.values(), on_batch=on_batch, **options), strict=True))
-
-
-def _progress_steps(on_batch: OnBatch, count: int) -> Iterator[OnBatch]:
-    """A callback for each of the models that read a text in turn, which gives it an equal part of the progress."""
-
-    def step(done: int) -> OnBatch:
-        return (lambda share: on_batch((done + share) / count)) if on_batch else None
-
-    return map(step, range(count))
+    return dict(zip(segments, steps(detector.score_many(segments.values(), **options), len(segments)), strict=True))

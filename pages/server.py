@@ -32,7 +32,7 @@ from .serving.request_limits import RequestLimits
 from .serving.shelves import LOOPBACK, has_courses, is_shared
 from .serving.sign_in import NoteAddress, sign_in_options
 from .serving.staying_local import NO_SPELLCHECK_SCRIPT, refuse_to_fetch
-from .serving.turns import DEFAULT_PLACES, give_way
+from .serving.turns import DEFAULT_PLACES
 from .serving.warming import AppExaminer
 from .serving.work import INSTANT, TURNS, http_turn, in_background
 from .serving.zero_gpu import Lent, is_zero_gpu, lent_scorer
@@ -153,7 +153,7 @@ def launch(
     gate = Gate(password) if password else None
     models.lent = lent
     app = build_app(models)
-    http = create_api(models, gate, http_turn, give_way)
+    http = create_api(models, gate, http_turn)
     visitors.keep_uploads_apart()
     refuse_to_fetch()
     TURNS.places = queue_size or DEFAULT_PLACES

@@ -6,6 +6,7 @@ import pytest
 from lusr_core import Document, Examiner, FewShotDetector, LusrError, StyleChangeDetector, ZeroShotDetector
 from lusr_core.models.pool import EncoderPool
 from lusr_core.models.torch import weights
+from lusr_core.progress import watching
 from lusr_core.text import structure
 from tests.synthetic import ESSAY, prose
 
@@ -84,12 +85,13 @@ def test_one_call_s_calibration_does_not_stick(examiner):
 
 def test_every_segment_at_every_rate_gets_a_verdict_and_progress_only_rises(examiner):
     shares = []
-    found = examiner.examine(TWO_HANDS, boundary_rates=[0.02, 0.2], on_batch=shares.append)
+    with watching(shares.append):
+        found = examiner.examine(TWO_HANDS, boundary_rates=[0.02, 0.2])
     assert found.changes_at[0.02] == found.changes
     assert set(found.segments) == {segment for marking in found.changes_at.values() for segment in marking.segments}
     first, last = found.changes.segments
     assert (found.segments[first].verdict.is_flag, found.segments[last].verdict.is_flag) == (False, True)
-    assert [int(3 * share - 1e-9) for share in shares] == sorted(int(3 * share - 1e-9) for share in shares)
+    assert shares == sorted(shares)
     assert shares[-1] == 1
 
 

@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -16,6 +15,7 @@ from ..documents import Document, limits
 from ..documents.document import as_documents
 from ..documents.reader import read_file
 from ..errors import InputError, TooLargeError
+from ..progress import pause
 from ..storage import describe_invalid
 
 JSON, FORM = "application/json", "multipart/form-data"
@@ -93,7 +93,7 @@ def _read_form(form: FormData, kind: type[SomeBatch]) -> tuple[SomeBatch, list[U
     return kind.model_validate(fields), files
 
 
-def documents_of(batch: Batch, files: list[UploadFile], on_file: Callable[[], None]) -> list[Document]:
+def documents_of(batch: Batch, files: list[UploadFile]) -> list[Document]:
     """The texts, and then the files' documents. One that cannot be read has a reason."""
     if not batch.texts and not files:
         raise InputError("Give at least one text in `texts`, or one file in `files`.")
@@ -101,11 +101,11 @@ def documents_of(batch: Batch, files: list[UploadFile], on_file: Callable[[], No
     characters = len(batch.model_dump_json())
     with tempfile.TemporaryDirectory(prefix="lusr-") as scratch:
         for upload in files:
-            on_file()
+            pause()
             with (path := Path(scratch) / "upload").open("wb") as copy:
                 shutil.copyfileobj(upload.file, copy)
             columns = {"text_column": batch.text_column, "author_column": batch.author_column}
-            read = read_file(path, upload.filename or "file", on_file=on_file, **columns)
+            read = read_file(path, upload.filename or "file", **columns)
             documents += read
             if (characters := characters + sum(len(each.text) for each in read)) > limits.MAX_APP_CHARACTERS:
                 break

@@ -64,9 +64,8 @@ def create_api(
     examiner: Examiner,
     gate: Gate | None = None,
     turn: Turn = lambda _: nullcontext(),
-    pause: Callable[..., None] = lambda *_: None,
 ) -> FastAPI:
-    """An ASGI app. Work runs inside `turn`, and calls `pause` between batches."""
+    """An ASGI app. Work runs inside `turn`."""
     api = FastAPIOffline(
         title="LUSR",
         version=__version__,
@@ -86,7 +85,7 @@ def create_api(
                     await gate.check(request)
                 try:
                     batch, files = await read_request(request, kind)
-                    return await _while_wanted(request, turn, lambda: work(batch, documents_of(batch, files, pause)))
+                    return await _while_wanted(request, turn, lambda: work(batch, documents_of(batch, files)))
                 finally:
                     await request.close()
 
@@ -103,26 +102,26 @@ def create_api(
         return add
 
     def sets(support: dict[str, list[str]]) -> list[SupportSet]:
-        return [examiner.matcher.build_support(name, known, on_batch=pause) for name, known in support.items()]
+        return [examiner.matcher.build_support(name, known) for name, known in support.items()]
 
     @route("/v1/score", ScoreRequest)
     def score(batch: ScoreRequest, documents: list[Document]) -> Results:
         """Say whether each text reads as machine-written."""
         detector, rate = examiner.detector, batch.false_alarm_rate
-        found = detector.score_many(documents, false_alarm_rate=rate, prompt=batch.prompt, on_batch=pause)
+        found = detector.score_many(documents, false_alarm_rate=rate, prompt=batch.prompt)
         return _results(found, detector=detector.weights_hash)
 
     @route("/v1/match", MatchRequest)
     def match(batch: MatchRequest, documents: list[Document]) -> Results:
         """Say which set of known texts each text most resembles."""
-        found = examiner.matcher.match_many(documents, sets(batch.support), on_batch=pause)
+        found = examiner.matcher.match_many(documents, sets(batch.support))
         return _results(found, style=examiner.matcher.weights_hash)
 
     @route("/v1/changes", ChangesRequest)
     def changes(batch: ChangesRequest, documents: list[Document]) -> Results:
         """Mark the sentences between which the style changes."""
         detector = examiner.change_detector
-        found = detector.detect_many(documents, false_alarm_rate=batch.false_alarm_rate, on_batch=pause)
+        found = detector.detect_many(documents, false_alarm_rate=batch.false_alarm_rate)
         return _results(found, changes=detector.weights_hash)
 
     @route("/v1/examine", ExamineRequest)
@@ -134,12 +133,11 @@ def create_api(
             known=batch.known or None,
             prompt=batch.prompt,
             false_alarm_rate=batch.false_alarm_rate,
-            on_batch=pause,
         )
         models = {"detector": examiner.detector.weights_hash, "changes": examiner.change_detector.weights_hash}
         models |= {"style": examiner.matcher.weights_hash} if batch.support else {}
         models |= {"baseline": examiner.writer_baseline.calibration.hash} if batch.known else {}
-        return _results(with_overlaps(list(found), pause), **models)
+        return _results(with_overlaps(list(found)), **models)
 
     @api.get("/health")
     async def health() -> Health:

@@ -1,6 +1,6 @@
 """Which family of generators a text is nearest, from prototypes that hold no text."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
@@ -100,7 +100,6 @@ def nearest_families(
     prototypes: FamilyPrototypes,
     *,
     prompt: str | None = None,
-    on_batch: Callable[[float], None] | None = None,
 ) -> Iterator[FamilyMatch]:
     """One result a text, in order. The `baseline` lends its encoder and letter habits."""
     record = prototypes.record
@@ -110,6 +109,6 @@ def nearest_families(
         own = prepared.screened(SHORTEST_TEXT)
         result = FamilyMatch(id=own.id, author=own.author, reason=own.reason, text=own.text, warnings=own.warnings)
         if not own.reason:
-            style = baseline.encoder.encode(own.text, on_batch)
+            style = baseline.encoder.encode(own.text)
             result = prototypes.judge(result, style, baseline.habits.encode([own.text])[0])
         yield result

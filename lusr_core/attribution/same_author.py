@@ -1,6 +1,6 @@
 """How strongly the style of two texts, or of two sets, supports one author or two."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import Any
@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from ..documents import Document
 from ..errors import WeightsError
 from ..prepared import Text, Texts, prepare
+from ..progress import steps
 from ..storage import StoredModel
 from ..writers.baseline import SHORTEST_TEXT, WriterBaseline, comparable, distinct_from
 from ..writers.cohort import discount
@@ -99,7 +100,6 @@ def same_author(
     second: Text | Texts,
     baseline: WriterBaseline,
     calibration: SameAuthorCalibration,
-    on_batch: Callable[[float], None] | None = None,
 ) -> SameAuthor:
     if calibration.baseline_hash != baseline.calibration.hash:
         raise WeightsError("The strengths of evidence were calibrated for another writer baseline.")
@@ -116,7 +116,7 @@ def same_author(
     )
     if not all(sides):
         return replace(result, reason=f"Each side needs a text of its own, with {SHORTEST_TEXT} words or more.")
-    styles = [baseline.encoder.encode(side, on_batch) for side in texts]
+    styles = list(steps(map(baseline.encoder.encode, texts), len(texts)))
     habits = [baseline.without_genre(baseline.habits.encode(side)) for side in texts]
     share = baseline.calibration.style_share
     similarity = share * _cosine(list(map(baseline.project, styles)), counts) + (1 - share) * _cosine(habits, counts)

@@ -1,6 +1,6 @@
 """The change model on ONNX Runtime and NumPy."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -48,11 +48,9 @@ class CompiledChanges:
     def _is_close(self, exact: np.ndarray, rounded: np.ndarray) -> bool:
         return bool(np.sqrt(np.square((rounded - exact) / self._head["scale"][0]).mean()) <= _MAX_RELATIVE_ERROR)
 
-    def odds(
-        self, sentences: Sequence[str], is_pan: bool, precision: str, on_batch: Callable[[float], None] | None = None
-    ) -> np.ndarray:
+    def odds(self, sentences: Sequence[str], is_pan: bool, precision: str) -> np.ndarray:
         """The log-odds of a new author at each gap."""
-        vectors = (self._together if self._in_context else self._alone)(sentences, precision, on_batch)
+        vectors = (self._together if self._in_context else self._alone)(sentences, precision)
         habits, stems = np.array(list(map(count_habits, sentences)), np.float32), list(map(content_stems, sentences))
         with np.errstate(all="ignore"):  # the caller reports odds that are not a number
             return np.concatenate(
@@ -62,7 +60,7 @@ class CompiledChanges:
                 ]
             )
 
-    def _alone(self, sentences: Sequence[str], precision: str, on_batch: Callable[[float], None] | None) -> np.ndarray:
+    def _alone(self, sentences: Sequence[str], precision: str) -> np.ndarray:
         """As `sentence_vectors` does."""
 
         def read(sentence: str) -> np.ndarray:
@@ -71,12 +69,10 @@ class CompiledChanges:
             return _pooled(np.hstack(list(map(_token_weights, pieces))), np.hstack(states)).astype(np.float16)
 
         distinct = list(dict.fromkeys(sentences))
-        vectors = dict(zip(distinct, on_every_core(read, distinct, on_batch), strict=True))
+        vectors = dict(zip(distinct, on_every_core(read, distinct), strict=True))
         return np.stack([vectors[sentence] for sentence in sentences])
 
-    def _together(
-        self, sentences: Sequence[str], precision: str, on_batch: Callable[[float], None] | None
-    ) -> np.ndarray:
+    def _together(self, sentences: Sequence[str], precision: str) -> np.ndarray:
         """As `vectors_in_context` does."""
         network, room = self._network, self._network.max_tokens - 1
         ((first_token, separator),) = network.pieces("")
@@ -91,7 +87,7 @@ class CompiledChanges:
             return [_pooled(_token_weights(tokens[index]), states[index - among.start]) for index in kept]
 
         readings = overlapping_readings(list(map(len, tokens)), room)
-        return np.stack([vectors for own in on_every_core(read, readings, on_batch) for vectors in own])
+        return np.stack([vectors for own in on_every_core(read, readings) for vectors in own])
 
 
 def _token_weights(ids: list[int]) -> np.ndarray:

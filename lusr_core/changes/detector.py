@@ -1,6 +1,6 @@
 """Style change detection: between which sentences does another hand take over?"""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +19,7 @@ from ..models.publishing import Publishable
 from ..models.stored_encoder import StoredEncoder
 from ..models.weight_folders import CHANGE_PARTS, weight_folder
 from ..prepared import PreparedDocument, Text, Texts, prepare
+from ..progress import part
 from ..results import NO_VALID_SCORE, SCORE_DECIMALS
 from ..text.screening import EMPTY
 from ..text.sentences import read_lines
@@ -152,7 +153,6 @@ class StyleChangeDetector(Publishable):
         *,
         pan: bool = False,
         false_alarm_rate: float | None = None,
-        on_batch: Callable[[float], None] | None = None,
     ) -> Iterator[StyleChanges]:
         """One result a text, in order.
 
@@ -160,11 +160,10 @@ class StyleChangeDetector(Publishable):
             texts: Strings or documents, as a list or a stream.
             pan: Take each line as a sentence, and use the threshold that is best for F1 on PAN.
             false_alarm_rate: The share of one-author texts that may get a boundary. By default, the calibration's own.
-            on_batch: Gets the share done of the text in hand. It can raise to stop the work.
         """
         if pan and false_alarm_rate is not None:
             raise CalibrationError("PAN's operating point has no false-alarm rate. Give one or the other.")
-        measured = (self._measure(document, pan, on_batch, false_alarm_rate)[0] for document in prepare(texts))
+        measured = (self._measure(document, pan, false_alarm_rate)[0] for document in prepare(texts))
         if pan:
             return map(self._at_pan_point, measured)
         calibration = self.checked_calibration(false_alarm_rate)
@@ -180,12 +179,12 @@ class StyleChangeDetector(Publishable):
             return result
         return replace(result, hands=stage.hands([result.text_of(own).replace("\n", " ") for own in result.segments]))
 
-    def head_odds(self, sentences: Sequence[str], on_batch: Callable[[float], None] | None = None) -> np.ndarray:
-        """The head's log-odds between `sentences` of prose, before any second stage. `on_batch` gets the share done."""
+    def head_odds(self, sentences: Sequence[str]) -> np.ndarray:
+        """The head's log-odds between `sentences` of prose, before any second stage."""
         model = self._model
         if isinstance(model, CompiledChanges):
-            return model.odds(sentences, False, model.precision, on_batch)
-        return model.odds(sentences, False, on_batch)
+            return model.odds(sentences, False, model.precision)
+        return model.odds(sentences, False)
 
     def calibrate(
         self, human: Mapping[str, Texts] | Texts, false_alarm_rate: float = DEFAULT_BOUNDARY_RATE, *, long: Texts = ()
@@ -223,7 +222,6 @@ class StyleChangeDetector(Publishable):
         self,
         document: PreparedDocument,
         pan: bool,
-        on_batch: Callable[[float], None] | None = None,
         rate: float | None = None,
     ) -> tuple[StyleChanges, np.ndarray]:
         text, spans = read_lines(document.document.text) if pan else (document.text, document.sentences_with_own_words)
@@ -233,29 +231,28 @@ class StyleChangeDetector(Publishable):
             return replace(result, reason=reason), np.zeros(0)
         if len(spans) < 2:
             return replace(result, sentences=tuple(spans), reason=ONE_SENTENCE if spans else EMPTY), np.zeros(0)
-        odds = self._odds([text[start:end].replace("\n", " ") for start, end in spans], pan, on_batch, rate)
+        odds = self._odds([text[start:end].replace("\n", " ") for start, end in spans], pan, rate)
         if not np.isfinite(odds).all():
             return replace(result, reason=NO_VALID_SCORE), odds
         probabilities = tuple(round(probability, SCORE_DECIMALS) for probability in _probabilities(odds))
         return replace(result, sentences=tuple(spans), probabilities=probabilities, score=max(probabilities)), odds
 
-    def _odds(
-        self, sentences: list[str], pan: bool, on_batch: Callable[[float], None] | None, rate: float | None
-    ) -> np.ndarray:
+    def _odds(self, sentences: list[str], pan: bool, rate: float | None) -> np.ndarray:
         model, stage = self._model, None if pan else self._second_stage()
         share = _SECOND_STAGE_SHARE if stage else 0
-        revised = stage.reviser(sentences, _part_of(on_batch, 0, share)) if stage else np.asarray
-        on_batch = _part_of(on_batch, share, 1)
-        if not isinstance(model, CompiledChanges):
-            return revised(model.odds(sentences, pan, on_batch))
-        # Nearly every PAN document has a gap near PAN's threshold.
-        if pan or model.precision == "fp32":
-            return revised(model.odds(sentences, pan, "fp32", on_batch))
-        odds = revised(model.odds(sentences, pan, "int8", on_batch))
-        with suppress(CalibrationError):
+        with part(0, share):
+            revised = stage.reviser(sentences) if stage else np.asarray
+        with part(share, 1):
+            if not isinstance(model, CompiledChanges):
+                return revised(model.odds(sentences, pan))
+            # Nearly every PAN document has a gap near PAN's threshold.
+            if pan or model.precision == "fp32":
+                return revised(model.odds(sentences, pan, "fp32"))
+            odds = revised(model.odds(sentences, pan, "int8"))
+        with suppress(CalibrationError), part(1, 1):
             calibration = self.checked_calibration(rate)
             if _is_close_call(odds, calibration.threshold(len(odds), rate or calibration.false_alarm_rate)):
-                return revised(model.odds(sentences, pan, "fp32", _part_of(on_batch, 1, 1)))
+                return revised(model.odds(sentences, pan, "fp32"))
         return odds
 
 
@@ -265,10 +262,6 @@ def _on_torch(encoder: "StyleEncoder | None", head: "ChangeHead | None") -> "Tor
     from .torch_model import TorchChanges
 
     return TorchChanges(encoder, head.to(encoder.device))
-
-
-def _part_of(on_batch: Callable[[float], None] | None, start: float, stop: float) -> Callable[[float], None] | None:
-    return (lambda done: on_batch(stop - (1 - done) * (stop - start))) if on_batch else None
 
 
 def _probabilities(odds: np.ndarray) -> list[float]:

@@ -1,6 +1,6 @@
 """Encode each sentence among its neighbours, in overlapping readings, so that time grows linearly with length."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 import torch
@@ -13,17 +13,14 @@ from .layout import overlapping_readings as overlapping_readings
 from .sentence_features import Sentence, token_rarity
 
 
-def read_in_context(
-    encoder: StyleEncoder, texts: Sequence[str], on_batch: Callable[[float], None] | None = None
-) -> list[Sentence]:
-    (vectors,) = vectors_in_context(encoder, [texts], on_batch)
+def read_in_context(encoder: StyleEncoder, texts: Sequence[str]) -> list[Sentence]:
+    (vectors,) = vectors_in_context(encoder, [texts])
     return [Sentence.of(text, rows) for text, rows in zip(texts, vectors, strict=True)]
 
 
 def vectors_in_context(
     encoder: StyleEncoder,
     documents: Sequence[Sequence[str]],
-    on_batch: Callable[[float], None] | None = None,
     *,
     training: bool = False,
 ) -> list[torch.Tensor]:
@@ -46,7 +43,7 @@ def vectors_in_context(
     holder_of = padded(holders, unkept).to(encoder.device)
     sums = torch.zeros(unkept + 1, len(VIEWS), encoder.dimensions, device=encoder.device)
     totals = torch.zeros(unkept + 1, len(VIEWS), device=encoder.device)
-    for batch in encoder.read_ids(pieces, range(len(pieces)), on_batch, training=training):
+    for batch in encoder.read_ids(pieces, range(len(pieces)), training=training):
         held = holder_of[batch.owners, : batch.ids.shape[1]]
         earlier = torch.nn.functional.pad(held, (OPENING_TOKENS + 1, 0), value=unkept)[:, : held.shape[1]]
         rarity = token_rarity(batch.ids).float()

@@ -20,11 +20,9 @@ class SecondStage:
             )
         self._weights, self._readers = weights, readers
 
-    def reviser(
-        self, sentences: Sequence[str], on_batch: Callable[[float], None] | None
-    ) -> Callable[[np.ndarray], np.ndarray]:
+    def reviser(self, sentences: Sequence[str]) -> Callable[[np.ndarray], np.ndarray]:
         """From the head's odds to the final ones. The stretches are compared once, however often it is called."""
-        compared = compare_sides(sentences, self._readers, on_batch)
+        compared = compare_sides(sentences, self._readers)
         return lambda odds: self._weights.odds(gap_features(odds, compared))
 
     def hands(self, segments: Sequence[str]) -> tuple[int, ...]:

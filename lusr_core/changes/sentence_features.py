@@ -1,6 +1,6 @@
 """Each sentence as the change head sees it, encoded alone. `in_context` encodes it among its neighbours."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
@@ -23,18 +23,14 @@ class Sentence:
         return cls(vectors, torch.tensor(count_habits(text)), content_stems(text))
 
 
-def read_sentences(
-    encoder: StyleEncoder, texts: Sequence[str], on_batch: Callable[[float], None] | None = None
-) -> list[Sentence]:
+def read_sentences(encoder: StyleEncoder, texts: Sequence[str]) -> list[Sentence]:
     distinct = list(dict.fromkeys(texts))
-    vectors = sentence_vectors(encoder, distinct, on_batch)
+    vectors = sentence_vectors(encoder, distinct)
     read = {text: Sentence.of(text, rows) for text, rows in zip(distinct, vectors, strict=True)}
     return [read[text] for text in texts]
 
 
-def sentence_vectors(
-    encoder: StyleEncoder, texts: Sequence[str], on_batch: Callable[[float], None] | None = None
-) -> torch.Tensor:
+def sentence_vectors(encoder: StyleEncoder, texts: Sequence[str]) -> torch.Tensor:
     """Sentences x views x dimensions, in half precision to save memory.
 
     Style is what the encoder pools. Training for style washes the subject out of those layers, so the subject
@@ -42,7 +38,7 @@ def sentence_vectors(
     """
     sums = torch.zeros(len(texts), len(VIEWS), encoder.dimensions, device=encoder.device)
     totals = torch.zeros(len(texts), len(VIEWS), device=encoder.device)
-    for batch in encoder.read_tokens([shortened(normalise(text)) for text in texts], on_batch):
+    for batch in encoder.read_tokens([shortened(normalise(text)) for text in texts]):
         depth = len(batch.layers) - 1
         rarity = token_rarity(batch.ids)
         opening = (torch.arange(batch.ids.shape[1], device=encoder.device) <= OPENING_TOKENS).expand_as(rarity)

@@ -1,7 +1,7 @@
 """The shipped models that read a text for the second stage: the first change model, letter habits and n-grams."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,9 +35,9 @@ class StretchReaders:
         parts = [self._frozen.weights_hash, self.habits.hash, self.experts.digest]
         self.hash = hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
 
-    def frozen_odds(self, sentences: Sequence[str], on_batch: Callable[[float], None] | None = None) -> np.ndarray:
+    def frozen_odds(self, sentences: Sequence[str]) -> np.ndarray:
         """By the model of release 0.1.0. It is worse than a tuned encoder between people, but better at a machine."""
-        return self._frozen.head_odds(sentences, on_batch)
+        return self._frozen.head_odds(sentences)
 
     def describe(self, sentences: Sequence[str]) -> Described:
         return Described(

@@ -1,6 +1,6 @@
 """Compare the stretches of text on the two sides of each gap, from a few sentences to a page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -25,12 +25,10 @@ def gap_features(odds: np.ndarray, compared: np.ndarray) -> np.ndarray:
     return np.column_stack([*columns, _below_peak(odds), uniform_filter1d(odds, 4 * _SURROUNDINGS + 1), compared])
 
 
-def compare_sides(
-    sentences: Sequence[str], readers: StretchReaders, on_batch: Callable[[float], None] | None = None
-) -> np.ndarray:
+def compare_sides(sentences: Sequence[str], readers: StretchReaders) -> np.ndarray:
     """Gaps x features: all that the `readers` find."""
     stretches = stretch_features(readers.describe(sentences), readers.habits)
-    return gap_features(readers.frozen_odds(sentences, on_batch), stretches)
+    return gap_features(readers.frozen_odds(sentences), stretches)
 
 
 def stretch_features(described: Described, habits: LetterHabits) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The change model in torch: an encoder, and the head that reads its sentences."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,9 +36,7 @@ class TorchChanges:
         self.encoder.save_pretrained(folder)
         self.head.save(folder, self.encoder.weights_hash)
 
-    def odds(
-        self, sentences: Sequence[str], is_pan: bool, on_batch: Callable[[float], None] | None = None
-    ) -> np.ndarray:
+    def odds(self, sentences: Sequence[str], is_pan: bool) -> np.ndarray:
         """The log-odds of a new author at each gap."""
         read = read_in_context if self.head.in_context else read_sentences
-        return self.head.read([read(self.encoder, sentences, on_batch)], is_pan)[0].numpy()
+        return self.head.read([read(self.encoder, sentences)], is_pan)[0].numpy()

@@ -3,9 +3,9 @@
 import datetime
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice, takewhile
 from typing import Any
 
@@ -21,6 +21,7 @@ from ..errors import InputError
 from ..overlap.results import SharedText
 from ..overlap.search import find_overlaps
 from ..prepared import prepare
+from ..progress import each_within, part, steps
 from ..text.own_words import Borrowed
 from ..writers.calibration import WriterCalibration
 from .anonymity import anonymous_entries, masked
@@ -31,6 +32,8 @@ from .results import Entry, RepeatedPassage
 from .shared_text import class_repetition, distinct_passages, student_numbers, writer_keys
 
 _COPIED_SHARE = 0.5
+# Of the time, where there is earlier work to compare with.
+_SCORING_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -132,40 +135,31 @@ class ClassCheck:
             mask=self._mask,
         )
 
-    def run(
-        self, on_share: Callable[[float], None] | None = None, on_compared: Callable[[float], None] | None = None
-    ) -> Iterator[Detection]:
-        """Yield each submission's result in turn. `results` is complete once they have all been read.
-
-        Args:
-            on_share: Gets the share of the class that has been scored. It can raise to stop the work.
-            on_compared: Then gets the share that has been compared with earlier work.
-        """
-
-        def on_batch(share: float) -> None:
-            if on_share:
-                on_share(min(1, (len(self._entries) + share) / len(self._documents)))
-
+    def run(self) -> Iterator[Detection]:
+        """Yield each submission's result in turn. `results` is complete once they have all been read."""
         self._entries, self._repeated = [], []
         students = student_numbers(self._documents)
         ranked = sorted(range(len(students)), key=students.__getitem__)
         numbers = {index: number for number, index in enumerate(ranked, start=1)}
         labels = _labels(self._documents, students)
-        found = self._detector.score_many(self._prepared, false_alarm_rate=self._rate, on_batch=on_batch)
-        for index, result in enumerate(found):
+        found = self._detector.score_many(self._prepared, false_alarm_rate=self._rate)
+        scoring = _SCORING_SHARE if self._earlier else 1
+        for index, result in enumerate(each_within(partial(part, 0, scoring), steps(found, len(students)))):
             row = numbers[index], students[index], *labels[index]
             self._entries.append(Entry(*row, self._documents[index], result, position=index))
             yield result
         # Scored too, since a generated passage that many students share would otherwise go unseen.
         passages = distinct_passages([(entry.student, _repeated_spans(entry)) for entry in self._entries])
-        scored = self._detector.score_many(passages, false_alarm_rate=self._rate, on_batch=on_batch)
-        self._repeated = list(map(RepeatedPassage, scored, passages.values()))
-        self._entries = self._with_overlaps(on_batch)
+        scored = self._detector.score_many(passages, false_alarm_rate=self._rate)
+        with part(scoring, scoring):
+            self._repeated = list(map(RepeatedPassage, scored, passages.values()))
+            self._entries = self._with_overlaps()
         if self._earlier:
-            compared = self._earlier.compare(self._prepared, self._prompt, self._template, on_compared)
+            with part(scoring, 1):
+                compared = self._earlier.compare(self._prepared, self._prompt, self._template)
             self._entries = [replace(entry, baseline=own) for entry, own in zip(self._entries, compared, strict=True)]
 
-    def _with_overlaps(self, on_share: Callable[[float], None]) -> list[Entry]:
+    def _with_overlaps(self) -> list[Entry]:
         """Each side of a shared passage gets the labels of its row, or the path of an earlier text."""
         entries, texts = self._entries, self._prepared
         if earlier := self._earlier and self._earlier.texts:
@@ -173,7 +167,7 @@ class ClassCheck:
             template = class_repetition([*self._whole, *earlier], self._prompt).template
             texts = [*texts, *prepare(earlier, repeated=template | self._template)]
         writers = writer_keys([text.document for text in texts])
-        found = find_overlaps(texts, prompt=self._prompt, writers=writers, on_share=on_share, finds_template=False)
+        found = find_overlaps(texts, prompt=self._prompt, writers=writers, finds_template=False)
 
         def labelled(match: SharedText) -> SharedText:
             if match.index >= len(entries):

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
-from itertools import islice, takewhile
+from functools import cache
+from itertools import islice, starmap, takewhile
 from statistics import median
 
 from ..documents import limits
@@ -13,6 +13,7 @@ from ..documents.roster import with_classroom_names
 from ..documents.submissions import has_lasting_id, has_school_id, is_group_work
 from ..errors import InputError
 from ..prepared import PreparedDocument, Text, prepare
+from ..progress import part, steps
 from ..text.own_words import Phrase
 from ..writers.baseline import Comparison, WriterBaseline, class_allowance, comparable
 from ..writers.traits import Traits
@@ -66,7 +67,6 @@ class EarlierWork:
         documents: Sequence[Text],
         prompt: str | None = None,
         repeated: frozenset[Phrase] = frozenset(),
-        on_share: Callable[[float], None] | None = None,
     ) -> list[Comparison]:
         """One comparison for each new submission, in order.
 
@@ -74,38 +74,29 @@ class EarlierWork:
             documents: The new submissions of the whole class.
             prompt: The assignment's prompt. Words copied from it are left out.
             repeated: Phrases that repeat across the class, which are left out too.
-            on_share: Gets the share of the class that has been compared. It can raise to stop the work.
         """
         submissions = list(prepare(documents, prompt, repeated))
         students = student_numbers([submission.document for submission in submissions])
         bearers: dict[str, set[int]] = defaultdict(set)
         for document, student in zip(submissions, students, strict=True):
             bearers[name_key(document.author)].add(student)
-        comparisons: list[Comparison] = []
-
-        def on_batch(_: float) -> None:
-            if on_share:
-                on_share(len(comparisons) / len(documents))
-
-        style = cache(partial(self.baseline.encoder.encode, on_batch=on_batch))
+        style = cache(self.baseline.encoder.encode)
 
         def measure(text: PreparedDocument) -> Traits:
             return self.baseline.traits(comparable(text, prompt), style)
 
-        for index, new in enumerate(submissions):
-            on_batch(0)
-            own = comparable(new)
+        def compared(index: int, new: PreparedDocument) -> Comparison:
             try:
                 known = self._known(index, submissions, len(bearers[name_key(new.author)]) > 1, measure)
             except InputError as error:
-                comparisons.append(Comparison(reason=new.document.reason or str(error)))
-                continue
-            if own.reason:
-                comparisons.append(Comparison(reason=own.reason))
-            else:
+                return Comparison(reason=new.document.reason or str(error))
+            if (own := comparable(new)).reason:
+                return Comparison(reason=own.reason)
+            with part(0, 0):  # it reads several texts
                 traits = self._measured(index, self.baseline.traits(own, style))
-                comparisons.append(self.baseline.compare_traits(traits, list(known)))
+                return self.baseline.compare_traits(traits, list(known))
 
+        comparisons = list(steps(starmap(compared, enumerate(submissions)), len(submissions)))
         distances = defaultdict(list)
         for student, comparison in zip(students, comparisons, strict=True):
             if comparison.distance is not None:

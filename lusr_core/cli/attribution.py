@@ -39,9 +39,9 @@ def verify(
     from ..report.attribution import habit_rows, same_author_lines
 
     examiner = Examiner(device=device)
-    with share_bar("Comparing") as on_batch:
+    with share_bar("Comparing"):
         sides = (read_documents(side, text_column=text_column) for side in (first, second))
-        result = examiner.same_author(next(sides), next(sides), on_batch=on_batch)
+        result = examiner.same_author(next(sides), next(sides))
     if as_json:
         print_json(result.to_dict())
         return

@@ -19,8 +19,8 @@ def cluster(
 
     corpus, assignment = Corpus(inputs, text_column, author_column=author_column), read_prompt(prompt)
     documents = list(with_progress(corpus.documents(), "Reading"))
-    with share_bar("Grouping") as on_share:
-        found = find_groups(documents, Examiner(device=device).writer_baseline, prompt=assignment, on_share=on_share)
+    with share_bar("Grouping"):
+        found = find_groups(documents, Examiner(device=device).writer_baseline, prompt=assignment)
     if as_json:
         print_json_rows(result.to_dict() for result in found)
         return

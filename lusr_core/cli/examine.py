@@ -74,8 +74,8 @@ def examine(
         false_alarm_rate=false_alarm_rate,
     )
     found = list(with_progress(examined, "Examining", len(documents)))
-    with share_bar("Looking for shared passages") as on_share:
-        found = with_overlaps(found, on_share)
+    with share_bar("Looking for shared passages"):
+        found = with_overlaps(found)
     if as_json:
         print_json_rows(examination.to_dict() for examination in found)
     else:

@@ -85,8 +85,8 @@ def match(
         examinations = examine(new, known=known)
     else:
         work = read_earlier(earlier or [], text_column, author_column)
-        with share_bar("Comparing") as on_share:
-            examinations = examine(new, earlier=work, on_compared=on_share)
+        with share_bar("Comparing"):
+            examinations = examine(new, earlier=work)
     _print_comparisons(list(with_progress(examinations, "Comparing", len(new))), examiner, as_json)
 
 

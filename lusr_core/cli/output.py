@@ -15,6 +15,7 @@ from rich.table import Table
 from rich.text import Text
 from tqdm import tqdm
 
+from ..progress import watching
 from ..results import Result
 from ..text.printable import printable
 
@@ -41,11 +42,12 @@ def with_progress(items: Iterable[Item], description: str, total: int | None = N
 
 
 @contextmanager
-def share_bar(description: str) -> Iterator[Callable[[float], None]]:
-    """A bar for work that reports the share done."""
+def share_bar(description: str) -> Iterator[None]:
+    """A bar for the work inside it."""
     layout = "{l_bar}{bar}| {elapsed}<{remaining}"
-    with tqdm(desc=description, total=100, bar_format=layout, **_bar_options()) as bar:
-        yield lambda share: bar.update(round(100 * share) - bar.n)
+    bar = tqdm(desc=description, total=100, bar_format=layout, **_bar_options())
+    with bar, watching(lambda share: bar.update(round(100 * share) - bar.n)):
+        yield
 
 
 @contextmanager

@@ -24,8 +24,8 @@ def overlap(
 
     corpus = Corpus(inputs, text_column, author_column=author_column)
     documents = with_classroom_names(list(with_progress(corpus.documents(), "Reading")))
-    with share_bar("Comparing") as on_share:
-        found = find_overlaps(documents, prompt=read_prompt(prompt), writers=writer_keys(documents), on_share=on_share)
+    with share_bar("Comparing"):
+        found = find_overlaps(documents, prompt=read_prompt(prompt), writers=writer_keys(documents))
     if as_json:
         print_json_rows(result.to_dict() for result in found)
         return

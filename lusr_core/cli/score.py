@@ -190,8 +190,8 @@ def _checked_class(
         prompt=task.prompt,
         **options,
     )
-    with share_bar("Comparing") if earlier else nullcontext() as on_compared:
-        _print(check.run(on_compared=on_compared), as_json)
+    with share_bar("Checking") if earlier else nullcontext():
+        _print(check.run(), as_json)
     return check.results
 
 

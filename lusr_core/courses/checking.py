@@ -68,9 +68,9 @@ class CourseCheck(ClassCheck):
         readings = self._work.readings if self._work else {}
         return CourseResults(**found, filing=self._filing, readings=readings, has_ended=self._has_ended)
 
-    def run(self, *callbacks: Any, **named: Any) -> Iterator[Detection]:
+    def run(self) -> Iterator[Detection]:
         self._has_ended = False
-        yield from super().run(*callbacks, **named)
+        yield from super().run()
         self._has_ended = True
 
 

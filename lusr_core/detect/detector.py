@@ -5,6 +5,7 @@ import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice, tee
+from operator import length_hint
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -17,8 +18,9 @@ from ..models.hub import locate
 from ..models.publishing import Publishable
 from ..models.weight_folders import ZERO_SHOT_PARTS, weight_folder
 from ..prepared import PreparedDocument, Text, Texts, prepare
+from ..progress import part, steps
 from ..results import NO_VALID_SCORE
-from ..signals.interface import OnBatch, Passage, Signal
+from ..signals.interface import Passage, Signal
 from ..text.own_words import Phrase
 from .calibration import DEFAULT_FALSE_ALARM_RATE, Calibration, excerpts_for_short_bands
 from .loading import fast_folder, load_signal
@@ -159,7 +161,6 @@ class ZeroShotDetector(Publishable):
         false_alarm_rate: float | None = None,
         prompt: str | None = None,
         repeated: Collection[Phrase] = (),
-        on_batch: OnBatch = None,
     ) -> Iterator[Detection]:
         """One result a text, in order, each as soon as it is ready.
 
@@ -168,11 +169,10 @@ class ZeroShotDetector(Publishable):
             false_alarm_rate: As for `score`.
             prompt: As for `score`.
             repeated: Phrases to leave out, as `ClassCheck` finds them.
-            on_batch: Gets the share done of the text in hand. It can raise to stop the work.
         """
         judge = Judge(self.checked_calibration(false_alarm_rate), false_alarm_rate)
         parts = (part for each in prepare(texts, prompt, repeated) for part in (each, each.left_out_prose) if part)
-        judged = _judged(self._measure(parts, on_batch, isinstance(texts, Collection)), judge)
+        judged = _judged(self._measure(parts), judge)
         phrases = getattr(self.signal, "phrases", None)
         return (with_phrases(result, phrases) for result in judged) if phrases else judged
 
@@ -203,7 +203,6 @@ class ZeroShotDetector(Publishable):
         false_alarm_rate: float = DEFAULT_FALSE_ALARM_RATE,
         *,
         prompt: str | None = None,
-        on_batch: OnBatch = None,
     ) -> Refit:
         """As `calibrate`, but this detector stays as it is, and says which of the human texts look generated.
 
@@ -212,11 +211,10 @@ class ZeroShotDetector(Publishable):
             machine: As for `calibrate`.
             false_alarm_rate: As for `calibrate`.
             prompt: The prompt that the texts answer. Words copied from it are left out.
-            on_batch: As for `score_many`.
         """
-        measured = {name: self._references(texts, prompt, on_batch) for name, texts in by_population(human).items()}
+        measured = {name: self._references(texts, prompt) for name, texts in by_population(human).items()}
         references = {name: [text for _, text in pairs] for name, pairs in measured.items()}
-        charted = [text for _, text in self._references(machine, prompt, on_batch)]
+        charted = [text for _, text in self._references(machine, prompt)]
         by_sentence = getattr(self.signal, "by_sentence", False)
         fitted = Calibration.fit(self.weights_hash, references, charted, false_alarm_rate, by_sentence=by_sentence)
         earlier = self.calibration
@@ -234,33 +232,30 @@ class ZeroShotDetector(Publishable):
         return calibration
 
     def _measure(
-        self, documents: Iterator[PreparedDocument], on_batch: OnBatch, is_collection: bool
+        self, documents: Iterator[PreparedDocument]
     ) -> Iterator[tuple[PreparedDocument, Detection, list[Passage]]]:
         """Each document with its result, as yet without a verdict, and its scores."""
-        # A stream that comes with `on_batch` may count its progress by the texts that were taken from it.
-        ahead = _DOCUMENTS_A_CALL - 1 if is_collection or not on_batch else 0
         signal, model = self.signal, self.weights_hash
         for first in documents:
-            in_order, offered = tee(chain([first], islice(documents, ahead)))
-            scored = iter(signal.score((document for document in offered if not document.reason), on_batch))
+            in_order, offered = tee(chain([first], islice(documents, _DOCUMENTS_A_CALL - 1)))
+            scored = iter(signal.score(document for document in offered if not document.reason))
             for document in in_order:
                 passages = [] if document.reason else next(scored)
                 yield document, _unjudged(document, passages, model), passages
             next(scored, None)  # raises any error that the signal met while it read ahead
 
-    def _references(self, texts: Texts, prompt: str | None, on_batch: OnBatch) -> list[tuple[Detection, ReferenceText]]:
+    def _references(self, texts: Texts, prompt: str | None) -> list[tuple[Detection, ReferenceText]]:
         """The texts that can be scored. Excerpts get a call of their own, so whole texts are batched as when judged."""
         wholes: list[tuple[Detection, list[Passage], int]] = []
-
-        def excerpts() -> Iterator[PreparedDocument]:
-            measured = self._measure(prepare(texts, prompt), on_batch, isinstance(texts, Collection))
-            for document, result, passages in measured:
+        excerpts: list[str] = []
+        with part(0, 0.5):
+            for document, result, passages in steps(self._measure(prepare(texts, prompt)), length_hint(texts)):
                 if not result.reason:
                     cut = excerpts_for_short_bands(document.own.text)
                     wholes.append((result, passages, len(cut)))
-                    yield from map(PreparedDocument.verbatim, cut)
-
-        scored = iter(list(self.signal.score(excerpts())))
+                    excerpts += cut
+        with part(0.5, 1):
+            scored = iter(list(steps(self.signal.score(map(PreparedDocument.verbatim, excerpts)), len(excerpts))))
         found = [
             (result, ReferenceText(passages, list(islice(scored, count)), result.author))
             for result, passages, count in wholes

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..errors import InputError
+from ..progress import pause
 from . import archives, limits
 from .columns import ColumnNeeded
 from .decoding import decode
@@ -62,11 +63,10 @@ def read_file(
     *,
     text_column: str | None = None,
     author_column: str | None = None,
-    on_file: Callable[[], None] | None = None,
 ) -> list[Document]:
-    """The file's documents. `name` replaces the path in their ids. `on_file` is called before each packed file."""
+    """The file's documents. `name` replaces the path in their ids."""
     name = (name or str(path)).encode(errors="replace").decode()
-    return _FileReader(text_column, author_column, on_file).read(name, partial(_read_bytes, path))
+    return _FileReader(text_column, author_column).read(name, partial(_read_bytes, path))
 
 
 def _read_folder(folder: Path, text_column: str | None, author_column: str | None) -> Iterator[Document]:
@@ -110,8 +110,7 @@ def _unread(name: str, error: InputError) -> Document:
 class _FileReader:
     """Reads one input file, and all that is packed in it."""
 
-    def __init__(self, text_column: str | None, author_column: str | None, on_file: Callable[[], None] | None) -> None:
-        self._on_file = on_file
+    def __init__(self, text_column: str | None, author_column: str | None) -> None:
         self._columns = text_column, author_column
         self._budget = limits.UnpackBudget()
 
@@ -160,8 +159,7 @@ class _FileReader:
                     documents += self.read(f"{name}/{bundle}{APPLE_BUNDLE}", _refuse_bundle)
                 bundles.add(bundle)
                 continue
-            if self._on_file:
-                self._on_file()
+            pause()
             documents += self.read(f"{name}/{path}", partial(archives.unpack, archive, entry), depth + 1)
         entries = {f"{name}/{path}": entry for path, entry in members.items()}
         return list(Roster(entries, lambda path: archives.unpack(archive, entries[path])).named(documents))

@@ -2,7 +2,7 @@
 
 import random
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from ..errors import InputError
+from ..progress import part, report
 from ..records.benchmark import BenchmarkEntry, Figures
 from ..records.metrics import Estimate, bootstrap_mean
 from ..text.markers import MARKERS, Marker, has_marker
@@ -59,9 +60,10 @@ class Probes:
             f" Too few have or lack: {left_out}." if left_out else ""
         )
 
-    def measure(self, name: str, encoder: "Encoder", on_share: Callable[[float], None]) -> list[BenchmarkEntry]:
+    def measure(self, name: str, encoder: "Encoder") -> list[BenchmarkEntry]:
         """The encoder's positive-class F1 by marker and layer, and the same for its control with shuffled labels."""
-        layers = encoder.layer_means(self.sentences, lambda share: on_share(_ENCODING_SHARE * share))
+        with part(0, _ENCODING_SHARE):
+            layers = encoder.layer_means(self.sentences)
         order = np.random.default_rng(0).permutation(len(self.sentences))
         true: Figures = {marker: {} for marker in self.labels}
         control: Figures = {marker: {} for marker in self.labels}
@@ -69,7 +71,7 @@ class Probes:
         for done, ((marker, labels), (layer, vectors)) in enumerate(cells, start=1):
             true[marker][f"Layer {layer}"] = probe_f1(vectors, labels)
             control[marker][f"Layer {layer}"] = probe_f1(vectors, labels[order])
-            on_share(_ENCODING_SHARE + (1 - _ENCODING_SHARE) * done / len(cells))
+            report(_ENCODING_SHARE + (1 - _ENCODING_SHARE) * done / len(cells))
         return [
             BenchmarkEntry(name=label, model=name, weights_hash=encoder.weights_hash, figures=figures)
             for label, figures in ((name, true), (f"{name}, shuffled labels", control))

@@ -1,7 +1,7 @@
 """Documents and support sets among the reference texts, by style or by meaning."""
 
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -21,6 +21,7 @@ from ..models.compiled import MeaningEncoder
 from ..overlap.results import Overlap
 from ..overlap.search import find_overlaps
 from ..prepared import prepare
+from ..progress import part, steps
 from ..text.screening import MIN_WORDS
 from ..text.windows import count_words
 from ..writers.letter_habits import LetterHabits
@@ -121,7 +122,6 @@ class Mapper:
         self,
         documents: Sequence[Document],
         sets: Sequence[SupportSet],
-        on_share: Callable[[float], None],
         *,
         prompt: str | None = None,
         false_alarm_rate: float | None = None,
@@ -133,15 +133,9 @@ class Mapper:
         collection, prepared = Collection(), list(prepare(documents, prompt))
         detector = self._detector.with_calibration(calibration) if calibration else self._detector
         names = distinct_names(documents)
-        done = 0
-
-        def on_batch(_: float) -> None:
-            on_share(done / len(documents))
-
         # As one list, which a Space scores on a borrowed GPU.
-        results = detector.score_many(prepared, false_alarm_rate=false_alarm_rate, on_batch=on_batch)
-        for given, name, result in zip(prepared, names, results, strict=True):
-            done += 1
+        results = detector.score_many(prepared, false_alarm_rate=false_alarm_rate)
+        for done, (given, name, result) in enumerate(zip(prepared, names, steps(results, len(names)), strict=True), 1):
             document = given.screened(MIN_MATCH_WORDS)
             if document.reason:
                 collection.skipped.append(document)
@@ -149,23 +143,22 @@ class Mapper:
             generator = str(document.fields.get("generator") or "") or None
             point = Point(name, UPLOADED, document.text, document.author, generator, result.verdict, str(document.id))
             collection.points.append(point)
-            collection.vectors[STYLE].append(self._matcher.encoder.encode([given], on_batch)[0])
+            with part(done / len(names), done / len(names)):
+                collection.vectors[STYLE].append(self._matcher.encoder.encode([given])[0])
         named = [replace(document, id=name) for document, name in zip(documents, names, strict=True)]
-        collection.overlaps = find_overlaps(
-            named, prompt=prompt, writers=writer_keys(documents), on_share=lambda _: on_share(1)
-        )
+        with part(1, 1):
+            collection.overlaps = find_overlaps(named, prompt=prompt, writers=writer_keys(documents))
         collection.repeated = repeated_passages(prepared)
         for support in map(self._matcher.refresh, sets):
             collection.points += [Point(str(known.id), support.name, known.text) for known in support.texts]
             collection.vectors[STYLE] += list(support.vectors)
         return collection
 
-    def draw(self, collection: Collection, space: str, dimensions: int, on_share: Callable[[float], None]) -> TextMap:
+    def draw(self, collection: Collection, space: str, dimensions: int) -> TextMap:
         """By PCA, which is ready at once."""
         own = collection.vectors[space]
-        for point in collection.points[len(own) :]:
-            on_share(len(own) / len(collection.points))
-            own.append(self._semantic.encode([point.text])[0])
+        new = collection.points[len(own) :]
+        own += steps((self._semantic.encode([point.text])[0] for point in new), len(new))
         points, rows = list(collection.points), list(own)
         if self.has_reference(space):
             rows += list(self._reference.vectors[space])

@@ -1,7 +1,7 @@
 """Find the documents that belong together, and leave the rest ungrouped."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -28,7 +28,6 @@ def find_groups(
     baseline: WriterBaseline,
     *,
     prompt: str | None = None,
-    on_share: Callable[[float], None] | None = None,
 ) -> list[Membership]:
     """One result a text, in order. Quotations, reference lists and the prompt do not count.
 
@@ -36,13 +35,12 @@ def find_groups(
         texts: Strings or documents.
         baseline: Lends its style encoder and letter habits.
         prompt: The assignment's prompt.
-        on_share: Gets the share of the work that is done. It can raise to stop the work.
     """
     documents = [prepared.screened(MIN_WORDS) for prepared in prepare(texts, prompt)]
     if len(documents) > MOST_TEXTS:
         raise InputError(f"At most {MOST_TEXTS:,} texts can be grouped at once. Split them.")
     usable = [document.text for document in documents if not document.reason]
-    styles = baseline.encoder.encode(usable, on_share) if usable else np.zeros(0)
+    styles = baseline.encoder.encode(usable) if usable else np.zeros(0)
     found = iter(memberships(usable, styles, baseline.habits))
     return [
         replace(

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from operator import length_hint
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -19,6 +20,7 @@ from ..models.pool import EncoderPool
 from ..models.publishing import Publishable
 from ..models.weight_folders import FEW_SHOT_PARTS, weight_folder
 from ..prepared import PreparedDocument, Text, Texts, prepare
+from ..progress import steps
 from ..results import SCORE_DECIMALS
 from ..text.windows import count_words
 from .declining import DECLINING_FILE, Declining
@@ -109,7 +111,6 @@ class FewShotDetector(Publishable):
         *,
         saved: Sequence[SupportSet] = (),
         on_skip: Callable[[Document], None] | None = None,
-        on_batch: Callable[[float], None] | None = None,
     ) -> SupportSet:
         """Embed known texts as a support set.
 
@@ -118,13 +119,12 @@ class FewShotDetector(Publishable):
             texts: Strings or documents.
             saved: Earlier sets, whose texts join the new one.
             on_skip: Gets each text that cannot be used. Without it, such a text is an error.
-            on_batch: Gets the share done of the text in hand. It can raise to stop the work.
         """
         if not name.strip():
             raise InputError("A support set needs a name.")
         kept = [known for earlier in saved for known in earlier.texts]
         vectors = [vector for earlier in saved for vector in self.refresh(earlier).vectors]
-        for document, vector in self._embed(texts, on_batch):
+        for document, vector in steps(self._embed(texts), length_hint(texts)):
             if vector is not None:
                 kept.append(SupportText(id=document.id, text=document.text))
                 vectors.append(vector)
@@ -149,15 +149,12 @@ class FewShotDetector(Publishable):
         """Match one `text`, a string or a document, against `support`, as `match_many` does."""
         return next(self.match_many([text], support))
 
-    def match_many(
-        self, texts: Texts, support: Support, *, on_batch: Callable[[float], None] | None = None
-    ) -> Iterator[Match]:
+    def match_many(self, texts: Texts, support: Support) -> Iterator[Match]:
         """One result a text, in order.
 
         Args:
             texts: Strings or documents, as a list or a stream.
             support: Support sets, or a mapping from names to known texts.
-            on_batch: Gets the share done of the text in hand. It can raise to stop the work.
         """
         if isinstance(support, Mapping):
             sets = [self.build_support(name, known) for name, known in support.items()]
@@ -166,7 +163,7 @@ class FewShotDetector(Publishable):
             sets = [self._refreshed(known, weights_hash) for known in given]
         fits = self.declining and self.declining.weights_hash == self.weights_hash
         prototypes = _Prototypes(sets, self.reference, self.declining if fits else None)
-        return (prototypes.compare(document, vector) for document, vector in self._embed(texts, on_batch))
+        return (prototypes.compare(document, vector) for document, vector in self._embed(texts))
 
     def _refreshed(self, support: SupportSet, weights_hash: str) -> SupportSet:
         if support.weights_hash == weights_hash and support.vectors.shape[1] == self.encoder.dimensions:
@@ -174,9 +171,7 @@ class FewShotDetector(Publishable):
         packed = pack_vectors(self.encoder.encode([known.text for known in support.texts]))
         return support.model_copy(update={"weights_hash": weights_hash, "packed_vectors": packed})
 
-    def _embed(
-        self, texts: Texts, on_batch: Callable[[float], None] | None
-    ) -> Iterator[tuple[Document, np.ndarray | None]]:
+    def _embed(self, texts: Texts) -> Iterator[tuple[Document, np.ndarray | None]]:
         screened = ((prepared, prepared.screened(MIN_MATCH_WORDS)) for prepared in prepare(texts))
         for group in encoding_groups(screened, self.encoder):
             usable = [
@@ -187,7 +182,7 @@ class FewShotDetector(Publishable):
             # An encoder of the caller's own knows only strings.
             is_ours = isinstance(self.encoder, CompiledEncoder) or hasattr(self.encoder, "pool_documents")
             readable = usable if is_ours else [prepared.text for prepared in usable]
-            vectors = iter(self.encoder.encode(readable, on_batch))
+            vectors = iter(self.encoder.encode(readable))
             for _, document in group:
                 yield document, None if document.reason else next(vectors)
 

@@ -31,20 +31,18 @@ class CompiledEncoder:
         self.network = Network(stored.checkpoint, None if exact else (self.weights_hash, self._is_close))
         self.precision = self.network.precision
 
-    def encode(
-        self, texts: str | Sequence[str | PreparedDocument], on_batch: Callable[[float], None] | None = None
-    ) -> np.ndarray:
+    def encode(self, texts: str | Sequence[str | PreparedDocument]) -> np.ndarray:
         if isinstance(texts, str):
-            return self.encode([texts], on_batch)[0]
-        return self._finished(_document_means(self.network.pool, texts, self.dimensions, on_batch))
+            return self.encode([texts])[0]
+        return self._finished(_document_means(self.network.pool, texts, self.dimensions))
 
-    def layer_means(self, sentences: Sequence[str], on_batch: Callable[[float], None] | None = None) -> np.ndarray:
+    def layer_means(self, sentences: Sequence[str]) -> np.ndarray:
         network, outputs = self.network, list(map(layer_output, range(max(self.network.checkpoint.layers) + 1)))
 
         def read(sentence: str) -> np.ndarray:
             return np.hstack([network.run(ids, outputs) for ids in network.pieces(sentence)]).mean(axis=1)
 
-        return np.stack(list(on_every_core(read, sentences, on_batch)), axis=1)
+        return np.stack(list(on_every_core(read, sentences)), axis=1)
 
     def save_pretrained(self, folder: str | Path) -> None:
         with weight_folder(folder, *ENCODER_PARTS).writing() as new:
@@ -80,11 +78,10 @@ def _document_means(
     read: Callable[[str], np.ndarray],
     texts: Sequence[str | PreparedDocument],
     dimensions: int,
-    on_batch: Callable[[float], None] | None = None,
 ) -> np.ndarray:
     """Of each text's windows, weighted by words."""
     documents = windows_of(texts)
-    pooled = on_every_core(read, [window.text for windows in documents for window in windows], on_batch)
+    pooled = on_every_core(read, [window.text for windows in documents for window in windows])
     means = [np.average(list(islice(pooled, len(own))), 0, [window.words for window in own]) for own in documents]
     return np.array(means, np.float32).reshape(-1, dimensions)
 

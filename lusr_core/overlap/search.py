@@ -2,13 +2,14 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..documents.document import Document
 from ..prepared import PreparedDocument, Texts, prepare
+from ..progress import report
 from ..text.own_words import Borrowed
 from ..text.sentences import Span
 from .alignment import Alignment, align, candidate_pairs
@@ -40,7 +41,6 @@ def find_overlaps(
     *,
     prompt: str | None = None,
     writers: Sequence[Hashable] | None = None,
-    on_share: Callable[[float], None] | None = None,
     finds_template: bool = True,
 ) -> list[Overlap]:
     """One result a text, in order. Quotations, reference lists, the prompt and templates do not count.
@@ -49,10 +49,8 @@ def find_overlaps(
         texts: Strings or documents.
         prompt: The assignment's prompt, with any reading that came with it.
         writers: A key for each text. Texts with one key are not compared.
-        on_share: Gets the share of the work that is done. It can raise to stop the work.
         finds_template: If not, a template counts, unless the texts were prepared without it.
     """
-    report = on_share or (lambda share: None)
     total = len(texts) if isinstance(texts, Sequence) and not isinstance(texts, str) else None
     vocabulary = Vocabulary()
     read: list[_Text] = []

@@ -1,6 +1,5 @@
 """The record of one protocol: several models' figures on the same texts."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
@@ -12,7 +11,6 @@ from .metrics import Estimate
 
 Figures = dict[str, dict[str, Estimate]]
 """By table, then by column."""
-OnShare = Callable[[float], None]
 
 
 class BenchmarkEntry(BaseModel):

@@ -10,7 +10,7 @@ from ..models.compiled import CompiledEncoder
 from ..models.onnx.network import on_every_core
 from ..models.stored_encoder import StoredEncoder
 from ..prepared import PreparedDocument
-from .interface import OnBatch, Passage, scored_passages
+from .interface import Passage, scored_passages
 from .sphere_files import HEAD_FILE, HeadConfig
 
 
@@ -26,9 +26,9 @@ class CompiledSphere:
     def save_pretrained(self, folder: Path) -> None:
         self._stored.copy_to(folder)
 
-    def score(self, documents: Iterable[PreparedDocument], on_batch: OnBatch = None) -> Iterator[list[Passage]]:
+    def score(self, documents: Iterable[PreparedDocument]) -> Iterator[list[Passage]]:
         for document in documents:
-            scores = on_every_core(self._closeness, [window.text for window in document.own_windows], on_batch)
+            scores = on_every_core(self._closeness, [window.text for window in document.own_windows])
             yield scored_passages(document.text, document.own_windows, scores)
 
     def _closeness(self, window: str) -> float:

@@ -15,10 +15,11 @@ from ..errors import WeightsError
 from ..models.config import Precision
 from ..models.stored_encoder import copy_files
 from ..prepared import PreparedDocument
+from ..progress import report
 from ..storage import StoredModel
 from ..text.windows import group_sentences
 from .families import PerFamily
-from .interface import OnBatch, Passage, scored_passages
+from .interface import Passage, scored_passages
 from .ngram_experts import NgramExperts
 from .reading_ahead import ahead_of_use
 from .tagger_files import tagger_files
@@ -71,11 +72,10 @@ class NgramSignal:
     def save_pretrained(self, folder: Path) -> None:
         self.experts.save(folder)
 
-    def score(self, documents: Iterable[PreparedDocument], on_batch: OnBatch = None) -> Iterator[list[Passage]]:
+    def score(self, documents: Iterable[PreparedDocument]) -> Iterator[list[Passage]]:
         for document in documents:
             scored = _passages(document, self.experts.evidence([each.text for each in document.own_sentences]))
-            if on_batch:
-                on_batch(1)
+            report(1)
             yield scored
 
 
@@ -117,13 +117,13 @@ class FusedSignal:
         if folder.resolve() != self._folder:
             assemble(folder, self.config, self._folder / FAST_FOLDER, self._folder)
 
-    def score(self, documents: Iterable[PreparedDocument], on_batch: OnBatch = None) -> Iterator[list[Passage]]:
+    def score(self, documents: Iterable[PreparedDocument]) -> Iterator[list[Passage]]:
         """Each call has its own threads, so that one caller's long document never queues before another's essay."""
         threads = self.tagger.back_end.threads
         pool = ThreadPoolExecutor(threads)
         try:
             for started in ahead_of_use((self._start(pool, document) for document in documents), 2 * threads):
-                yield self._finish(started, on_batch)
+                yield self._finish(started)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
@@ -139,14 +139,12 @@ class FusedSignal:
         jobs = [pool.submit(self.tagger.evidence, read[first : first + size]) for first in range(0, len(read), size)]
         return _Started(document, evidence, windows, jobs)
 
-    def _finish(self, started: _Started, on_batch: OnBatch) -> list[Passage]:
+    def _finish(self, started: _Started) -> list[Passage]:
         config, evidence, read = self.config, started.evidence, []
         for done, job in enumerate(started.jobs, start=1):
             read += job.result()
-            if on_batch:
-                on_batch(done / len(started.jobs))
-        if on_batch and not started.jobs:
-            on_batch(1)
+            report(done / len(started.jobs))
+        report(1)
         for window, log_odds in zip(started.windows, read, strict=True):
             evidence[window] += ((log_odds - config.centres) / config.spreads - evidence[window]) * config.tagger_shares
         return _passages(started.document, evidence)

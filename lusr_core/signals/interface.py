@@ -1,6 +1,6 @@
 """What a model must offer for a detector to calibrate it and to judge by it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
@@ -9,9 +9,6 @@ from ..results import SCORE_DECIMALS
 if TYPE_CHECKING:
     from ..prepared import PreparedDocument
     from ..text.windows import Window
-
-OnBatch = Callable[[float], None] | None
-"""Gets the share of the work in hand that is done. It can raise to stop the work."""
 
 
 @dataclass(frozen=True)
@@ -40,12 +37,11 @@ class Signal(Protocol):
     def fingerprint(self) -> str:
         """Differs whenever the scores would. A calibration is bound to it, and it is read for every call."""
 
-    def score(self, documents: Iterable["PreparedDocument"], on_batch: OnBatch = None) -> Iterator[list[Passage]]:
+    def score(self, documents: Iterable["PreparedDocument"]) -> Iterator[list[Passage]]:
         """For each document in turn, consecutive passages that together hold every one of its own words.
 
-        Args:
-            documents: Each has at least one own word. A signal may read ahead in them, to batch its work.
-            on_batch: To be called between batches, so that the caller can show progress, pause or cancel.
+        Each of the `documents` has at least one own word. A signal may read ahead in them, to batch its work. A slow
+        one calls `lusr_core.progress.report` between batches, so that it can be watched, paused and cancelled.
         """
 
 

@@ -14,7 +14,7 @@ from ..models.torch.style_encoder import StyleEncoder
 from ..models.torch.weights import digest
 from ..prepared import PreparedDocument, Texts, prepare
 from ..text.screening import MIN_WORDS
-from .interface import OnBatch, Passage, scored_passages
+from .interface import Passage, scored_passages
 from .sphere_head import SphereHead
 
 
@@ -64,10 +64,10 @@ class SphereSignal:
         """What does the scoring, such as "torch, cpu, fp32"."""
         return f"torch, {self.encoder.device}, {self.encoder.precision}"
 
-    def score(self, documents: Iterable[PreparedDocument], on_batch: OnBatch = None) -> Iterator[list[Passage]]:
-        """The scored windows of each of the `documents`. `on_batch` gets the share done of those in hand."""
+    def score(self, documents: Iterable[PreparedDocument]) -> Iterator[list[Passage]]:
+        """The scored windows of each of the `documents`."""
         for group in encoding_groups(iter(documents), self.encoder):
             windows = [window.text for document in group for window in document.own_windows]
-            scores = iter(self.head.closeness(self.head(self.encoder.encode_windows(windows, on_batch))).tolist())
+            scores = iter(self.head.closeness(self.head(self.encoder.encode_windows(windows))).tolist())
             for document in group:
                 yield scored_passages(document.text, document.own_windows, islice(scores, len(document.own_windows)))

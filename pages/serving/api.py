@@ -10,12 +10,11 @@ from lusr_core.errors import InputError
 from lusr_core.examine import Examiner
 from lusr_core.results import Result
 
-from .turns import give_way
 from .work import IN_TURN, api_turn
 
 
 def add_routes(examiner: Examiner) -> None:
-    examine = partial(examiner.examine, detect=False, changes=False, on_batch=give_way)
+    examine = partial(examiner.examine, detect=False, changes=False)
 
     def score(text: str, false_alarm_rate: float | None = None, prompt: str | None = None) -> dict[str, Any]:
         """Say whether a text reads as machine-written. The offsets are into the `text` that is returned."""
@@ -30,7 +29,7 @@ def add_routes(examiner: Examiner) -> None:
                 raise InputError("support must map each name to a list of texts.")
             if sum(len(str(known)) for known in support.values()) > MAX_APP_CHARACTERS:
                 raise InputError(f"The known texts have more than {MAX_APP_CHARACTERS:,} characters. Give fewer.")
-            sets = [examiner.matcher.build_support(name, known, on_batch=give_way) for name, known in support.items()]
+            sets = [examiner.matcher.build_support(name, known) for name, known in support.items()]
             return _row(examine(text, support=sets).match)
 
     def changes(text: str, false_alarm_rate: float | None = None) -> dict[str, Any]:

@@ -6,11 +6,11 @@ Gradio's own is first come, first served, and when it is full it refuses even th
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 
 from lusr_core.errors import BusyError
+from lusr_core.progress import watching
 
 DEFAULT_PLACES = 32
 AT_ONCE = 2
@@ -37,9 +37,6 @@ class Place:
 
     def seconds(self, now: float) -> float:
         return self.used + (0 if self.since is None else now - self.since)
-
-
-_running: ContextVar[tuple["Turns", Place] | None] = ContextVar("running", default=None)
 
 
 class Turns:
@@ -73,14 +70,9 @@ class Turns:
                 self._taken.remove(place)
                 self._changed.notify_all()
 
-    @contextmanager
-    def running(self, place: Place) -> Iterator[None]:
-        """Tells `give_way` whose work this thread is doing."""
-        token = _running.set((self, place))
-        try:
-            yield
-        finally:
-            _running.reset(token)
+    def running(self, place: Place) -> AbstractContextManager[None]:
+        """The work inside pauses between batches while other jobs are ahead."""
+        return watching(lambda _: self.wait(place))
 
     def wait(self, place: Place) -> None:
         with self._changed:
@@ -95,10 +87,3 @@ class Turns:
     def _ahead(self, place: Place) -> int:
         now = self._clock()
         return sorted(self._taken, key=lambda other: other.seconds(now) // SLICE_SECONDS).index(place)
-
-
-def give_way(_share: float = 0) -> None:
-    """Call between batches: it pauses this thread's job while others are ahead."""
-    if running := _running.get():
-        turns, place = running
-        turns.wait(place)

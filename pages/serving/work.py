@@ -3,9 +3,9 @@
 import html
 import inspect
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, wait
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from functools import wraps
 from itertools import count
 from typing import Any, TypeVar
@@ -14,8 +14,9 @@ import gradio as gr
 
 from lusr_core.documents import Document
 from lusr_core.errors import LusrError
+from lusr_core.progress import Listener, steps, watching
 
-from .turns import Abandoned, Place, Turns, give_way
+from .turns import Abandoned, Place, Turns
 from .visitors import connection, forget_api_caller
 
 Outcome = TypeVar("Outcome")
@@ -42,7 +43,6 @@ class Job:
 
     def __init__(self) -> None:
         self.cancelled = False
-        self._started = 0
 
     def cancel(self) -> None:
         self.cancelled = True
@@ -57,24 +57,37 @@ class Job:
 
         return report
 
-    def _pause(self) -> None:
-        if self.cancelled:
-            raise Cancelled
-        give_way()
+    def _showing(self, progress: gr.Progress, describe: Callable[[float], str]) -> Listener:
+        def show(share: float) -> None:
+            if self.cancelled:
+                raise Cancelled
+            progress(share, describe(share))
 
-    def on_share(self, progress: gr.Progress, description: str) -> Callable[[float], None]:
-        """For one piece of work: reports its progress, and raises `Cancelled`."""
+        return show
 
-        def report(share: float) -> None:
-            self._pause()
-            progress(share, description)
+    def doing(self, progress: gr.Progress, description: str) -> AbstractContextManager[None]:
+        """The work inside shows its progress, and raises `Cancelled`."""
+        return watching(self._showing(progress, lambda _: description))
 
-        return report
-
-    def reading(self, progress: gr.Progress) -> Callable[[], None]:
-        """Call the result before each file: it shows their count, and raises `Cancelled`."""
+    def reading(self, progress: gr.Progress) -> Listener:
+        """For `read_uploads`: it shows the count of files, and raises `Cancelled`."""
         files = count(1)
-        return lambda: self.on_share(progress, f"Reading file {next(files)}")(0)
+        return self._showing(progress, lambda _: f"Reading file {next(files)}")
+
+    def each_of(
+        self,
+        documents: Sequence[Document],
+        work: Callable[[Iterator[Document]], Iterable[Outcome]],
+        progress: gr.Progress,
+    ) -> list[Outcome]:
+        """What `work` finds in each document. Cancelling keeps the results that were ready."""
+        ready: list[Outcome] = []
+        total = len(documents)
+        show = self._showing(progress, lambda _: f"Reading text {min(len(ready) + 1, total)} of {total}")
+        with suppress(Cancelled), watching(show):
+            for outcome in steps(work(iter(documents)), total):  # as a stream, which borrows no GPU
+                ready.append(outcome)
+        return ready
 
     def wait_for(self, work: Callable[[], Outcome]) -> Outcome:
         """For work that cannot pause. Cancelling leaves it to finish unseen."""
@@ -83,20 +96,6 @@ class Job:
             if self.cancelled:
                 raise Cancelled
         return outcome.result()
-
-    def watch(self, documents: Sequence[Document], progress: gr.Progress) -> dict[str, Any]:
-        """The `texts` and `on_batch` arguments of a detector, which report progress and raise `Cancelled`."""
-
-        def on_batch(share: float) -> None:
-            self._pause()
-            progress((self._started + share) / len(documents), f"Reading text {self._started + 1} of {len(documents)}")
-
-        def texts() -> Iterator[Document]:
-            for self._started, document in enumerate(documents):
-                on_batch(0)
-                yield document
-
-        return {"texts": texts(), "on_batch": on_batch}
 
 
 def in_background(work: Callable[[], Outcome]) -> Future[Outcome]:
@@ -111,15 +110,6 @@ def in_background(work: Callable[[], Outcome]) -> Future[Outcome]:
 
     threading.Thread(target=run, daemon=True).start()
     return outcome
-
-
-def until_cancelled(results: Iterator[Outcome]) -> list[Outcome]:
-    """Cancelling keeps the results that were ready."""
-    ready = []
-    with suppress(Cancelled):
-        for result in results:
-            ready.append(result)
-    return ready
 
 
 @contextmanager
@@ -164,10 +154,10 @@ def in_turn(work: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(work)
     def yielding(*arguments: Any) -> Iterator[Any]:
-        with suppress(Cancelled, Abandoned), _queued(arguments) as place, closing(work(*arguments)) as steps:
+        with suppress(Cancelled, Abandoned), _queued(arguments) as place, closing(work(*arguments)) as outputs:
             while True:
                 with TURNS.running(place):  # anew for each step, which Gradio may run in another thread
-                    step = next(steps, None)
+                    step = next(outputs, None)
                 if step is None:
                     return
                 yield step

@@ -13,6 +13,7 @@ from lusr_core.detect.calibration import Calibration
 from lusr_core.detect.detector import ZeroShotDetector
 from lusr_core.detect.results import Detection
 from lusr_core.prepared import PreparedDocument, Texts, prepare
+from lusr_core.progress import pause
 
 FEWEST_TEXTS = 16
 
@@ -47,28 +48,24 @@ class BorrowingDetector(ZeroShotDetector):
         vars(self).update(vars(detector))
         self._lent = lent
 
-    def score_many(
-        self, texts: Texts, *, on_batch: Callable[[float], None] | None = None, **options: Any
-    ) -> Iterator[Detection]:
-        """Texts that come one by one, as Detect's do, stay on the CPU, since their progress is counted so."""
+    def score_many(self, texts: Texts, **options: Any) -> Iterator[Detection]:
+        """Texts that come one by one, as Detect's do, stay on the CPU."""
         if not isinstance(texts, list) or len(texts) < FEWEST_TEXTS:
-            return super().score_many(texts, on_batch=on_batch, **options)
+            return super().score_many(texts, **options)
         calibration = self.checked_calibration(options.get("false_alarm_rate"))
-        return self._borrow(list(prepare(texts)), calibration, on_batch, options)
+        return self._borrow(list(prepare(texts)), calibration, options)
 
     def _borrow(
         self,
         documents: list[PreparedDocument],
         calibration: Calibration,
-        on_batch: Callable[[float], None] | None,
         options: dict[str, Any],
     ) -> Iterator[Detection]:
         for start in range(0, len(documents), _TEXTS_A_LOAN):
-            if on_batch:
-                on_batch(0)
+            pause()
             try:
                 yield from self._lent(documents[start : start + _TEXTS_A_LOAN], calibration, options)
             except (gr.Error, RuntimeError):  # the allowance is spent, no GPU is free, or the loan ran out
                 gr.Info("No GPU is to be had, so this goes on more slowly without one.")
-                yield from super().score_many(documents[start:], on_batch=on_batch, **options)
+                yield from super().score_many(documents[start:], **options)
                 return

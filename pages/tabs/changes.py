@@ -16,7 +16,7 @@ from lusr_core.report.tables import change_rows, highest_first, judged_by_row, s
 from lusr_core.report.templates import render
 from lusr_core.report.wording import cancelled_notice, changes_summary
 
-from ..serving.work import INSTANT, Job, Values, until_cancelled, wire_job
+from ..serving.work import INSTANT, Job, Values, wire_job
 from ..widgets.download import NOTHING_HELD, File, download_button
 from ..widgets.freshness import Freshness
 from ..widgets.inputs import TextInputs, first_shown, unreached
@@ -94,7 +94,7 @@ def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> None:
     def find(values: Values, progress: gr.Progress = gr.Progress()) -> Any:
         chosen, documents = settings.read(values), inputs.read(values, values[job].reading(progress))
         examine = partial(examiner.examine_many, detect=False, boundary_rates=rates, **chosen)
-        found = until_cancelled(examine(**values[job].watch(documents, progress)))
+        found = values[job].each_of(documents, examine, progress)
         cancelled = cancelled_notice(len(found), len(documents))
         found += examine(texts=unreached(documents[len(found) :]))
         order = highest_first([marked(examination, default) for examination in found])

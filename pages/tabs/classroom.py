@@ -15,6 +15,7 @@ from lusr_core.courses.checking import CourseResults
 from lusr_core.documents import Document
 from lusr_core.errors import InputError
 from lusr_core.examine import Examiner
+from lusr_core.progress import each_within
 from lusr_core.report.html import notice_html
 from lusr_core.report.templates import render
 from lusr_core.text.warnings import counted
@@ -116,10 +117,9 @@ class ClassroomTab:
         check = self._class_check(values, visit, leave_out_repeated=values[self._leave_out], **settings)
         notes += _notes_on_settings(check.results)
         made = self._fresh.made(values | {self._earlier: None})
-        on_share, on_compared = (work.on_share(progress, step) for step in ("Scoring", "Comparing"))
         visit.is_running, drawn = True, 0.0
         try:
-            for _ in check.run(on_share, on_compared):
+            for _ in each_within(partial(work.doing, progress, "Checking the class"), check.run()):
                 results = check.results
                 if len(results.entries) == results.submissions or time.monotonic() > drawn + _REDRAW_SECONDS:
                     visit.hold(results)

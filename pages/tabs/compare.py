@@ -1,5 +1,6 @@
 """The Compare tab: whose known writing does this text resemble?"""
 
+from functools import partial
 from typing import Any
 
 import gradio as gr
@@ -13,7 +14,7 @@ from lusr_core.report.tables import highest_first, match_rows
 from lusr_core.report.templates import render
 from lusr_core.report.wording import cancelled_notice
 
-from ..serving.work import Job, Values, until_cancelled, wire_job
+from ..serving.work import Job, Values, wire_job
 from ..widgets.freshness import Freshness
 from ..widgets.inputs import TextInputs, first_shown
 from ..widgets.results_table import ResultsTable
@@ -55,10 +56,10 @@ def build_tab(examiner: Examiner, workspace: Workspace) -> None:
 
     def compare(values: Values, progress: gr.Progress = gr.Progress()) -> Any:
         documents = inputs.read(values, values[job].reading(progress))
-        sets, watched = support.in_use(values[support.own_sets]), values[job].watch(documents, progress)
+        sets = support.in_use(values[support.own_sets])
         prompt = values[settings.prompt] or None
-        examined = examiner.examine_many(detect=False, changes=False, support=sets, prompt=prompt, **watched)
-        found = [examination.match for examination in until_cancelled(examined) if examination.match]
+        examine = partial(examiner.examine_many, detect=False, changes=False, support=sets, prompt=prompt)
+        found = [each.match for each in values[job].each_of(documents, examine, progress) if each.match]
         order = highest_first(found)
         first = first_shown(documents, order)
         return (

@@ -271,10 +271,10 @@ class CourseTab:
         chosen = [each for each in course.assignments() if self._place(values)[1] in (_ALL, each.name)]
         chosen = [each for each in chosen if each.submissions]
         for done, each in enumerate(chosen):
-            on_share = values[self._job].on_share(progress, f"Checking assignment {done + 1} of {len(chosen)}")
             try:
                 check = course.check(self._examiner, each.name, **settings | each.options)
-                list(check.run(on_share, on_share))
+                with values[self._job].doing(progress, f"Checking assignment {done + 1} of {len(chosen)}"):
+                    list(check.run())
             except Cancelled:
                 return notice_html(f"Cancelled after {done} of {counted(len(chosen), 'assignment')}.")
             course.keep(each.name, check.results)

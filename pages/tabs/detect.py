@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import gradio as gr
@@ -14,7 +15,7 @@ from lusr_core.report.tables import Row, highest_first, judged_by_row
 from lusr_core.report.templates import render
 from lusr_core.report.wording import batch_summary, cancelled_notice, short_note
 
-from ..serving.work import INSTANT, Cancelled, Job, Values, until_cancelled, wire_job
+from ..serving.work import INSTANT, Cancelled, Job, Values, wire_job
 from ..widgets.case_view import CaseView
 from ..widgets.freshness import Freshness
 from ..widgets.inputs import TextInputs, first_shown, unreached
@@ -45,10 +46,11 @@ def build_tab(examiner: Examiner, workspace: Workspace | None = None) -> None:
     def check(values: Values, progress: gr.Progress = gr.Progress()) -> Any:
         work, chosen = values[job], settings.read(values)
         documents = inputs.read(values, work.reading(progress))
-        found = until_cancelled(examiner.examine_many(changes=False, **chosen, **work.watch(documents, progress)))
+        examine = partial(examiner.examine_many, changes=False, **chosen)
+        found = work.each_of(documents, examine, progress)
         lines = cancelled_notice(len(found), len(documents))
         found, not_done = _with_shared_passages(found, len(documents), work, progress)
-        found += examiner.examine_many(unreached(documents[len(found) :]), changes=False, **chosen)
+        found += examine(texts=unreached(documents[len(found) :]))
         used = chosen["calibration"] or examiner.detector.checked_calibration()
         verdicts = [examination.detection for examination in found if examination.detection]
         order = highest_first(verdicts)
@@ -87,7 +89,8 @@ def _with_shared_passages(
         work.cancelled = False  # that Cancel was for the scoring, and another stops this search
         not_done = [f"Shared passages were looked for among only {len(found)} of the {total} texts."]
     try:
-        found = with_overlaps(found, work.on_share(progress, "Looking for shared passages"))
+        with work.doing(progress, "Looking for shared passages"):
+            found = with_overlaps(found)
     except Cancelled:
         not_done = [_NO_SEARCH]
     if len(found) < 2:

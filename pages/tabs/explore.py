@@ -103,7 +103,7 @@ def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State, workspace: Wo
         if view.drawn:
             return gr.skip()
         first = STYLE if examiner.mapper.has_reference(STYLE) else SEMANTIC
-        return show(view, examiner.mapper.draw(Collection(), first, 2, lambda _: None))
+        return show(view, examiner.mapper.draw(Collection(), first, 2))
 
     def collect(values: Values, progress: gr.Progress) -> Collection:
         work, paths, chosen = values[job], values[uploads] or [], settings.read(values)
@@ -111,8 +111,8 @@ def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State, workspace: Wo
         others = [path for path in paths if not is_support_file(path)]
         uploaded = read_uploads(others, values[column], work.reading(progress))
         documents = [*open_document.documents(values), *map(named, uploaded)]
-        on_share = work.on_share(progress, "Reading the texts")
-        collection = examiner.mapper.collect(documents, [*values[own_sets].values(), *saved], on_share, **chosen)
+        with work.doing(progress, "Reading the texts"):
+            collection = examiner.mapper.collect(documents, [*values[own_sets].values(), *saved], **chosen)
         collection.find_groups(examiner.writer_baseline.habits)
         return collection
 
@@ -120,8 +120,8 @@ def build_tab(tab: gr.Tab, examiner: Examiner, own_sets: gr.State, workspace: Wo
         view, work, source = values[state], values[job], sources(values)
         try:
             collection = view.collection if source == view.source else collect(values, progress)
-            on_share = work.on_share(progress, "Placing the texts")
-            drawn = examiner.mapper.draw(collection, values[space], values[dimensions], on_share)
+            with work.doing(progress, "Placing the texts"):
+                drawn = examiner.mapper.draw(collection, values[space], values[dimensions])
         except Cancelled:
             yield show(view, view.drawn, _CANCELLED) if view.drawn else {notice: notice_html(_CANCELLED)}
             return

@@ -1,5 +1,6 @@
 """The Compare tab's second question: which family of language models is this text nearest?"""
 
+from functools import partial
 from typing import Any
 
 import gradio as gr
@@ -10,7 +11,7 @@ from lusr_core.report.attribution import family_html, family_ranking, family_row
 from lusr_core.report.html import notice_html
 from lusr_core.report.wording import cancelled_notice
 
-from ..serving.work import Job, Values, until_cancelled, wire_job
+from ..serving.work import Job, Values, wire_job
 from ..widgets.freshness import Freshness
 from ..widgets.inputs import TextInputs, first_shown
 from ..widgets.results_table import ResultsTable
@@ -40,8 +41,8 @@ def build_tab(examiner: Examiner, workspace: Workspace) -> None:
 
     def find(values: Values, progress: gr.Progress = gr.Progress()) -> Any:
         documents = inputs.read(values, values[job].reading(progress))
-        watched = values[job].watch(documents, progress)
-        found = until_cancelled(examiner.nearest_families(prompt=values[prompt] or None, **watched))
+        nearest = partial(examiner.nearest_families, prompt=values[prompt] or None)
+        found = values[job].each_of(documents, nearest, progress)
         order = sorted(range(len(found)), key=lambda n: -(found[n].score or 0) if family_ranking(found[n]) else 1)
         return (
             {results: found, notice: notice_html(*cancelled_notice(len(found), len(documents)))}

@@ -9,6 +9,7 @@ from lusr_core.examine import Examiner
 from lusr_core.explore.probes import DEFAULT_SENTENCES, FEWEST_EXAMPLES, Probes
 from lusr_core.locations import PUNCTUATION_RESULTS
 from lusr_core.prepared import PreparedDocument
+from lusr_core.progress import pause
 from lusr_core.records.association import Association
 from lusr_core.records.benchmark import Benchmark
 from lusr_core.report.association_chart import association_chart
@@ -91,17 +92,15 @@ def _own(examiner: Examiner) -> None:
         }
 
     def run(values: Values, progress: gr.Progress = gr.Progress()) -> Any:
-        documents, on_share = (
-            inputs.read(values, values[job].reading(progress)),
-            values[job].on_share(progress, "Probing"),
-        )
+        documents = inputs.read(values, values[job].reading(progress))
         lines = [f"Left out {document.id}: {document.reason}" for document in documents if document.reason]
         nothing = {marker: gr.update(visible=False), chart: gr.update(visible=False), table: ""} | fresh.cleared(values)
         try:
-            on_share(0)  # `read` does not pass a cancel on
-            sentences = (sentence for each in documents for sentence in PreparedDocument(each.text).sentence_texts)
-            probes = Probes(sentences, DEFAULT_SENTENCES)
-            entries = probes.measure("Style weights", examiner.matcher.encoder, on_share)
+            with values[job].doing(progress, "Probing"):
+                pause()  # `read` does not pass a cancel on
+                sentences = (sentence for each in documents for sentence in PreparedDocument(each.text).sentence_texts)
+                probes = Probes(sentences, DEFAULT_SENTENCES)
+                entries = probes.measure("Style weights", examiner.matcher.encoder)
         except InputError as error:
             return nothing | {notice: notice_html(*lines, str(error))}
         except Cancelled:

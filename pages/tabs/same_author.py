@@ -9,6 +9,7 @@ import gradio as gr
 from lusr_core.documents import Document
 from lusr_core.errors import InputError
 from lusr_core.examine import Examiner
+from lusr_core.progress import pause
 from lusr_core.report.attribution import SAME_AUTHOR_CAUTION, same_author_html, same_author_page
 from lusr_core.report.folders import write_page
 from lusr_core.report.html import notice_html
@@ -51,11 +52,12 @@ def build_tab(examiner: Examiner) -> None:
             download = download_button("Download the report", report_file, [held], visible=False)
 
     def weigh(values: Values, progress: gr.Progress = gr.Progress()) -> Any:
-        on_file, on_batch = values[job].reading(progress), values[job].on_share(progress, "Comparing")
+        on_file = values[job].reading(progress)
         try:
             first, second = (_with_side(side.read(values, on_file), name) for name, side in sides.items())
-            on_batch(0)  # `read` does not pass a cancel on
-            result = examiner.same_author(first, second, on_batch=on_batch)
+            with values[job].doing(progress, "Comparing"):
+                pause()  # `read` does not pass a cancel on
+                result = examiner.same_author(first, second)
         except Cancelled:
             nothing = {held: None, card: notice_html("Cancelled. Nothing was compared.")}
             return nothing | {download: gr.update(visible=False)} | fresh.cleared(values)

@@ -9,6 +9,7 @@ from lusr_core.datasets.references import check_enough, skipped_notice, usable_r
 from lusr_core.detect.calibration import Calibration
 from lusr_core.errors import CalibrationError
 from lusr_core.examine import Examiner
+from lusr_core.progress import steps
 from lusr_core.report.html import notice_html
 from lusr_core.report.templates import render
 from lusr_core.report.wording import calibration_notes, essays_wanted, percent, refit_notes
@@ -112,13 +113,14 @@ class SettingsPanel:
         work: Job,
         progress: gr.Progress = gr.Progress(),
     ) -> Any:
-        documents = work.watch(read_uploads(uploads, column, work.reading(progress)), progress)["texts"]
-        essays, skipped = usable_references(((_POPULATION, document) for document in documents), "human", prompt)
+        documents = read_uploads(uploads, column, work.reading(progress))
+        with work.doing(progress, "Reading the essays"):
+            given = ((_POPULATION, document) for document in steps(documents, len(documents)))
+            essays, skipped = usable_references(given, "human", prompt)
         check_enough(essays, rate)
-        watched = work.watch([essay.document for essay in essays], progress)
-        refit = self._examiner.detector.refit(
-            {_POPULATION: watched["texts"]}, false_alarm_rate=rate, prompt=prompt, on_batch=watched["on_batch"]
-        )
+        with work.doing(progress, "Scoring the essays"):
+            human = {_POPULATION: [essay.document for essay in essays]}
+            refit = self._examiner.detector.refit(human, false_alarm_rate=rate, prompt=prompt)
         notes = [*refit_notes(refit), *skipped_notice(skipped, "human")]
         return self._show(refit.calibration, rate, notes) | {self._essays: None}
 

@@ -1,6 +1,6 @@
 """A document that was opened, and the findings that follow its verdict."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from threading import Lock
 
@@ -52,11 +52,9 @@ class Case:
         if tuple(sets.values()) != self.sets and not self.hides_names:
             self.sets, self.match = tuple(sets.values()), None
 
-    def complete(self, examiner: Examiner, on_batch: Callable[[float], None]) -> None:
+    def complete(self, examiner: Examiner) -> None:
         support = list(self.sets) if self.sets and not self.match else None
-        more = examiner.examine(
-            self.judged.document, detect=False, changes=not self.changes, support=support, on_batch=on_batch
-        )
+        more = examiner.examine(self.judged.document, detect=False, changes=not self.changes, support=support)
         self.changes, self.match = self.changes or more.changes, self.match or more.match
 
     @property

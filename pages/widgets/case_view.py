@@ -11,12 +11,13 @@ from lusr_core.documents import Document
 from lusr_core.errors import InputError, LusrError
 from lusr_core.examination import Examination
 from lusr_core.examine import Examiner
+from lusr_core.progress import watching
 from lusr_core.report.charts import reference_chart
 from lusr_core.report.document_files import document_file_name, document_page
 from lusr_core.report.examination import examination_html
 from lusr_core.report.folders import write_page
 
-from ..serving.turns import Abandoned, give_way
+from ..serving.turns import Abandoned
 from ..serving.visitors import connection
 from ..serving.work import IN_TURN, INSTANT, TURNS, Cancelled, Values
 from .case import Case
@@ -120,17 +121,20 @@ class CaseView:
         if not (case := opened.cases.get(opened.key)):
             return gr.skip()
 
-        def on_batch(_: float) -> None:
+        def stop_if_closed(_: float) -> None:
             if opened.cases.get(opened.key) is not case:
                 raise Cancelled
-            give_way()
 
         try:
             with case.searching:
                 case.use(values[self._workspace.own_sets])
                 if case.is_waiting:
-                    with TURNS.place(on_batch, connection()) as place, TURNS.running(place):
-                        case.complete(self._examiner, on_batch)
+                    with (
+                        TURNS.place(stop_if_closed, connection()) as place,
+                        TURNS.running(place),
+                        watching(stop_if_closed),
+                    ):
+                        case.complete(self._examiner)
         except (Cancelled, Abandoned):
             return gr.skip()
         except LusrError as error:

@@ -1,6 +1,6 @@
 """Pasted and uploaded text."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
@@ -15,6 +15,7 @@ from lusr_core.documents.reader import read_file
 from lusr_core.documents.row_names import named
 from lusr_core.errors import InputError
 from lusr_core.locations import ASSETS
+from lusr_core.progress import Listener, pause, watching
 
 from ..serving.work import INSTANT, Cancelled, Values
 
@@ -28,7 +29,7 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 def read_uploads(
     paths: list[str] | None,
     column: str | None = None,
-    on_file: Callable[[], None] | None = None,
+    on_file: Listener = lambda _: None,
     author_column: str | None = None,
     beside: Sequence[Document] = (),
 ) -> list[Document]:
@@ -40,12 +41,13 @@ def read_uploads(
     taken = {(document.file or "").partition("/")[0] for document in beside}
     for path in paths or []:
         taken.add(name := _free_name(Path(path), taken))
-        if on_file and not name.lower().endswith(".zip"):  # a zip counts its own files
-            on_file()
-        read = partial(read_file, path, name, author_column=author_column, on_file=on_file)
-        found = read()
-        if any(column in document.columns for document in found):
-            found = read(text_column=column)
+        read = partial(read_file, path, name, author_column=author_column)
+        with watching(on_file):
+            if not name.lower().endswith(".zip"):  # a zip counts its own files
+                pause()
+            found = read()
+            if any(column in document.columns for document in found):
+                found = read(text_column=column)
         documents = within_one_job([*documents, *found])
     return documents
 
@@ -169,7 +171,7 @@ class TextInputs:
         opened = self.opened and self.opened.signature(values)
         return opened or (hash(values[self.pasted]), values[self.uploads] or [], values[self.column])
 
-    def read(self, values: Values, on_file: Callable[[], None]) -> list[Document]:
+    def read(self, values: Values, on_file: Listener) -> list[Document]:
         """At least one document, unless the reading is cancelled."""
         opened = self.opened.documents(values) if self.opened else []
         try:
@@ -182,7 +184,7 @@ class TextInputs:
         pasted: str | None,
         uploads: list[str] | None,
         column: str | None = None,
-        on_file: Callable[[], None] | None = None,
+        on_file: Listener = lambda _: None,
     ) -> list[Document]:
         documents = list(map(named, read_uploads(uploads, column, on_file)))
         if pasted == self.example:

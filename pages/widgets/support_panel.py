@@ -90,10 +90,9 @@ class KnownTextsPanel:
             if title in own:
                 raise InputError(f"There is already a set named '{title}'. Remove it, or choose another name.")
             try:
-                watched = work.watch(texts, progress)
-                own = own | {
-                    title: self._examiner.matcher.build_support(title, saved=earlier, on_skip=skipped.append, **watched)
-                }
+                with work.doing(progress, "Reading the known texts"):
+                    built = self._examiner.matcher.build_support(title, texts, saved=earlier, on_skip=skipped.append)
+                own = own | {title: built}
             except InputError as error:
                 raise InputError(" ".join([str(error), *_left_out(skipped[:_REASONS_IN_AN_ERROR])])) from error
         return self._show(own, _left_out(skipped)) | {self._name: "", self._uploads: None}

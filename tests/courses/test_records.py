@@ -12,6 +12,7 @@ from lusr_core.courses.course import ConflictError, Course
 from lusr_core.courses.shelf import Shelf
 from lusr_core.documents.submissions import as_submission
 from lusr_core.errors import InputError
+from lusr_core.progress import watching
 from tests.courses.test_course import VERSION_1
 from tests.writers.corpus import essay
 
@@ -67,12 +68,13 @@ def test_results_are_kept_only_where_and_when_they_were_checked(course, examiner
 
 def test_a_check_that_stops_while_comparing_is_not_kept(course, examiner):
     def stop(share):
-        raise KeyboardInterrupt
+        if any(entry.overlap for entry in check.results.entries):
+            raise KeyboardInterrupt
 
     hand_in(course, examiner, "One", {"ashal_1_901_a.txt": essay(1, 0, 6)})
     check = course.check(examiner, "Two", files({"ashal_1_902_a.txt": essay(1, 1, 6)}))
-    with pytest.raises(KeyboardInterrupt):
-        list(check.run(on_compared=stop))
+    with pytest.raises(KeyboardInterrupt), watching(stop):
+        list(check.run())
     with pytest.raises(InputError, match="stopped"):
         course.keep("Two", check.results)
 

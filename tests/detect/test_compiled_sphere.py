@@ -10,6 +10,7 @@ from lusr_core import LusrError, ZeroShotDetector
 from lusr_core.models import checkpoint
 from lusr_core.models.onnx.cache import CACHE_VARIABLE, cache_folder
 from lusr_core.models.onnx.runtime import Session
+from lusr_core.progress import watching
 from tests.synthetic import ESSAY, prose
 
 TEXTS = [prose("human", 1, 40), "x", prose("machine", 1), prose("human", 2)]
@@ -60,17 +61,11 @@ def test_reading_ahead_is_bounded_and_loses_nothing_before_an_error(tiny_sentenc
     assert found == scores(detector)
 
 
-def test_progress_is_reported_for_the_text_last_taken(folder):
-    events = []
-
-    def stream():
-        for text in (TEXTS[0], TEXTS[2]):
-            events.append("taken")
-            yield text
-
-    list(load(folder).score_many(stream(), on_batch=events.append))
-    assert list(dict.fromkeys(events[:-2])) == ["taken", 0.2, 0.4, 0.6, 0.8, 1]
-    assert events[-2:] == ["taken", 1]
+def test_progress_is_reported_for_each_window_of_the_text_in_hand(folder):
+    shares = []
+    with watching(shares.append):
+        list(load(folder).score_many([TEXTS[0], TEXTS[2]]))
+    assert shares == [0.2, 0.4, 0.6, 0.8, 1, 1]
 
 
 def test_a_warm_cache_does_not_hide_damaged_weights(folder):

@@ -21,7 +21,7 @@ def test_similarity_is_the_cosine_to_each_centroid():
     encoder = SimpleNamespace(
         device=torch.device("cpu"),
         weights_hash="plane",
-        encode=lambda texts, on_batch: np.array([vectors[text] for text in texts], dtype=np.float32),
+        encode=lambda texts: np.array([vectors[text] for text in texts], dtype=np.float32),
     )
     result = FewShotDetector(encoder).match(query, {"west": [west], "pair": [east, north]})
     assert result.similarities == pytest.approx({"west": -0.6, "pair": 1.4 / math.sqrt(2)}, abs=1e-6)

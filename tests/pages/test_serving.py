@@ -154,5 +154,5 @@ def test_a_map_borrows_the_gpu_too(tiny_weights, tiny_detector):
         loans.append(len(texts)) or list(tiny_detector.score_many(texts, **options))
     )
     documents = [Document(seed, prose("human", seed)) for seed in range(FEWEST_TEXTS)]
-    assert len(examiner.mapper.collect(documents, [], lambda _: None).points) == FEWEST_TEXTS
+    assert len(examiner.mapper.collect(documents, []).points) == FEWEST_TEXTS
     assert loans == [FEWEST_TEXTS]

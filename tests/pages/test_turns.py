@@ -3,8 +3,9 @@ from contextlib import ExitStack
 import gradio as gr
 import pytest
 
+from lusr_core.progress import pause
 from pages.serving import work
-from pages.serving.turns import AT_ONCE, SLICE_SECONDS, QueueFull, Turns, give_way
+from pages.serving.turns import AT_ONCE, SLICE_SECONDS, QueueFull, Turns
 
 
 class Waited(Exception):
@@ -32,8 +33,8 @@ def test_an_essay_passes_the_classes_and_one_of_them_pauses_for_it():
         clock.now += SLICE_SECONDS
         with turns.running(last_class):
             with turns.place(refuse_to_wait), pytest.raises(Waited):
-                give_way()
-            give_way()
+                pause()
+            pause()
 
 
 def test_a_full_queue_refuses_until_a_job_ends_or_fails():

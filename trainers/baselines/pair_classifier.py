@@ -1,6 +1,6 @@
 """The punctuation paper's model: a classifier of two neighbouring sentences, and ensembles of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -36,10 +36,8 @@ class PairClassifier:
         self.head = LinearHead.load(folder / PAIR_HEAD_FOLDER, self.encoder.dimensions, self.encoder.weights_hash)
 
     @torch.no_grad()
-    def probabilities(
-        self, pairs: Sequence[tuple[str, str]], on_batch: Callable[[float], None] | None = None
-    ) -> np.ndarray:
-        return self.head(self.encoder.encode_windows(pair_readings(pairs), on_batch)).sigmoid().numpy()
+    def probabilities(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        return self.head(self.encoder.encode_windows(pair_readings(pairs))).sigmoid().numpy()
 
 
 def vote(probabilities: Sequence[np.ndarray]) -> np.ndarray:

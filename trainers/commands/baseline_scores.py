@@ -32,8 +32,8 @@ def score_with_baseline(
         rows = [row for row in read_corpus(reference or []) if normalise(row.own_text)]
         if len({row.label for row in rows}) < 2:
             raise InputError(f"{spec} is an encoder. Give it human and machine texts to look up, with --reference.")
-        with share_bar("Embedding the reference") as on_share:
-            known = embed(scorer, [row.own_text for row in rows], on_share)
+        with share_bar("Embedding the reference"):
+            known = embed(scorer, [row.own_text for row in rows])
         scorer = NeighbourScorer(scorer, known, np.array([row.label == "machine" for row in rows]), neighbours)
     warn(f"{spec} has no threshold here. Its scores only rank texts, and every verdict is `inconclusive`.")
     results = score_documents(scorer, Corpus(inputs, text_column, author_column=author_column).documents())

@@ -53,8 +53,8 @@ def probe(
     record = Benchmark(protocol="probes", corpus=corpus_name(map(Path, inputs)), description=probes.description)
     for name, source in labelled(model or ["Style weights="]).items():
         encoder = StyleEncoder.from_pretrained(source or None, device=device)
-        with share_bar(name) as on_share:
-            record.entries.extend(probes.measure(name, encoder, on_share))
+        with share_bar(name):
+            record.entries.extend(probes.measure(name, encoder))
     if out:
         record.save(out)
         write_benchmark_chart(record, out.with_suffix(".html"))

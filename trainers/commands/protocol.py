@@ -43,8 +43,8 @@ def run_protocol(
     record = record.resumed(out)
     for name, spec in specs.items():
         loaded = loader.load(spec)
-        with share_bar(name) as on_share:
-            figures = trial.measure(loaded, on_share)
+        with share_bar(name):
+            figures = trial.measure(loaded)
         entry = BenchmarkEntry(
             name=name, model=spec, weights_hash=getattr(loaded, "weights_hash", None), figures=figures
         )

@@ -49,14 +49,14 @@ def whiten(
     if generators and not labelled:
         raise InputError("--generators needs a domain with 20 texts by a named generator, and others to compare with.")
     encoder = StyleEncoder.from_pretrained(model, device=device, layers=layer)
-    with share_bar("Whitening") as on_batch:
+    with share_bar("Whitening"):
         if by_author:
             authors = list(draw_authors(read_authors(corpus, "train"), limit))
-            record = fit_projection(encoder, authors, labelled, strength, on_batch)
+            record = fit_projection(encoder, authors, labelled, strength)
         else:
-            record = fit_whitening(encoder, read_humans(corpus, limit), strength, on_batch)
-    with share_bar("Embedding the reference") as on_batch:
-        humans = embed_reference(encoder, reference_rows, on_batch) if reference else None
+            record = fit_whitening(encoder, read_humans(corpus, limit), strength)
+    with share_bar("Embedding the reference"):
+        humans = embed_reference(encoder, reference_rows) if reference else None
     with output.writing() as new:
         record.save(new / WHITENING_RECORD_FILE)
         encoder.save_pretrained(new)

@@ -142,7 +142,7 @@ def _probes(sweep: Sweep, level: LevelRuns) -> Rows:
     for stage, source in stages.items():
         sweep.announce(f"Probing {source}")
         encoder = StyleEncoder.from_pretrained(source, device=sweep.device, layers=level.base.model.layers)
-        for entry in probes.measure(stage, encoder, lambda _: None):
+        for entry in probes.measure(stage, encoder):
             for marker, columns in entry.figures.items():
                 tables[f"{level.level}: {marker}"][entry.name] = columns
     return tables

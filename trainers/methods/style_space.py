@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from lusr_core.datasets.corpus import LabelledText, read_corpus, sample_corpus
@@ -28,9 +28,7 @@ def read_humans(paths: list[Path], limit: int | None) -> list[LabelledText]:
     return sample_corpus([row for row in read_corpus(paths) if row.label == "human"], limit)
 
 
-def fit_whitening(
-    encoder: StyleEncoder, rows: list[LabelledText], strength: float, on_batch: Callable[[float], None] | None = None
-) -> WhiteningRecord:
+def fit_whitening(encoder: StyleEncoder, rows: list[LabelledText], strength: float) -> WhiteningRecord:
     """Whiten the encoder on one passage of each text."""
     generator = random.Random(0)
     passages, sources = [], []
@@ -40,7 +38,7 @@ def fit_whitening(
             sources.append(row.source)
     if len(passages) < _FEWEST_TEXTS:
         raise InputError(f"Whitening needs at least {_FEWEST_TEXTS} human texts of prose; got {len(passages)}.")
-    encoder.whitening = Whitening.fit(encoder.encode_windows(passages, on_batch), strength)
+    encoder.whitening = Whitening.fit(encoder.encode_windows(passages), strength)
     return WhiteningRecord(strength=strength, sources=Counter(sources))
 
 
@@ -49,13 +47,12 @@ def fit_projection(
     authors: Sequence[Voice],
     labelled: Sequence[Voice],
     strength: float,
-    on_batch: Callable[[float], None] | None = None,
 ) -> WhiteningRecord:
     """Give the encoder the projection that best tells these voices apart, in place of any that it has."""
     if sum(len(voice.texts) for voice in authors) < _FEWEST_TEXTS:
         raise InputError(f"This needs {_FEWEST_TEXTS} texts of {FEWEST_WORDS} words, two or more for each author.")
     voices = [*authors, *labelled]
-    pooled = encoder.pool_documents([text for voice in voices for text in voice.texts], on_batch)
+    pooled = encoder.pool_documents([text for voice in voices for text in voice.texts])
     parts = pooled.split([len(voice.texts) for voice in voices])
     read = [VoiceVectors(voice.genre, own, voice.is_machine) for voice, own in zip(voices, parts, strict=True)]
     encoder.whitening = fit_discriminant(read[: len(authors)], read[len(authors) :], strength)
@@ -63,12 +60,10 @@ def fit_projection(
     return WhiteningRecord(strength=strength, sources=sources, by_author=True)
 
 
-def embed_reference(
-    encoder: StyleEncoder, rows: list[LabelledText], on_batch: Callable[[float], None] | None = None
-) -> ReferenceHumans:
+def embed_reference(encoder: StyleEncoder, rows: list[LabelledText]) -> ReferenceHumans:
     texts = [(row.source, text) for row in rows if (text := opening(normalise(row.text), _REFERENCE_WORDS))]
     if len(texts) < _FEWEST_TEXTS:
         raise InputError(f"The reference needs at least {_FEWEST_TEXTS} human texts; got {len(texts)}.")
     sources = Counter(source for source, _ in texts)
     record = ReferenceRecord(weights_hash=encoder.weights_hash, sources=sources, max_words=_REFERENCE_WORDS)
-    return ReferenceHumans(record, encoder.encode([text for _, text in texts], on_batch))
+    return ReferenceHumans(record, encoder.encode([text for _, text in texts]))

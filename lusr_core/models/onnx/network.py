@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 from tokenizers import Tokenizer
 
+from ...progress import report
 from ..checkpoint import TABLE, Checkpoint
 from ..config import Precision
 from ..host import cpu_kind, has_cuda, thread_count
@@ -96,14 +97,11 @@ class Network:
         return CacheEntry(key, build).read(_GRAPH_PART)
 
 
-def on_every_core(
-    work: Callable[[Item], Outcome], items: Sequence[Item], on_batch: Callable[[float], None] | None = None
-) -> Iterator[Outcome]:
-    """In order. Each call has its own threads, and stays only a little ahead, so that `on_batch` can pause it."""
+def on_every_core(work: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
+    """In order. Each call has its own threads, and stays only a little ahead, so that it can be paused."""
     threads = thread_count()
     with ThreadPoolExecutor(threads) as pool:
         for first in range(0, len(items), 16 * threads):
             for done, outcome in enumerate(pool.map(work, items[first : first + 16 * threads]), first + 1):
-                if on_batch:
-                    on_batch(done / len(items))
+                report(done / len(items))
                 yield outcome

@@ -1,7 +1,7 @@
 """A hub backbone, an optional LoRA adapter, mean pooling and optional whitening."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -14,6 +14,7 @@ from peft import get_peft_model_state_dict, set_peft_model_state_dict
 from ...errors import LusrError, WeightsError
 from ...locations import STYLE_WEIGHTS
 from ...prepared import PreparedDocument
+from ...progress import report
 from ..batching import length_sorted_batches, padded, windows_of
 from ..config import MAX_TOKENS, asked_precision
 from ..hub import locate
@@ -181,9 +182,9 @@ class StyleEncoder(torch.nn.Module, Publishable):
         whitening = [self.whitening.mean, self.whitening.matrix] if self.whitening else []
         return weights.digest([*self.model.parameters(), *pooling, *whitening])
 
-    def forward(self, windows: Sequence[Reading], on_batch: Callable[[float], None] | None = None) -> torch.Tensor:
-        """For training: the pooled layers' mean over all tokens of each of the `windows`. `on_batch` gets progress."""
-        return self._pool(self.read_ids(*self._tokenise(windows), on_batch, training=True), len(windows))
+    def forward(self, windows: Sequence[Reading]) -> torch.Tensor:
+        """For training: the pooled layers' mean over all tokens of each of the `windows`."""
+        return self._pool(self.read_ids(*self._tokenise(windows), training=True), len(windows))
 
     def inference_model(self) -> Any:
         """The model with its adapter merged, built again whenever the weights have changed or moved."""
@@ -202,9 +203,7 @@ class StyleEncoder(torch.nn.Module, Publishable):
             counts = counts.index_add(0, batch.owners, batch.mask.sum(dim=1).float())
         return sums / counts[:, None]
 
-    def _read(
-        self, model: Any, pieces: Sequence[list[int]], owners: Sequence[int], on_batch: Callable[[float], None] | None
-    ) -> Iterator[TokenBatch]:
+    def _read(self, model: Any, pieces: Sequence[list[int]], owners: Sequence[int]) -> Iterator[TokenBatch]:
         waiting, done = self._batches(pieces, range(len(pieces))), 0
         while waiting:
             batch = waiting.pop(0)
@@ -220,8 +219,7 @@ class StyleEncoder(torch.nn.Module, Publishable):
                 continue
             yield read
             done += 1
-            if on_batch:
-                on_batch(done / (done + len(waiting)))
+            report(done / (done + len(waiting)))
 
     def _batches(self, pieces: Sequence[list[int]], indices: Sequence[int]) -> list[list[int]]:
         budget = min(_CPU_TOKEN_BUDGET if self.device.type == "cpu" else _GPU_TOKEN_BUDGET, self._tokens_that_fit)
@@ -236,17 +234,14 @@ class StyleEncoder(torch.nn.Module, Publishable):
         owner = torch.tensor(owners, device=self.device)
         return TokenBatch(owner, ids, mask, output.hidden_states, torch.stack(states).float().mean(dim=0))
 
-    def read_tokens(
-        self, windows: Sequence[Reading], on_batch: Callable[[float], None] | None = None
-    ) -> Iterator[TokenBatch]:
-        """The states of every token of the `windows`, in the chosen precision. `on_batch` gets the share done."""
-        return self.read_ids(*self._tokenise(windows), on_batch)
+    def read_tokens(self, windows: Sequence[Reading]) -> Iterator[TokenBatch]:
+        """The states of every token of the `windows`, in the chosen precision."""
+        return self.read_ids(*self._tokenise(windows))
 
     def read_ids(
         self,
         pieces: Sequence[list[int]],
         owners: Sequence[int],
-        on_batch: Callable[[float], None] | None = None,
         *,
         training: bool = False,
     ) -> Iterator[TokenBatch]:
@@ -255,14 +250,13 @@ class StyleEncoder(torch.nn.Module, Publishable):
         Args:
             pieces: Rows of at most `max_tokens` ids.
             owners: The window that each row came from.
-            on_batch: Gets the share done.
             training: Keep the gradients, and leave the precision to the caller.
         """
         if training:
-            yield from self._read(self.model, pieces, owners, on_batch)
+            yield from self._read(self.model, pieces, owners)
             return
         half = self.precision != "fp32"
-        batches = self._read(self.inference_model(), pieces, owners, on_batch)  # merged outside autocast, to be exact
+        batches = self._read(self.inference_model(), pieces, owners)  # merged outside autocast, to be exact
         while True:
             with torch.no_grad(), torch.autocast(self.device.type, DTYPES[self.precision] if half else None, half):
                 batch = next(batches, None)
@@ -270,43 +264,36 @@ class StyleEncoder(torch.nn.Module, Publishable):
                 return
             yield batch
 
-    def encode_windows(
-        self, windows: Sequence[Reading], on_batch: Callable[[float], None] | None = None
-    ) -> torch.Tensor:
-        """`forward` for inference: one vector for each of the `windows`. `on_batch` gets the share done."""
-        return self._pool(self.read_tokens(windows, on_batch), len(windows)).cpu()
+    def encode_windows(self, windows: Sequence[Reading]) -> torch.Tensor:
+        """`forward` for inference: one vector for each of the `windows`."""
+        return self._pool(self.read_tokens(windows), len(windows)).cpu()
 
-    def encode(
-        self, texts: str | Sequence[str | PreparedDocument], on_batch: Callable[[float], None] | None = None
-    ) -> np.ndarray:
+    def encode(self, texts: str | Sequence[str | PreparedDocument]) -> np.ndarray:
         """Style vectors of unit length, whitened if these weights are.
 
         Args:
             texts: One text, which gets one vector; or several, which get one row each.
-            on_batch: Gets the share done. It can raise to stop the work.
         """
         if isinstance(texts, str):
-            return self.encode([texts], on_batch)[0]
-        pooled = self.pool_documents(texts, on_batch)
+            return self.encode([texts])[0]
+        pooled = self.pool_documents(texts)
         return torch.nn.functional.normalize(self.whitening(pooled) if self.whitening else pooled, dim=1).numpy()
 
-    def pool_documents(
-        self, texts: Sequence[str | PreparedDocument], on_batch: Callable[[float], None] | None = None
-    ) -> torch.Tensor:
-        """For each of the `texts`, the mean of its windows, weighted by words. `on_batch` gets the share done."""
+    def pool_documents(self, texts: Sequence[str | PreparedDocument]) -> torch.Tensor:
+        """For each of the `texts`, the mean of its windows, weighted by words."""
         documents = windows_of(texts)
         if not documents:
             return torch.zeros(0, self.dimensions)
-        pooled = self.encode_windows([window.text for windows in documents for window in windows], on_batch)
+        pooled = self.encode_windows([window.text for windows in documents for window in windows])
         words = [torch.tensor([float(window.words) for window in windows]) for windows in documents]
         parts = pooled.split([len(windows) for windows in documents])
         return torch.stack([counts @ rows / counts.sum() for counts, rows in zip(words, parts, strict=True)])
 
-    def layer_means(self, sentences: Sequence[str], on_batch: Callable[[float], None] | None = None) -> np.ndarray:
-        """Layers x `sentences` x dimensions, with the embeddings as layer 0. `on_batch` gets the share done."""
+    def layer_means(self, sentences: Sequence[str]) -> np.ndarray:
+        """Layers x `sentences` x dimensions, with the embeddings as layer 0."""
         sums = torch.zeros(self.model.config.num_hidden_layers + 1, len(sentences), self.dimensions)
         counts = torch.zeros(len(sentences))
-        for batch in self.read_tokens(sentences, on_batch):
+        for batch in self.read_tokens(sentences):
             totals = (torch.stack(batch.layers).float() * batch.mask[..., None]).sum(dim=2)
             sums.index_add_(1, batch.owners.cpu(), totals.cpu())
             counts.index_add_(0, batch.owners.cpu(), batch.mask.sum(dim=1).float().cpu())

@@ -12,7 +12,8 @@ from lusr_core.datasets.rows import corpus_files, first_line, grouped, read_rows
 from lusr_core.datasets.splices import SHORTEST_PART, MixedText, same_prompt, splice
 from lusr_core.errors import InputError
 from lusr_core.prepared import PreparedDocument
-from lusr_core.records.benchmark import Figures, OnShare
+from lusr_core.progress import steps
+from lusr_core.records.benchmark import Figures
 from lusr_core.records.metrics import rate_estimate
 from lusr_core.text.normalise import normalise
 from lusr_core.text.windows import count_words
@@ -46,20 +47,19 @@ class Boundaries:
         subset = f" A seeded subset of at most {selection.limit} of each kind a source." if selection.limit else ""
         self.description = f"{honest:,} texts by one person, and {len(self.cases) - honest:,} with one change.{subset}"
 
-    def measure(self, model: Solver, on_share: OnShare) -> Figures:
+    def measure(self, model: Solver) -> Figures:
         if not isinstance(model, ContextSolver):
             raise InputError("This protocol needs a calibrated model: --detector changes[:FOLDER].")
         outcomes: dict[str, dict[str, list[bool]]] = {FALSE_ALARMS: defaultdict(list), FOUND: defaultdict(list)}
         by_length: dict[str, list[bool]] = {name: [] for name in _LENGTHS}
         results = model.detector.detect_many(case.text for case in self.cases)
-        for done, (case, result) in enumerate(zip(self.cases, results, strict=True), start=1):
+        for case, result in zip(self.cases, steps(results, len(self.cases)), strict=True):
             if case.words_before_change is not None:
                 outcomes[FOUND][case.source].append(is_found(result, case.words_before_change))
             elif not result.reason:
                 length = next(name for name, under in _LENGTHS.items() if len(result.sentences) < under)
                 for tally in (outcomes[FALSE_ALARMS][case.source], by_length[length]):
                     tally.append(bool(result.boundaries))
-            on_share(done / len(self.cases))
         outcomes[FALSE_ALARMS] |= by_length
         figures = {
             table: {column: rate_estimate(sum(hits), len(hits)) for column, hits in columns.items() if hits}

@@ -8,7 +8,7 @@ import numpy as np
 from lusr_core.datasets.corpus import LabelledText, read_corpus
 from lusr_core.datasets.rows import grouped
 from lusr_core.errors import InputError
-from lusr_core.records.benchmark import Figures, OnShare
+from lusr_core.records.benchmark import Figures
 from lusr_core.records.metrics import Estimate, auroc_1_by_row, bootstrap_mean
 
 from ...baselines.embedders import Embedder
@@ -39,9 +39,9 @@ class _Domain:
 
 
 class _Vectors:
-    def __init__(self, model: Scorer | Embedder, domains: Sequence[_Domain], on_share: OnShare) -> None:
+    def __init__(self, model: Scorer | Embedder, domains: Sequence[_Domain]) -> None:
         texts = [row.text for domain in domains for row in domain.rows]
-        self._by_text = dict(zip(texts, embed(model, texts, on_share), strict=True))
+        self._by_text = dict(zip(texts, embed(model, texts), strict=True))
 
     def __call__(self, rows: Sequence[LabelledText]) -> np.ndarray:
         return np.stack([self._by_text[row.text] for row in rows])
@@ -52,10 +52,10 @@ class FewShot:
         self.trials = selection.trials
         self.domains, self.description = _draw_domains(selection, with_paraphrases=False)
 
-    def measure(self, model: Scorer | Embedder, on_share: OnShare) -> Figures:
+    def measure(self, model: Scorer | Embedder) -> Figures:
         if not isinstance(model, Embedder):
-            return {"Single target": {"No support": self._without_support(model, on_share)}}
-        vectors = _Vectors(model, self.domains, on_share)
+            return {"Single target": {"No support": self._without_support(model)}}
+        vectors = _Vectors(model, self.domains)
         figures: Figures = {"Single target": {}, "Multiple targets": {}}
         for size, pooled in [*((size, 1) for size in SUPPORT_SIZES), (SUPPORT_SIZES[-1], _POOLED)]:
             column = f"k={size}" if pooled == 1 else f"k={size}, pooled"
@@ -76,9 +76,9 @@ class FewShot:
             multiple.append(FewShotTask(prototypes, human, machine, pooled))
         return single, multiple
 
-    def _without_support(self, model: Scorer, on_share: OnShare) -> Estimate:
+    def _without_support(self, model: Scorer) -> Estimate:
         texts = [row.text for domain in self.domains for row in domain.rows]
-        scores = dict(zip(texts, score(model, texts, on_share), strict=True))
+        scores = dict(zip(texts, score(model, texts), strict=True))
         cells = [
             tuple(np.array([scores[row.text] for row in part]) for part in (domain.human, rows))
             for domain in self.domains
@@ -92,8 +92,8 @@ class Robustness:
         self.trials = selection.trials
         self.domains, self.description = _draw_domains(selection, with_paraphrases=True)
 
-    def measure(self, model: Scorer | Embedder, on_share: OnShare) -> Figures:
-        vectors = _Vectors(model, self.domains, on_share)
+    def measure(self, model: Scorer | Embedder) -> Figures:
+        vectors = _Vectors(model, self.domains)
         return {
             table: {
                 f"{share}%": mean_area(self._tasks(vectors, share, both), self.trials) for share in PARAPHRASED_SHARES

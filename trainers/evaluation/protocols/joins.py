@@ -14,7 +14,8 @@ from lusr_core.datasets.rows import grouped
 from lusr_core.datasets.splices import long_documents, splice
 from lusr_core.errors import InputError
 from lusr_core.prepared import PreparedDocument
-from lusr_core.records.benchmark import Figures, OnShare
+from lusr_core.progress import steps
+from lusr_core.records.benchmark import Figures
 from lusr_core.records.metrics import rate_estimate
 from lusr_core.text.windows import count_words
 
@@ -105,17 +106,16 @@ class Joins:
             f"{subset}"
         )
 
-    def measure(self, model: Solver, on_share: OnShare) -> Figures:
+    def measure(self, model: Solver) -> Figures:
         if not isinstance(model, ContextSolver):
             raise InputError("This protocol needs a calibrated model: --detector changes[:FOLDER].")
         tallies: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
         results = model.detector.detect_many(" ".join(part.text for part in case.parts) for case in self.cases)
-        for done, (case, result) in enumerate(zip(self.cases, results, strict=True), start=1):
+        for case, result in zip(self.cases, steps(results, len(self.cases)), strict=True):
             for table, column, hit in outcomes(case, result):
                 tallies[table][column].append(hit)
                 if table != ALIKE:
                     tallies[table]["All"].append(hit)
-            on_share(done / len(self.cases))
         return {
             table: {
                 column: rate_estimate(sum(hits), len(hits))

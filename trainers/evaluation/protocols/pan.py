@@ -6,7 +6,7 @@ import numpy as np
 
 from lusr_core.datasets.pan import PanDocument, boilerplate, by_level, first_drawn, read_pan
 from lusr_core.errors import InputError
-from lusr_core.records.benchmark import Figures, OnShare
+from lusr_core.records.benchmark import Figures
 from lusr_core.records.metrics import Estimate, bootstrap_mean, confusion, macro_f1
 
 from .selection import Selection
@@ -24,8 +24,8 @@ class Pan:
         subset = f" A seeded subset of at most {selection.limit} documents a level." if selection.limit else ""
         self.description = f"{len(self.documents):,} documents, with {gaps:,} pairs of sentences.{subset}"
 
-    def measure(self, model: Solver, on_share: OnShare) -> Figures:
-        answers = dict(zip(map(id, self.documents), model.solve(self.documents, on_share), strict=True))
+    def measure(self, model: Solver) -> Figures:
+        answers = dict(zip(map(id, self.documents), model.solve(self.documents), strict=True))
         figures: Figures = {"Macro-F1": {}, "Without boilerplate": {}}
         for level, documents in by_level(self.documents).items():
             found = [answers[id(document)] for document in documents]

@@ -9,7 +9,7 @@ import numpy as np
 from lusr_core.changes.detector import StyleChangeDetector
 from lusr_core.datasets.pan import PanDocument, read_changes
 from lusr_core.errors import InputError
-from lusr_core.records.benchmark import OnShare
+from lusr_core.progress import steps
 
 from ...baselines.pair_classifier import PairClassifier, vote
 
@@ -17,7 +17,7 @@ _KINDS = ("changes", "pairs", "solutions")
 
 
 class Solver(Protocol):
-    def solve(self, documents: Sequence[PanDocument], on_share: OnShare) -> list[Sequence[int]]:
+    def solve(self, documents: Sequence[PanDocument]) -> list[Sequence[int]]:
         """Each document's changes."""
 
 
@@ -25,21 +25,18 @@ class ContextSolver:
     def __init__(self, detector: StyleChangeDetector) -> None:
         self.detector, self.weights_hash = detector, detector.weights_hash
 
-    def solve(self, documents: Sequence[PanDocument], on_share: OnShare) -> list[Sequence[int]]:
-        answers: list[Sequence[int]] = []
-        for result in self.detector.detect_many((document.text for document in documents), pan=True):
-            answers.append(result.changes)
-            on_share(len(answers) / len(documents))
-        return answers
+    def solve(self, documents: Sequence[PanDocument]) -> list[Sequence[int]]:
+        results = self.detector.detect_many((document.text for document in documents), pan=True)
+        return [result.changes for result in steps(results, len(documents))]
 
 
 class PairSolver:
     def __init__(self, folders: Sequence[str], device: str | None) -> None:
         self.folders, self.device = folders, device
 
-    def solve(self, documents: Sequence[PanDocument], on_share: OnShare) -> list[Sequence[int]]:
+    def solve(self, documents: Sequence[PanDocument]) -> list[Sequence[int]]:
         pairs = [pair for document in documents for pair in document.pairs]
-        found = vote([PairClassifier(folder, self.device).probabilities(pairs, on_share) for folder in self.folders])
+        found = vote([PairClassifier(folder, self.device).probabilities(pairs) for folder in self.folders])
         return [part.tolist() for part in by_document(found, documents)]
 
 
@@ -49,7 +46,7 @@ class SolutionFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def solve(self, documents: Sequence[PanDocument], on_share: OnShare) -> list[Sequence[int]]:
+    def solve(self, documents: Sequence[PanDocument]) -> list[Sequence[int]]:
         several = len({document.source for document in documents}) > 1
         folders = {
             level: self.folder / level if several or (self.folder / level).is_dir() else self.folder

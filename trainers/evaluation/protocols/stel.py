@@ -9,7 +9,7 @@ import numpy as np
 
 from lusr_core.datasets.rows import Row, corpus_files, first_line, grouped, read_rows
 from lusr_core.errors import InputError
-from lusr_core.records.benchmark import Figures, OnShare
+from lusr_core.records.benchmark import Figures
 from lusr_core.records.metrics import Estimate, bootstrap_mean, rate_estimate
 
 from ...baselines.embedders import Embedder
@@ -64,9 +64,9 @@ class Stel:
         counts = ", ".join(f"{name} {len(own):,}" for name, own in self.dimensions.items())
         self.description = f"Items: {counts}. {selection.describe('items a dimension')}"
 
-    def measure(self, model: Scorer | Embedder, on_share: OnShare) -> Figures:
+    def measure(self, model: Scorer | Embedder) -> Figures:
         texts = [text for own in self.dimensions.values() for item in own for text in item]
-        vectors = embed(model, texts, on_share).reshape(len(texts) // 4, 4, -1)
+        vectors = embed(model, texts).reshape(len(texts) // 4, 4, -1)
         ends = np.cumsum([len(own) for own in self.dimensions.values()])[:-1]
         figures: Figures = {}
         for table, points in zip(("STEL", "STEL-or-Content"), stel_points(vectors), strict=True):

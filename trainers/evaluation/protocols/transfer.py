@@ -9,7 +9,7 @@ from lusr_core.calibration.conformal import conformal_threshold, texts_needed
 from lusr_core.datasets.corpus import LabelledText, read_corpus
 from lusr_core.datasets.rows import grouped
 from lusr_core.errors import InputError
-from lusr_core.records.benchmark import Figures, OnShare
+from lusr_core.records.benchmark import Figures
 from lusr_core.records.metrics import Estimate, auroc, auroc_estimate, rate_estimate
 
 from ...baselines.embedders import Embedder
@@ -36,8 +36,8 @@ class Transfer:
         counts = "; ".join(f"{name.lower()}, {len(members):,} texts" for name, members in self.splits.items())
         self.description = f"{counts.capitalize()}. {selection.describe('texts of each label in a column')}"
 
-    def measure(self, model: Scorer | Embedder, on_share: OnShare) -> Figures:
-        scores = iter(score(model, [row.text for rows in self.splits.values() for row in rows], on_share))
+    def measure(self, model: Scorer | Embedder) -> Figures:
+        scores = iter(score(model, [row.text for rows in self.splits.values() for row in rows]))
         sides = {name: _by_label(rows, np.array([next(scores) for _ in rows])) for name, rows in self.splits.items()}
         figures = {
             table: {name: auroc_estimate(human, machine, max_fpr) for name, (human, machine) in sides.items()}
@@ -67,9 +67,9 @@ class NearestNeighbours:
             + selection.describe(f"texts of each label, and {_KNOWN_FOR_EACH_QUERY} times as many to look up")
         )
 
-    def measure(self, model: Scorer | Embedder, on_share: OnShare) -> Figures:
+    def measure(self, model: Scorer | Embedder) -> Figures:
         known, validation, test = self.parts
-        vectors = embed(model, [row.text for rows in self.parts for row in rows], on_share)
+        vectors = embed(model, [row.text for rows in self.parts for row in rows])
         is_machine = np.array([row.label == "machine" for row in known])
         shares = machine_shares(vectors[len(known) :], vectors[: len(known)], is_machine, NEIGHBOURS[-1])
         sizes = [size for size in NEIGHBOURS if size <= len(known)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from lusr_core.datasets.rows import corpus_files, first_line, grouped, json_lines, read_rows, validated
 from lusr_core.errors import InputError
-from lusr_core.records.benchmark import Figures, OnShare
+from lusr_core.records.benchmark import Figures
 from lusr_core.records.metrics import auroc, auroc_estimate, bootstrap_mean, unit_rows
 
 from ...baselines.embedders import Embedder
@@ -43,14 +43,14 @@ class Verification:
         counts = ", ".join(f"{name} {len(problems):,}" for name, problems in self.sets.items())
         self.description = f"Problems: {counts}. {selection.describe('problems a set')}"
 
-    def measure(self, model: Scorer | Embedder, on_share: OnShare) -> Figures:
+    def measure(self, model: Scorer | Embedder) -> Figures:
         texts = [
             text
             for problems in self.sets.values()
             for problem in problems
             for text in (*problem.known, problem.unknown)
         ]
-        vectors = dict(zip(texts, embed(model, texts, on_share), strict=True))
+        vectors = dict(zip(texts, embed(model, texts), strict=True))
         sides = {}
         for name, problems in self.sets.items():
             known = unit_rows(
