@@ -18,7 +18,17 @@ from .filing import Filing
 from .holdings import Holdings, read_assignments, read_state, read_students
 from .keeping import keep_class
 from .kept_work import read_readings
-from .records import Assignment, CourseStudent, Decision, Findings, Status, Submission, from_json, storable
+from .records import (
+    Assignment,
+    CourseStudent,
+    Decision,
+    Findings,
+    Status,
+    Submission,
+    from_json,
+    storable,
+    stored_policy,
+)
 
 _LONGEST_NAME = 120
 
@@ -58,8 +68,9 @@ class Course:
     def submissions(self, assignment: str | None = None, student: int | None = None) -> list[Submission]:
         """Those of the `assignment` with this name and of the `student` with this `id`, or all, in the term's order."""
         query = (
-            "SELECT submissions.*, assignments.name AS title, students.name, school_id FROM submissions "
-            "JOIN assignments ON assignments.id = assignment JOIN students ON students.id = student "
+            "SELECT submissions.*, assignments.name AS title, students.name, school_id, allows_polishing "
+            "FROM submissions JOIN assignments ON assignments.id = assignment JOIN students ON students.id = student "
+            "LEFT JOIN policies USING (assignment) "
             "WHERE coalesce(assignments.name = ?, 1) AND coalesce(student = ?, 1) ORDER BY assignment, submissions.id"
         )
         attempts: Counter[tuple[int, int]] = Counter()
@@ -174,6 +185,13 @@ class Course:
                 raise InputError("The course has no such assignment.")
             stored.execute("REPLACE INTO settings VALUES (?, ?, ?)", [row["id"], leave_out_repeated, false_alarm_rate])
 
+    def set_policy(self, assignment: str, *, allows_polishing: bool | None) -> None:
+        """Say whether an `assignment` `allows_polishing` by a model. That changes the advice, and never a result."""
+        with self._transaction(writes=True) as stored:
+            query = "REPLACE INTO policies SELECT id, ? FROM assignments WHERE name = ?"
+            if not stored.execute(query, [allows_polishing, tidy(assignment)]).rowcount:
+                raise InputError("The course has no such assignment.")
+
     def rename(self, name: str) -> None:
         """Give the course another `name`."""
         with self._transaction(writes=True) as stored:
@@ -220,4 +238,5 @@ def _submission(stored: sqlite3.Connection, row: sqlite3.Row, attempt: int) -> S
         raise sqlite3.DatabaseError("A submission is not whole.")
     student = CourseStudent(row["student"], row["name"], row["school_id"])
     document, decision = from_json(Document, row["document"]), (Status(row["status"]), row["note"], row["response"])
-    return Submission(row["id"], row["title"], student, document, attempt, bool(row["is_late"]), *decision, checks)
+    place, policy = (attempt, bool(row["is_late"])), stored_policy(row["allows_polishing"])
+    return Submission(row["id"], row["title"], student, document, *place, *decision, checks, policy)

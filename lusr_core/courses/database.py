@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 
 from ..errors import InputError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _APPLICATION_ID = int.from_bytes(b"LUSR")
 _VERSION_1 = """
@@ -59,6 +59,19 @@ CREATE {temporary} TABLE readings (
 );
 INSERT INTO aliases SELECT id, name_key, coalesce(school_id, '') FROM students
 """
+# An assignment without a row in `policies` has no stated rule on polishing.
+_VERSION_3 = """
+CREATE {temporary} TABLE policies (
+    assignment INTEGER PRIMARY KEY REFERENCES assignments ON DELETE CASCADE,
+    allows_polishing INTEGER
+);
+CREATE {temporary} TABLE drafts (
+    id INTEGER PRIMARY KEY,
+    submission INTEGER NOT NULL REFERENCES submissions ON DELETE CASCADE,
+    document TEXT NOT NULL
+)
+"""
+_UPGRADES = {2: _VERSION_2, 3: _VERSION_3}
 _NO_COURSE = "This is not a LUSR course, or it is damaged."
 
 
@@ -70,7 +83,7 @@ def create(path: Path, name: str) -> None:
     with new_file(path) as database:
         database.executescript(f"PRAGMA application_id = {_APPLICATION_ID}; {_VERSION_1}")
         database.execute("INSERT INTO course VALUES (?)", [name])
-        _upgrade(database, writes=True)
+        _upgrade(database, 1, writes=True)
 
 
 @contextmanager
@@ -110,8 +123,8 @@ def transaction(path: Path, name: str = "", *, writes: bool = False) -> Iterator
             )
             with database:
                 database.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
-                if _checked_version(database) < FORMAT_VERSION:
-                    _upgrade(database, writes)
+                if (version := _checked_version(database)) < FORMAT_VERSION:
+                    _upgrade(database, version, writes)
                 yield database
     except sqlite3.OperationalError as error:
         raise InputError(f"{course} cannot be {'saved' if writes else 'read'}: {_cause(error)}.") from error
@@ -125,9 +138,10 @@ def address(path: PurePath) -> str:
     return re.sub("^file://(?!/)", "file:////", path.as_uri()) + "?mode=rw"
 
 
-def _upgrade(database: sqlite3.Connection, writes: bool) -> None:
-    """Reading leaves a file of version 1 as it is."""
-    for statement in _VERSION_2.format(temporary="" if writes else "TEMP").split(";"):
+def _upgrade(database: sqlite3.Connection, version: int, writes: bool) -> None:
+    """Reading leaves a file of an earlier `version` as it is."""
+    script = ";".join(step for later, step in _UPGRADES.items() if later > version)
+    for statement in script.format(temporary="" if writes else "TEMP").split(";"):
         database.execute(statement)
     if writes:
         database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from ..classroom.masking import NameMask
 from ..documents.document import Document
-from .records import Assignment, CourseStudent, from_json
+from .records import Assignment, CourseStudent, from_json, stored_policy
 
 _STATE = (
     "id, name, prompt FROM assignments",
@@ -48,7 +48,7 @@ class Holdings:
     aliases: Sequence[Alias] = ()
     submissions: Sequence[Filed] = ()
     state: str = ""
-    """Changes with any of the above."""
+    """Changes with any of the above, but for a policy on polishing, which moves no result."""
 
     @classmethod
     def read(cls, database: sqlite3.Connection) -> Self:
@@ -85,10 +85,13 @@ class Holdings:
 def read_assignments(database: sqlite3.Connection) -> list[Assignment]:
     rows = database.execute(
         "SELECT id, name, prompt, (SELECT count(*) FROM submissions WHERE assignment = assignments.id), "
-        "coalesce(leave_out_repeated, 1), false_alarm_rate "
-        "FROM assignments LEFT JOIN settings ON settings.assignment = id ORDER BY id"
+        "coalesce(leave_out_repeated, 1), false_alarm_rate, allows_polishing FROM assignments "
+        "LEFT JOIN settings ON settings.assignment = id LEFT JOIN policies ON policies.assignment = id ORDER BY id"
     )
-    return [Assignment(key, name, prompt, size, bool(leaves), rate) for key, name, prompt, size, leaves, rate in rows]
+    return [
+        Assignment(key, name, prompt, size, bool(leaves), rate, stored_policy(policy))
+        for key, name, prompt, size, leaves, rate, policy in rows
+    ]
 
 
 def read_students(database: sqlite3.Connection) -> list[CourseStudent]:

@@ -58,6 +58,8 @@ class Assignment:
     leave_out_repeated: bool = True
     false_alarm_rate: float | None = None
     """None where none was kept. Each check is then made at the rate that it is given."""
+    allows_polishing: bool | None = None
+    """Whether a model may polish the students' own writing. None where the teacher has not said."""
 
     @property
     def options(self) -> dict[str, Any]:
@@ -89,6 +91,8 @@ class Submission:
     """The student's own account."""
     checks: tuple[Findings, ...]
     """The latest comes first."""
+    allows_polishing: bool | None = None
+    """Its assignment's policy, as it stands now."""
 
     @property
     def decision(self) -> Decision:
@@ -122,6 +126,10 @@ def from_json(kind: type[Record], stored: str) -> Record:
         return _ADAPTERS[kind].validate_python(json.loads(stored))
     except (ValueError, TypeError) as error:
         raise sqlite3.DatabaseError("A record cannot be read.") from error
+
+
+def stored_policy(value: int | None) -> bool | None:
+    return None if value is None else bool(value)
 
 
 def storable(text: str) -> str:

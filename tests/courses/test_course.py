@@ -155,7 +155,7 @@ def test_an_export_opens_elsewhere_and_deleting_leaves_no_words(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ("PRAGMA user_version = 3", "Upgrade LUSR"),
+        ("PRAGMA user_version = 4", "Upgrade LUSR"),
         ("PRAGMA application_id = 1", "not a LUSR course"),
         ("CREATE TRIGGER t AFTER INSERT ON students BEGIN DELETE FROM checks; END", "not a LUSR course"),
         ("UPDATE checks SET findings = '{}'", "damaged"),

@@ -204,13 +204,31 @@ def test_sqlite_takes_the_address_of_a_windows_share(course):
             assert stored.execute("SELECT name FROM course").fetchall() == [("History 9",)]
 
 
-def test_version_1_is_read_untouched_and_is_whole_after_its_first_save(tmp_path):
-    course = Course(shutil.copy(VERSION_1, tmp_path))
+@pytest.mark.parametrize("earlier", [VERSION_1, VERSION_2], ids=["1", "2"])
+def test_an_earlier_version_is_read_untouched_and_is_whole_after_its_first_save(tmp_path, earlier):
+    course = Course(shutil.copy(earlier, tmp_path))
     before = course.submissions(), course.holdings()
-    assert course.path.read_bytes() == VERSION_1.read_bytes()
-    course.rename("History 9")
-    assert int.from_bytes(course.path.read_bytes()[60:64]) == 2
+    assert course.path.read_bytes() == earlier.read_bytes()
+    course.rename(course.name)
+    assert int.from_bytes(course.path.read_bytes()[60:64]) == 3
     assert (course.submissions(), course.holdings()) == before
+
+
+@pytest.mark.parametrize("earlier", [VERSION_1, VERSION_2], ids=["1", "2"])
+def test_a_policy_is_kept_with_its_assignment_and_changes_no_result(tmp_path, earlier):
+    course = Course(shutil.copy(earlier, tmp_path))
+    state, checks = course.state(), [each.checks for each in course.submissions()]
+    assert [each.allows_polishing for each in course.assignments()] == [None, None]
+    for policy in (True, False, None, True):
+        course.set_policy("Two", allows_polishing=policy)
+        assert [each.allows_polishing for each in Course(course.path).assignments()] == [None, policy]
+    assert [each.allows_polishing for each in course.submissions()] == [None, None, True, True]
+    assert (course.state(), [each.checks for each in course.submissions()]) == (state, checks)
+    course.remove_assignment("Two")
+    with pytest.raises(InputError, match="no such assignment"):
+        course.set_policy("Two", allows_polishing=True)
+    course.move_submission(course.submissions()[0].id, "In its place")
+    assert [each.allows_polishing for each in course.assignments()] == [None, None]
 
 
 def test_version_2_opens_whole_and_takes_more(tmp_path, examiner):
