@@ -11,7 +11,9 @@ from tests.promise.offer import IN_THE_MANUAL, resolve
 from tests.synthetic import prose
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES += [ROOT / name / "README.md" for name in ("lusr_core", "tests", "trainers", "corpora/mirrors")]
+PAGES += sorted(ROOT.glob("assets/weights/**/README.md"))
 PUBLIC = [*(f"lusr_core.{name}" for name in lusr_core.__all__), *IN_THE_MANUAL]
 
 
@@ -20,7 +22,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_every_link_leads_to_a_file_and_a_heading(page):
     broken = []
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):

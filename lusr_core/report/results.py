@@ -1,4 +1,4 @@
-"""The recorded benchmarks beside the paper's figures, for the app and for the manual's page of results."""
+"""The recorded benchmarks beside the paper's figures, for the app and the style weights' card."""
 
 import tomllib
 from dataclasses import dataclass
@@ -6,8 +6,7 @@ from pathlib import Path
 
 from ..locations import RESULTS
 from ..records.benchmark import Benchmark
-from ..records.training import TrainingRecord
-from .figures import benchmark_tables, shuffle_row
+from .figures import benchmark_tables
 from .tables import Row
 from .templates import render
 
@@ -41,17 +40,6 @@ def recorded_sections(folder: Path = RESULTS) -> list[ResultsSection]:
         for name, each in sections.items()
         if (folder / f"{name}.json").is_file()
     ]
-
-
-def results_page() -> str:
-    runs = {path.stem: TrainingRecord.load(path) for path in sorted((RESULTS / "training").glob("*.json"))}
-    inversions = [
-        {"Recipe": f"`{name}`", "Pairs": f"{int(line['step']) * run.recipe['training']['batch_size']:,}"}
-        | shuffle_row(line)
-        for name, run in runs.items()
-        for line in run.validation
-    ]
-    return render("results.md", sections=recorded_sections(), inversions=inversions)
 
 
 def section_heading_html(section: ResultsSection) -> str:

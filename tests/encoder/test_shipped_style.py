@@ -9,7 +9,6 @@ from lusr_core.locations import INVERSION_WEIGHTS, RESULTS, STYLE_WEIGHTS
 from lusr_core.records.benchmark import Benchmark
 from lusr_core.records.training import TrainingRecord, WhiteningRecord
 from lusr_core.report.model_card import write_style_card
-from lusr_core.report.results import results_page
 from trainers.settings.recipe import read_recipe
 
 
@@ -39,11 +38,10 @@ def test_they_beat_sbert_and_their_untrained_backbone_in_the_record():
         assert shipped.low > max(rows[other][column].high for other in ("SBERT", "Untrained backbone"))
 
 
-def test_the_card_and_the_page_of_results_are_current(matcher, pytestconfig, tmp_path):
+def test_the_card_is_current(matcher, tmp_path):
     folder = shutil.copytree(STYLE_WEIGHTS, tmp_path / "weights")
     write_style_card(folder, matcher.encoder.weights_hash)
     assert (folder / "README.md").read_bytes() == (STYLE_WEIGHTS / "README.md").read_bytes()
-    assert results_page() == (pytestconfig.rootpath / "docs/results.md").read_text(encoding="utf-8")
 
 
 def test_known_machine_essays_are_nearer_to_others_than_to_people_s(matcher, shared_data):

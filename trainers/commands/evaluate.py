@@ -9,7 +9,7 @@ from lusr_core.errors import InputError
 
 
 def evaluate(
-    corpus: Annotated[list[Path], typer.Argument(help="Corpus files or folders. docs/evaluation.md has the formats.")],
+    corpus: Annotated[list[Path], typer.Argument(help="Corpus files or folders. docs/researchers.md has the formats.")],
     by: Annotated[
         Literal["source", "domain", "generator", "variant"], typer.Option(help="The field that makes the rows.")
     ] = "source",

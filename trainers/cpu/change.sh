@@ -19,4 +19,4 @@ measure pan "$data/pan25/test" --protocol pan
 measure essays "$data"/detect/unseen/{herbold,micusp} --protocol boundaries
 measure mixed "$data/mixed" --protocol boundaries --limit 100
 measure joins "$data"/authors/{brennan_greenstadt,reddit-cmv,reuters-c50} "$data/detect/unseen/micusp" --protocol joins --limit 40
-python benchmarks/write_results.py
+python benchmarks/write_cards.py

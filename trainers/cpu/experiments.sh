@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Every figure in docs/results.md, for the shipped weights, the ablations and the baselines.
+# Every figure in assets/results, for the shipped weights, the ablations and the baselines.
 # Usage: trainers/cpu/experiments.sh DATA_FOLDER [STAGE...]. The seeded limits keep it near seven hours on two cores.
 set -euo pipefail
 data=$(realpath "${1:?Give the folder that holds detect/, pairs/, authors/, verify/ and stel/}")
@@ -131,7 +131,7 @@ rewriters() {
         NPR=npr:distilbert/distilgpt2 DNA-GPT=dna-gpt:distilbert/distilgpt2 Revise-Detect=revise-detect
 }
 
-page() { python benchmarks/write_results.py; }
+cards() { python benchmarks/write_cards.py; }
 
-[ $# -gt 0 ] || set -- pairs inversion curve ablations starts baselines encoders scorers catches recipes rewriters page
+[ $# -gt 0 ] || set -- pairs inversion curve ablations starts baselines encoders scorers catches recipes rewriters cards
 for stage in "$@"; do "$stage"; done
