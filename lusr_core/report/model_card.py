@@ -1,6 +1,5 @@
 """Model cards, from the records beside the weights."""
 
-import json
 from pathlib import Path
 
 from ..calibration.binding import CALIBRATION_FILE
@@ -23,10 +22,9 @@ from ..signals.fusion import FAST_FOLDER, FUSION_FILE
 from ..signals.ngram_experts import NGRAM_CONFIG_FILE
 from ..signals.tagger_files import TAGGER_CONFIG_FILE, TaggerConfig, holds_shared_encoder
 from ..storage import OutputFile
-from .figures import benchmark_tables, evaluation_tables, shuffle_row
+from .figures import benchmark_tables, shuffle_row
 from .headlines import EVALUATIONS_FOLDER, headlines, recorded_evaluations
 from .results import recorded_sections
-from .tables import threshold_rows
 from .templates import render
 
 _HEADLINE_COLUMNS = ("k=1", "k=5", "k=5, pooled", "Mean")
@@ -39,21 +37,20 @@ def card_file(folder: Path) -> OutputFile:
 def write_model_card(folder: Path, home: Path | None = None) -> None:
     """For weights that are yet to be moved into place, the evaluations are those in their `home`."""
     calibration = Calibration.load(folder / CALIBRATION_FILE) if (folder / CALIBRATION_FILE).is_file() else None
-    training = TrainingRecord.load(folder / TRAINING_FILE) if (folder / TRAINING_FILE).is_file() else None
     by_sentence = any((folder / name).is_file() for name in (FUSION_FILE, NGRAM_CONFIG_FILE))
-    fittings = [place / FITTING_FILE for place in (folder / FAST_FOLDER, folder) if (place / FITTING_FILE).is_file()]
+    paths = (f"{FAST_FOLDER}/{FITTING_FILE}", FITTING_FILE)
+    fittings = {path: FittingRecord.load(folder / path) for path in paths if (folder / path).is_file()}
+    training = _training(folder)
     card = render(
         "sentence_card.md" if by_sentence else "model_card.md",
         encoder=None if by_sentence else EncoderConfig.load(folder / ENCODER_FILE),
         tagger=_tagger(folder) if (folder / FUSION_FILE).is_file() else None,
-        fittings=[(record, _settings(record)) for record in map(FittingRecord.load, fittings)],
+        fittings=fittings,
         training=training,
-        settings=_settings(training) if training else [],
+        sources=sorted({name for record in (training, *fittings.values()) if record for name in record.sources}),
         calibration=calibration,
-        thresholds=threshold_rows(calibration) if calibration else [],
         evaluations=recorded_evaluations(home or folder, calibration),
         headlines=headlines,
-        tables=evaluation_tables,
     )
     card_file(folder).write_text(card)
 
@@ -67,7 +64,13 @@ def _tagger(folder: Path) -> dict[str, object]:
 
 def write_style_card(folder: Path, weights_hash: str) -> None:
     """With the recorded figures of these very weights, if there are any."""
-    training = TrainingRecord.load(folder / TRAINING_FILE) if (folder / TRAINING_FILE).is_file() else None
+    training = _training(folder)
+    whitening = WhiteningRecord.load(folder / WHITENING_RECORD_FILE)
+    reference = ReferenceRecord.load(folder / REFERENCE_FILE) if (folder / REFERENCE_FILE).is_file() else None
+    recipe, validations, trained_on = (
+        (training.recipe, training.validation, training.sources) if training else ({}, [], {})
+    )
+    shuffles = [shuffle_row(line) for line in validations if "shuffled_loss" in line]
     figures = [
         {"Experiment": section.title, "Measure": f"{table}, {column}", "Figure": str(estimate)}
         for section in recorded_sections()
@@ -82,11 +85,12 @@ def write_style_card(folder: Path, weights_hash: str) -> None:
         "style_card.md",
         encoder=EncoderConfig.load(folder / ENCODER_FILE),
         weights_hash=weights_hash,
-        whitening=WhiteningRecord.load(folder / WHITENING_RECORD_FILE),
-        reference=ReferenceRecord.load(folder / REFERENCE_FILE) if (folder / REFERENCE_FILE).is_file() else None,
+        whitening=whitening,
+        reference=reference,
+        other_sources=sorted({*whitening.sources, *(reference.sources if reference else ())} - set(trained_on)),
         training=training,
-        settings=_settings(training) if training else [],
-        shuffles=[shuffle_row(line) for line in training.validation if "shuffled_loss" in line] if training else [],
+        has_labels=recipe.get("method") == "contrast" or bool(recipe.get("voices")),
+        last_shuffle=shuffles[-1] if shuffles else None,
         figures=figures,
     )
     card_file(folder).write_text(card)
@@ -94,33 +98,23 @@ def write_style_card(folder: Path, weights_hash: str) -> None:
 
 def write_change_card(folder: Path, weights_hash: str, home: Path | None = None) -> None:
     """With the recorded figures of these very weights, if there are any in the folder or in its future `home`."""
-    training = TrainingRecord.load(folder / TRAINING_FILE) if (folder / TRAINING_FILE).is_file() else None
-    fitting = FittingRecord.load(folder / FITTING_FILE) if (folder / FITTING_FILE).is_file() else None
+    records = {path: Benchmark.load(path) for path in sorted((home or folder).glob(f"{EVALUATIONS_FOLDER}/*.json"))}
     card = render(
         "change_card.md",
         encoder=EncoderConfig.load(folder / ENCODER_FILE),
         head=ChangeConfig.load(folder / CHANGE_CONFIG_FILE),
         weights_hash=weights_hash,
         calibration=ChangeCalibration.load(folder / CALIBRATION_FILE),
-        training=training,
-        settings=_settings(training) if training else [],
-        fitting=fitting,
-        fitting_settings=_settings(fitting) if fitting else [],
-        measured=[(each, benchmark_tables(each)) for each in _change_records(home or folder, weights_hash)],
+        training=_training(folder),
+        has_fitting=(folder / FITTING_FILE).is_file(),
+        measured=[
+            (f"{EVALUATIONS_FOLDER}/{path.name}", record, benchmark_tables(record))
+            for path, record in records.items()
+            if all(entry.weights_hash == weights_hash for entry in record.entries)
+        ],
     )
     card_file(folder).write_text(card)
 
 
-def _change_records(folder: Path, weights_hash: str) -> list[Benchmark]:
-    records = [Benchmark.load(path) for path in sorted((folder / EVALUATIONS_FOLDER).glob("*.json"))]
-    return [each for each in records if all(entry.weights_hash == weights_hash for entry in each.entries)]
-
-
-def _settings(training: TrainingRecord | FittingRecord) -> list[tuple[str, str]]:
-    return [
-        (f"{section}.{name}", json.dumps(value))
-        for section, values in training.recipe.items()
-        if isinstance(values, dict)
-        for name, value in values.items()
-        if value is not None and name != "terms"
-    ]
+def _training(folder: Path) -> TrainingRecord | None:
+    return TrainingRecord.load(folder / TRAINING_FILE) if (folder / TRAINING_FILE).is_file() else None

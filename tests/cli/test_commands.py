@@ -109,7 +109,7 @@ def test_recorded_figures_leave_the_card_with_their_calibration(lusr, tiny_weigh
         ("s0", 8, 100),
         ("s1", 8, 100),
     ]
-    assert "| s0 | 8 | 8 |" in (tmp_path / "weights/README.md").read_text()
+    assert "false alarms, on 16 human texts" in (tmp_path / "weights/README.md").read_text(encoding="utf-8")
     lusr("calibrate", "test.jsonl", "--model", "weights", "--out", "weights", "--false-alarm-rate", 0.1)
     assert "None have been recorded" in (tmp_path / "weights/README.md").read_text()
 
@@ -124,9 +124,9 @@ def test_a_twin_s_record_is_shown_as_such_and_only_beside_current_figures(lusr, 
     lusr(*other, "weights/evaluations/twin.json", "--twin", "it never saw s1")
     lusr(*common, "--record", "own")
     card = (tmp_path / "weights/README.md").read_text(encoding="utf-8")
-    assert re.findall("### (.*)", card) == ["Own", "Twin"]
+    assert re.findall("### (.*)", card) == ["[Own](evaluations/own.json)", "[Twin](evaluations/twin.json)"]
     assert "with their own calibration: it never saw s1." in card
-    assert "in the worst population, s1 / essay (2 texts)" in card.partition("### Twin")[2]
+    assert "in the worst population, s1 / essay (2 texts)" in card.partition("### [Twin]")[2]
     lusr("calibrate", "test.jsonl", "--model", "weights", "--out", "weights", "--false-alarm-rate", 0.3)
     assert "Twin" not in (tmp_path / "weights/README.md").read_text(encoding="utf-8")
 

@@ -112,4 +112,4 @@ def test_the_model_card_is_current(tmp_path, shipped):
     write_model_card(folder)
     card = (folder / "README.md").read_text(encoding="utf-8")
     assert card == (shipped / "README.md").read_text(encoding="utf-8")
-    assert "| herbold |" in card
+    assert "unedited machine essays" in card
