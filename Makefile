@@ -13,7 +13,6 @@ test lint browser:
 
 benchmark:
 	$(PYTHON) run.py install dev
-	$(BIN)/python benchmarks/essay_latency.py
 	$(BIN)/python benchmarks/change_scaling.py
 	$(BIN)/python benchmarks/class_reports.py
 	$(BIN)/python benchmarks/word_files.py

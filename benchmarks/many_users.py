@@ -6,22 +6,19 @@ growing, or if an essay has to wait for long jobs.
 """
 
 import json
-import socket
 import statistics
-import subprocess
 import sys
 import threading
 import time
-import urllib.request
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from typing import Any
 
-import psutil
 from gradio_client import Client
 from made_up import made_up_text
+from running_app import running_app
 
 from lusr_core import ZeroShotDetector
 from lusr_core.documents.limits import MEGABYTE
@@ -40,16 +37,6 @@ def request_of(user: int) -> tuple[str, float]:
 
 def connect(url: str) -> Client:
     return Client(url, verbose=False, analytics_enabled=False, httpx_kwargs={"timeout": 120})
-
-
-def wait_for_page(url: str, server: subprocess.Popen[bytes]) -> None:
-    for _ in range(3000):
-        if server.poll() is not None:
-            break
-        with suppress(OSError), urllib.request.urlopen(url, timeout=60):
-            return
-        time.sleep(0.05)
-    sys.exit("The server did not start.")
 
 
 def visit(url: str, together: threading.Barrier, expected: list[dict[str, Any]], user: int) -> tuple[str, float]:
@@ -78,31 +65,23 @@ def main(rounds: int, queue_size: int | None) -> int:
     detector = ZeroShotDetector.from_pretrained()
     results = (detector.score(text, false_alarm_rate=rate) for text, rate in map(request_of, range(USERS)))
     expected = [json.loads(json.dumps(result.to_dict() | {"text": result.text})) for result in results]
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    url, options = f"http://127.0.0.1:{port}", ["--queue-size", str(queue_size)] if queue_size else []
     outcomes: Counter[str] = Counter()
     memory = []
     start = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-m", "lusr_core", "serve", "--port", str(port), *options]) as server:
-        try:
-            process = psutil.Process(server.pid)
-            wait_for_page(url, server)
-            print(f"Page after {time.perf_counter() - start:.1f} s ({sum(process.cpu_times()[:2]):.1f} s of CPU)")
-            with closing(connect(url)) as client:
-                client.predict(*request_of(0), api_name="/score")
-                print(f"First result after {time.perf_counter() - start:.1f} s")
-                client.predict(*request_of(0), api_name="/changes")  # the last model to be loaded
-            for number in range(1, rounds + 1):
-                with ThreadPoolExecutor(USERS) as pool:
-                    visits = list(pool.map(partial(visit, url, threading.Barrier(USERS), expected), range(USERS)))
-                outcomes.update(outcome for outcome, _ in visits)
-                memory.append(process.memory_info().rss / MEGABYTE)
-                slowest = max(seconds for _, seconds in visits)
-                print(f"Round {number}: slowest {slowest:.1f} s, server {memory[-1]:.0f} MB", flush=True)
-            seconds, passed = essay_beside_long_jobs(url)
-        finally:
-            server.kill()
+    with running_app(*["--queue-size", str(queue_size)] if queue_size else []) as (url, process):
+        print(f"Page after {time.perf_counter() - start:.1f} s ({sum(process.cpu_times()[:2]):.1f} s of CPU)")
+        with closing(connect(url)) as client:
+            client.predict(*request_of(0), api_name="/score")
+            print(f"First result after {time.perf_counter() - start:.1f} s")
+            client.predict(*request_of(0), api_name="/changes")  # the last model to be loaded
+        for number in range(1, rounds + 1):
+            with ThreadPoolExecutor(USERS) as pool:
+                visits = list(pool.map(partial(visit, url, threading.Barrier(USERS), expected), range(USERS)))
+            outcomes.update(outcome for outcome, _ in visits)
+            memory.append(process.memory_info().rss / MEGABYTE)
+            slowest = max(seconds for _, seconds in visits)
+            print(f"Round {number}: slowest {slowest:.1f} s, server {memory[-1]:.0f} MB", flush=True)
+        seconds, passed = essay_beside_long_jobs(url)
     third = max(1, rounds // 3)
     growth = statistics.median(memory[-third:]) / statistics.median(memory[-2 * third : -third] or memory) - 1
     print(f"{dict(outcomes)}; memory grew {growth:.1%} from the middle third of the rounds to the last")

@@ -10,6 +10,7 @@ import argparse
 import json
 import os
 import random
+import resource
 import subprocess
 import sys
 import tempfile
@@ -107,8 +108,11 @@ def run(contender: Contender, texts: Texts) -> Run:
         if status or sum(score is not None for _, score in rows) != len(texts):
             log.seek(0)
             raise LusrError(f"`{' '.join(contender.command)}` did not score every text. {log.read()[-1000:]}")
-    gigabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9  # bytes there, kibibytes on Linux
-    return Run(texts, rows[0][0], rows[-1][0], seconds, usage.ru_utime + usage.ru_stime, gigabytes)
+    return Run(texts, rows[0][0], rows[-1][0], seconds, usage.ru_utime + usage.ru_stime, peak_gigabytes(usage))
+
+
+def peak_gigabytes(usage: resource.struct_rusage) -> float:
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9  # bytes there, kibibytes on Linux
 
 
 def workloads(texts: Texts, essays: int, scaling: bool) -> dict[str, Texts]:
