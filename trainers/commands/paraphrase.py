@@ -12,7 +12,7 @@ def paraphrase(
     inputs: Inputs,
     out: Annotated[Path, typer.Option(help="The JSON Lines file to write, or to go on with.")],
     recipe: Annotated[
-        Path | None, typer.Option(help="TOML settings, such as trainers/paper/paraphrase.toml. Options override it.")
+        Path | None, typer.Option(help="TOML settings, as in trainers/paper/paraphrasers. Options override it.")
     ] = None,
     model: Annotated[str | None, typer.Option(help="An instruction model's hub name or folder.")] = None,
     prompt: Annotated[str | None, typer.Option(help="The request, with {text} where the text goes.")] = None,
