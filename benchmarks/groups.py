@@ -19,14 +19,16 @@ from lusr_core.cli.output import print_table
 from lusr_core.datasets.corpus import read_corpus
 from lusr_core.datasets.rows import grouped
 from lusr_core.groups.likeness import likeness
-from lusr_core.groups.search import group_numbers
-from lusr_core.text.windows import count_words, opening
+from lusr_core.groups.search import find_groups, group_numbers
+from lusr_core.report.groups import groups_of, groups_summary
+from lusr_core.text.windows import count_words, first_words, opening
 from lusr_core.writers.baseline import WriterBaseline
-from trainers.data.authors import Split, read_authors
+from trainers.data.authors import Split, read_authors, without_quoted_lines
 
 OTHERS, SMALLEST, LARGEST = 100, 6, 12
 FEWEST_WORDS, MOST_WORDS = 100, 300
-MOST_WRITERS = 8
+MOST_WRITERS, SHORT_WORDS = 8, 60
+FORUMS = ("reddit-cmv", "newsgroups")
 GENRES = {"outfox": "essay_school", "detectrl": "news", "biscope": "story"}
 
 
@@ -60,7 +62,7 @@ def pools(data: Path, split: Split) -> Iterator[Pool]:
         machines = grouped((row for row in rows if row.label == "machine"), lambda row: row.generator)
         humans = [row.text for row in rows if row.label == "human"][:OTHERS]
         yield Pool("generator", source, humans, prolific([[row.own_text for row in own] for own in machines.values()]))
-    for source in ("reddit-cmv", "newsgroups"):
+    for source in FORUMS:
         posts = read_authors([data / "authors" / f"{source}.jsonl.gz"], split)
         authors = grouped((post for post in posts if count_words(post.text) >= FEWEST_WORDS), lambda post: post.author)
         ranked = sorted(([post.text for post in own] for own in authors.values()), key=len, reverse=True)
@@ -89,6 +91,14 @@ def measure(pool: Pool, baseline: WriterBaseline, trials: int) -> dict[str, obje
     }
 
 
+def short_strangers(data: Path, split: Split, baseline: WriterBaseline) -> str:
+    """One short post by each of many writers, among which any group is false."""
+    posts = read_authors([data / "authors" / f"{source}.jsonl.gz" for source in FORUMS], split)
+    own = {post.author: text for post in posts if count_words(text := without_quoted_lines(post.text)) >= SHORT_WORDS}
+    found = find_groups([first_words(text, SHORT_WORDS) for text in own.values()], baseline)
+    return f"Strangers' posts of {SHORT_WORDS} words form {len(groups_of(found))} groups. {groups_summary(found)}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -97,6 +107,7 @@ def main() -> None:
     options = parser.parse_args()
     baseline = Examiner().writer_baseline
     print_table([measure(pool, baseline, options.trials) for pool in pools(options.data, options.split)])
+    print(short_strangers(options.data, options.split, baseline))
 
 
 if __name__ == "__main__":

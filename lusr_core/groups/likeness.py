@@ -10,21 +10,29 @@ from sklearn.preprocessing import normalize
 from ..writers.letter_habits import LetterHabits
 
 LINKED = 2.1
-"""The mean likeness at which texts form a group."""
+"""The least likeness of a text to the rest of its group."""
 
 # The widest spreads of texts of one genre. A collection made up of groups has wider ones, which would hide them.
 _STYLE_SPREAD, _HABITS_SPREAD, _JOINT_SPREAD = 0.21, 0.045, 1.7
 _PHRASE_WORDS = 5
 # Sharing this much of their phrases links texts whatever their style. Essays on one prompt share far less.
-_LINKING_SHARE = 0.15
+_LINKING_SHARE, _BY_PHRASES = 0.15, 6.0
+# Of accounts: the spreads of real writers' pairs, and how much of their likeness a shared vocabulary explains.
+_ACCOUNT_SPREADS, _BY_SUBJECT = (0.018, 0.03), 0.4
 
 
 def likeness(texts: Sequence[str], styles: np.ndarray, habits: LetterHabits) -> np.ndarray:
     """Texts x texts, for three or more. `styles` are their style vectors."""
     both = _scaled(_cosines(styles), _STYLE_SPREAD) + _scaled(_cosines(habits.encode(texts)), _HABITS_SPREAD)
     by_style = _scaled(_without_subject(both, texts), _JOINT_SPREAD)
-    by_phrases = LINKED * _shared_phrases(texts) / _LINKING_SHARE
-    return np.where(by_phrases >= LINKED, np.maximum(by_style, by_phrases), by_style)
+    return np.where(_shared_phrases(texts) >= _LINKING_SHARE, np.maximum(by_style, _BY_PHRASES), by_style)
+
+
+def habit_likeness(texts: Sequence[str], habits: np.ndarray) -> np.ndarray:
+    """As `likeness`, from the letter `habits` alone, for texts that each gather an account's posts."""
+    alike = _cosines(habits) - _BY_SUBJECT * _subjects(texts)
+    low, usual, high = np.percentile(_pairs(alike), [16, 50, 84])
+    return np.asarray((alike - usual) / np.clip((high - low) / 2, *_ACCOUNT_SPREADS))
 
 
 def _pairs(square: np.ndarray) -> np.ndarray:
@@ -33,7 +41,7 @@ def _pairs(square: np.ndarray) -> np.ndarray:
 
 def _cosines(vectors: np.ndarray) -> np.ndarray:
     """Without what the whole collection has in common, such as its genre."""
-    centred = normalize(vectors - vectors.mean(axis=0))
+    centred = normalize(vectors - vectors.mean(axis=0), copy=False)
     return np.asarray(centred @ centred.T)
 
 
@@ -43,10 +51,14 @@ def _scaled(square: np.ndarray, widest: float) -> np.ndarray:
     return np.asarray((square - pairs.mean()) / np.clip(pairs.std(), widest / 2, widest))
 
 
+def _subjects(texts: Sequence[str]) -> np.ndarray:
+    words = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform(texts)
+    return np.asarray((words @ words.T).toarray())
+
+
 def _without_subject(square: np.ndarray, texts: Sequence[str]) -> np.ndarray:
     """Less what shared vocabulary explains. Otherwise a class would be grouped by the question that each chose."""
-    words = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform(texts)
-    subject = (words @ words.T).toarray()
+    subject = _subjects(texts)
     (variance, covariance), _ = np.cov(_pairs(subject), _pairs(square))
     return np.asarray(square - max(0, covariance / (variance + 1e-9)) * subject)
 

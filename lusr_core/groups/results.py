@@ -12,6 +12,6 @@ class Membership(Result):
     cluster: int | None = None
     """From 1, the largest group first. None for a document that is in no group."""
     phrases: tuple[str, ...] = ()
-    """Those that many of the members have, and few of the other documents."""
+    """Those that many of the members have, and hardly any of the other documents."""
     habits: tuple[str, ...] = ()
     """Sentences on how the members' writing differs from the other documents'."""

@@ -1,11 +1,9 @@
 """Find the documents that belong together, and leave the rest ungrouped."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from sklearn.cluster import AgglomerativeClustering
 
 from ..errors import InputError
 from ..prepared import Texts, prepare
@@ -13,10 +11,10 @@ from ..text.screening import MIN_WORDS
 from ..writers.baseline import WriterBaseline
 from ..writers.letter_habits import LetterHabits
 from .likeness import LINKED, likeness
+from .linkage import SMALLEST_GROUP, linked_groups
 from .results import Membership
 from .traits import shared_habits, shared_phrases
 
-SMALLEST_GROUP = 3
 MOST_TEXTS = 5000
 """Every pair is compared, so the memory grows with the square of their number."""
 
@@ -75,11 +73,6 @@ def memberships(texts: Sequence[str], styles: np.ndarray, habits: LetterHabits) 
 
 def group_numbers(alike: np.ndarray) -> list[int | None]:
     """By average linkage. HDBSCAN puts most of the unrelated texts into groups too."""
-    highest = max(alike.max(), LINKED) + 1
-    clustering = AgglomerativeClustering(
-        None, metric="precomputed", linkage="average", distance_threshold=highest - LINKED
-    )
-    labels = clustering.fit_predict(highest - alike).tolist()
-    ranked = (label for label, size in Counter(labels).most_common() if size >= SMALLEST_GROUP)
-    numbers = {label: number for number, label in enumerate(ranked, start=1)}
-    return [numbers.get(label) for label in labels]
+    groups = linked_groups(alike, LINKED)
+    numbers = {index: number for number, members in enumerate(groups, start=1) for index in members}
+    return [numbers.get(index) for index in range(len(alike))]

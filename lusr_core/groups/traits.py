@@ -13,7 +13,9 @@ from ..text.shares import share
 _WORD = re.compile(r"[^\W_]+(?:'\w+)?")
 _LENGTHS = (2, 3, 4, 5, 6)
 _MOST_PHRASES = 8
-_FEWEST_MEMBERS, _TIMES_AS_COMMON = 0.4, 4
+_FEWEST_MEMBERS, _MOST_OTHERS = 0.4, 0.01
+# Any two texts have some shorter phrase in common.
+_SHORTEST_IN_A_PAIR = 4
 _HABIT_GAP = 0.5
 
 
@@ -31,10 +33,14 @@ def _says_something(phrase: tuple[str, ...]) -> bool:
 def shared_phrases(members: Sequence[str], others: Sequence[str]) -> tuple[str, ...]:
     """The most telling first. No two overlap."""
     inside = Counter(phrase for text in members for phrase in filter(_says_something, phrases_in(text)))
-    common = {phrase for phrase, count in inside.items() if count >= max(2, _FEWEST_MEMBERS * len(members))}
+    common = {
+        phrase
+        for phrase, count in inside.items()
+        if count >= max(2 if len(phrase) >= _SHORTEST_IN_A_PAIR else 3, _FEWEST_MEMBERS * len(members))
+    }
     outside = Counter(phrase for text in others for phrase in phrases_in(text) & common)
     shares = {phrase: (inside[phrase] / len(members), outside[phrase] / max(1, len(others))) for phrase in common}
-    telling = [phrase for phrase, (own, other) in shares.items() if own >= _TIMES_AS_COMMON * other]
+    telling = [phrase for phrase, (_, other) in shares.items() if other <= _MOST_OTHERS]
     chosen: list[str] = []
     used: set[tuple[str, str]] = set()
     for phrase in sorted(telling, key=lambda each: ((shares[each][1] - shares[each][0]) * len(each) ** 0.5, each)):

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ..groups.linkage import SMALLEST_GROUP
 from ..groups.results import Membership
-from ..groups.search import SMALLEST_GROUP
 from ..text.screening import MIN_WORDS
 from ..text.warnings import counted
 from .tables import Row

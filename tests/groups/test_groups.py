@@ -26,6 +26,20 @@ def test_the_largest_group_is_first_and_a_pair_is_none():
     assert group_numbers(alike) == [2, 2, 2, 1, 1, 1, 1, None, None, None]
 
 
+def test_a_likeness_that_chance_gives_among_many_texts_makes_no_group():
+    noise = np.triu(np.random.default_rng(0).normal(size=(900, 900)), 1)
+    alike = noise + noise.T
+    assert not any(group_numbers(alike))
+    alike[:6, :6] = 4.5
+    assert group_numbers(alike) == [1] * 6 + [None] * 894
+
+
+def test_a_phrase_that_other_texts_have_too_is_not_shown():
+    members = [f"Highly recommend, {name}. Crisp linen." for name in ("Al", "Bo", "Cy")]
+    others = ["I highly recommend it."] * 5 + ["Nothing alike."] * 95
+    assert shared_phrases(members, others) == ("crisp linen",)
+
+
 def test_texts_with_shared_phrases_are_grouped_whatever_their_style(habits):
     texts = [f"{words(n, 80)} {words('letter', 40) if n < 4 else words(n + 100, 40)}" for n in range(20)]
     styles = np.random.default_rng(0).normal(size=(20, 64))
