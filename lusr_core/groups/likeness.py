@@ -17,8 +17,8 @@ _STYLE_SPREAD, _HABITS_SPREAD, _JOINT_SPREAD = 0.21, 0.045, 1.7
 _PHRASE_WORDS = 5
 # Sharing this much of their phrases links texts whatever their style. Essays on one prompt share far less.
 _LINKING_SHARE, _BY_PHRASES = 0.15, 6.0
-# Of accounts: the spreads of real writers' pairs, and how much of their likeness a shared vocabulary explains.
-_ACCOUNT_SPREADS, _BY_SUBJECT = (0.018, 0.03), 0.4
+# Of accounts: the least spread of real writers' pairs, and how much of their likeness a shared vocabulary explains.
+_ACCOUNT_SPREAD, _BY_SUBJECT = 0.018, 0.4
 
 
 def likeness(texts: Sequence[str], styles: np.ndarray, habits: LetterHabits) -> np.ndarray:
@@ -32,7 +32,7 @@ def habit_likeness(texts: Sequence[str], habits: np.ndarray) -> np.ndarray:
     """As `likeness`, from the letter `habits` alone, for texts that each gather an account's posts."""
     alike = _cosines(habits) - _BY_SUBJECT * _subjects(texts)
     low, usual, high = np.percentile(_pairs(alike), [16, 50, 84])
-    return np.asarray((alike - usual) / np.clip((high - low) / 2, *_ACCOUNT_SPREADS))
+    return np.asarray((alike - usual) / max((high - low) / 2, _ACCOUNT_SPREAD))
 
 
 def _pairs(square: np.ndarray) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""Accounts that share rare passages or write alike."""
