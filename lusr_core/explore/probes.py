@@ -7,9 +7,6 @@ from itertools import islice, product
 from typing import TYPE_CHECKING
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from ..errors import InputError
 from ..progress import part, report
@@ -80,6 +77,10 @@ class Probes:
 
 def probe_f1(vectors: np.ndarray, labels: np.ndarray) -> Estimate:
     """The paper's logistic regression, cross-validated: each sentence is judged by a probe that never saw it."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import StratifiedKFold, cross_val_predict
+
     folds = StratifiedKFold(_FOLDS, shuffle=True, random_state=42)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         found = cross_val_predict(LogisticRegression(max_iter=1000, random_state=42), vectors, labels, cv=folds)

@@ -6,7 +6,6 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from sklearn.decomposition import PCA
 
 FEWEST_FOR_UMAP = 12
 
@@ -19,6 +18,8 @@ _UMAP_LOCK = threading.Lock()
 
 def pca(vectors: np.ndarray, dimensions: int) -> np.ndarray:
     """Axes that too few points cannot span stay at zero."""
+    from sklearn.decomposition import PCA
+
     points = np.zeros((len(vectors), dimensions))
     spanned = min(dimensions, len(np.unique(vectors, axis=0)) - 1, vectors.shape[1])
     if spanned > 0:

@@ -11,7 +11,15 @@ from safetensors.numpy import load_file, save_file
 
 from ..errors import WeightsError
 
+BFLOAT16 = np.dtype("<u2")
+"""NumPy has no such type, so an array holds its bits. The package that adds one takes most of a second to import."""
+
 _SAMPLED_VALUES = 4096
+
+
+def as_float32(array: np.ndarray) -> np.ndarray:
+    """A copy. A bfloat16 is the upper half of a float32."""
+    return (array.astype("<u4") << 16).view("<f4") if array.dtype == BFLOAT16 else array.astype(np.float32)
 
 
 def digest(tensors: Iterable[Any]) -> str:
@@ -22,7 +30,7 @@ def digest(tensors: Iterable[Any]) -> str:
 def tensor_digest(tensor: Any) -> bytes:
     values = tensor.reshape(-1)
     sample = values[:: max(1, len(values) // _SAMPLED_VALUES) | 1]
-    plain = sample.astype(np.float32) if isinstance(sample, np.ndarray) else sample.detach().float().cpu().numpy()
+    plain = as_float32(sample) if isinstance(sample, np.ndarray) else sample.detach().float().cpu().numpy()
     return hashlib.sha256(plain.tobytes()).digest()
 
 

@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from ml_dtypes import bfloat16
 from tokenizers import Tokenizer
 
 from ..errors import WeightsError
-from .arrays import joined_digest, read_arrays, tensor_digest
+from .arrays import BFLOAT16, as_float32, joined_digest, read_arrays, tensor_digest
 from .config import ADAPTER_FILE, BACKBONE_FOLDER, ENCODER_FILE, MAX_TOKENS, EncoderConfig
 from .hub import locate
 from .onnx.cache import CacheEntry, cache_key
@@ -22,7 +21,7 @@ from .onnx.cache import CacheEntry, cache_key
 TABLE = "embeddings.word_embeddings.weight"
 
 _FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
-_TYPES: dict[str, Any] = {"F32": "<f4", "F16": "<f2", "BF16": bfloat16}
+_TYPES: dict[str, Any] = {"F32": "<f4", "F16": "<f2", "BF16": BFLOAT16}
 _NAME = re.compile(r"(?:bert\.|roberta\.)?((?:embeddings|encoder\.layer\.(\d+))\..*)")
 # Compiling holds several copies of the weights. roberta-base has 124 million.
 _MAX_PARAMETERS = 150_000_000
@@ -102,7 +101,7 @@ class Checkpoint:
         """All but the table, in fp32. einsum spares BLAS, whose rounding depends on its threads."""
         tensors = {}
         for name in self.pretrained.keys() - {TABLE}:
-            tensors[name] = self.trained.get(name, self.pretrained[name]).astype(np.float32)
+            tensors[name] = as_float32(self.trained.get(name, self.pretrained[name]))
             down, up = (self.trained.get(part) for part in _adapter_names(name))
             if down is not None and up is not None:
                 tensors[name] += self.adapter_scale * np.einsum("or,ri->oi", up, down, dtype=np.float32)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Self
 
+import scipy
 from pydantic import BaseModel, ConfigDict
-from scipy.stats import chi2_contingency
 
 from ..datasets.pan import PanDocument, by_level
 from ..storage import StoredModel
@@ -44,5 +44,5 @@ def _test(level: str, documents: Sequence[PanDocument], marker: Marker) -> Marke
     ]
     counts = confusion(differs, [change for document in documents for change in document.changes]).reshape(2, 2)
     testable = counts.sum(axis=0).all() and counts.sum(axis=1).all()
-    statistic, p_value = chi2_contingency(counts)[:2] if testable else (None, None)
+    statistic, p_value = scipy.stats.chi2_contingency(counts)[:2] if testable else (None, None)
     return MarkerTest(level=level, marker=marker, counts=counts.tolist(), chi_squared=statistic, p_value=p_value)

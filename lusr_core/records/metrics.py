@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.stats import binomtest
-from sklearn.metrics import roc_auc_score
+import scipy
 
 _RESAMPLES = 500
 _RESAMPLES_FOR_A_SPREAD = 200
@@ -28,6 +27,8 @@ class Estimate(NamedTuple):
 
 def auroc(human: Sequence[float], machine: Sequence[float], max_fpr: float | None = None) -> float:
     """Area under the ROC curve. With `max_fpr=0.01` it is AUROC(1), standardised so that chance is 50."""
+    from sklearn.metrics import roc_auc_score  # a second, which the app's first page need not wait for
+
     labels = [0] * len(human) + [1] * len(machine)
     return 100 * float(roc_auc_score(labels, [*human, *machine], max_fpr=max_fpr))
 
@@ -86,7 +87,7 @@ def unit_rows(vectors: np.ndarray) -> np.ndarray:
 
 def rate_estimate(hits: int, total: int) -> Estimate:
     """A proportion with its Wilson interval, which stays honest at zero hits."""
-    interval = binomtest(hits, total).proportion_ci(method="wilson")
+    interval = scipy.stats.binomtest(hits, total).proportion_ci(method="wilson")
     return Estimate(100 * hits / total, 100 * float(interval.low), 100 * float(interval.high))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from ...progress import report
+from ..arrays import as_float32
 from ..checkpoint import TABLE, Checkpoint
 from ..config import Precision
 from ..host import cpu_kind, has_cuda, thread_count
@@ -80,7 +81,7 @@ class Network:
         return np.sum([self.run(ids, [GRAPH_OUTPUT])[0] for ids in pieces], axis=0) / sum(map(len, pieces))
 
     def _embedded(self, ids: Sequence[int]) -> np.ndarray:
-        return self._table[list(ids)].astype(np.float32, copy=False)
+        return as_float32(self._table[list(ids)])
 
     def _graph(self, rounded_for: str = "", is_close: IsClose | None = None) -> bytes:
         """Empty if int8 is asked for, and is not worth using."""
