@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from .changes.results import StyleChanges
-from .classroom.shared_text import writer_keys
 from .detect.calibration_summary import CalibrationSummary
 from .detect.results import Detection
 from .documents.row_names import named
+from .documents.writers import writer_keys
 from .match.results import Match
 from .overlap.results import Overlap
 from .overlap.search import find_overlaps
@@ -16,8 +16,6 @@ from .prepared import PreparedDocument
 from .text.own_words import Borrowed
 
 if TYPE_CHECKING:
-    from .classroom.check import ClassResults
-    from .classroom.results import Entry
     from .writers.baseline import Comparison
     from .writers.calibration import WriterCalibration
 
@@ -67,18 +65,6 @@ class Examination:
             **{name: part and _without(part.to_dict(), "text", "id", "author") for name, part in parts.items()},
             "baseline": self.baseline and asdict(self.baseline),
         }
-
-
-def entry_examination(entry: "Entry", results: "ClassResults") -> Examination:
-    """A row of a class as an examination, under the row's labels."""
-    return Examination(
-        PreparedDocument(entry.document),
-        replace(entry.result, id=entry.file, author=entry.author),
-        baseline=entry.baseline,
-        overlap=entry.overlap,
-        calibration=results.judged_by,
-        baseline_calibration=results.writer_calibration,
-    )
 
 
 def with_overlaps(examinations: Sequence[Examination]) -> list[Examination]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import tee
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -30,7 +29,8 @@ from .locations import CHANGE_WEIGHTS, SENTENCE_WEIGHTS, STYLE_WEIGHTS
 from .match.detector import FewShotDetector, Support
 from .models.hub import locate
 from .models.pool import LOADING, EncoderPool
-from .prepared import PreparedDocument, Text, Texts, prepare
+from .pipeline import Question, examined
+from .prepared import Text, Texts, prepare
 from .progress import each_within, part, steps
 from .writers.baseline import WriterBaseline
 
@@ -163,47 +163,30 @@ class Examiner:
             raise InputError("`known` is for one writer, and `earlier` for a class. Give one of them.")
         if boundary_rates and not changes:
             raise InputError("`boundary_rates` needs `changes`.")
-        prepared = prepare(texts, prompt)
-        # A list stays one, since a detector reads further ahead in a list than in a stream.
-        is_list = isinstance(texts, Collection) or earlier is not None
-        parts = 1 + detect + changes + (support is not None) + (known is not None or earlier is not None)
-        copies: Iterator[Iterable[PreparedDocument]] = iter(
-            [list(prepared)] * parts if is_list else tee(prepared, parts)
-        )
-
-        found: dict[str, Iterable[Any]] = {"document": next(copies)}
+        questions: dict[str, Question] = {}
         judged_by: dict[str, Any] = {}
-        if known is not None or earlier is not None:
-            judged_by["baseline_calibration"] = self.writer_baseline.calibration
         if detect or boundary_rates:
-            judged_by["calibration"] = self._summary(self.judging_by(calibration).checked_calibration())
+            detector = self.judging_by(calibration)
+            judged_by["calibration"] = self._summary(detector.checked_calibration())
         if detect:
-            found["detection"] = self.judging_by(calibration).score_many(
-                next(copies), false_alarm_rate=false_alarm_rate
-            )
+            questions["detection"] = partial(detector.score_many, false_alarm_rate=false_alarm_rate)
         if changes:
-            found["changes"] = self.change_detector.detect_many(next(copies), false_alarm_rate=boundary_rate)
+            questions["changes"] = partial(self.change_detector.detect_many, false_alarm_rate=boundary_rate)
         if support is not None:
-            found["match"] = self.matcher.match_many(next(copies), support)
+            questions["match"] = partial(self.matcher.match_many, support=support)
         if known is not None:
-            found["baseline"] = self.writer_baseline.compare_many(next(copies), prepare(known, prompt))
+            questions["baseline"] = partial(self.writer_baseline.compare_many, known=prepare(known, prompt))
         elif earlier is not None:
-            submissions, work = list(next(copies)), EarlierWork(self.writer_baseline, earlier)
-            template = class_repetition(submissions, prompt).template
-            found["baseline"] = work.compare(submissions, prompt, template)
-
-        # Each model that reads a text has an equal part of its progress.
-        count = len(found) - 1 + bool(boundary_rates) or 1
-        reading = (
-            each_within(partial(part, max(0, done - 1) / count, done / count), each)
-            for done, each in enumerate(found.values())
-        )
-        rows = zip(*reading, strict=True)
-        examinations = (Examination(**dict(zip(found, row, strict=True)), **judged_by) for row in rows)
+            work = EarlierWork(self.writer_baseline, earlier)
+            questions["baseline"] = lambda own: work.compare(list(own), prompt, class_repetition(own, prompt).template)
+        if "baseline" in questions:
+            judged_by["baseline_calibration"] = self.writer_baseline.calibration
+        prepared, is_list = prepare(texts, prompt), isinstance(texts, Collection) or earlier is not None
+        examinations = examined(list(prepared) if is_list else prepared, questions, **judged_by)
         if not boundary_rates:
             return examinations
-        detector = self.judging_by(calibration)
         self.change_detector.checked_calibration(min(boundary_rates))
+        share = len(questions) / (len(questions) + 1)
 
         def with_segments(examination: Examination) -> Examination:
             assert examination.changes
@@ -211,11 +194,11 @@ class Examiner:
             for rate in boundary_rates:  # from the rate before, whose hands hold while the boundaries do
                 marked[rate] = latest = self.change_detector.at_rate(latest, rate)
             readable = [marking for marking in marked.values() if not marking.reason]
-            with part(1 - 1 / count, 1):
+            with part(share, 1):
                 verdicts = segment_verdicts(detector, readable, false_alarm_rate=false_alarm_rate, prompt=prompt)
             return replace(examination, changes_at=marked, segments=verdicts)
 
-        return map(with_segments, examinations)
+        return map(with_segments, each_within(partial(part, 0, share), examinations))
 
     def nearest_families(self, texts: Texts, *, prompt: str | None = None) -> Iterator[FamilyMatch]:
         """The family of generators that each of the `texts` is nearest. `prompt` is as elsewhere."""

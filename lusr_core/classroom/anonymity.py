@@ -96,7 +96,9 @@ def _rewritten(value: Any, mask: NameMask, labels: Callable[[object], dict[str, 
     if isinstance(value, Mapping):
         return {rewritten(key): rewritten(part) for key, part in value.items()}
     if isinstance(value, PreparedDocument):
-        return PreparedDocument(rewritten(value.document), rewritten(value.prompt))
+        names = {word for word in set().union(*value.repeated) if mask.text(word) != word}
+        repeated = frozenset(filter(names.isdisjoint, value.repeated))
+        return PreparedDocument(rewritten(value.document), rewritten(value.prompt), repeated)
     if not is_dataclass(value) or isinstance(value, type):
         raise TypeError(f"Names cannot be hidden in a {type(value).__name__}.")
     parts, given = {each.name: getattr(value, each.name) for each in fields(value) if each.init}, labels(value)

@@ -17,9 +17,11 @@ from ..documents import limits
 from ..documents.document import Document
 from ..documents.roster import with_classroom_names
 from ..documents.row_names import named
+from ..documents.writers import writer_keys
 from ..errors import InputError
-from ..overlap.results import SharedText
+from ..overlap.results import Overlap, SharedText
 from ..overlap.search import find_overlaps
+from ..pipeline import examined
 from ..prepared import prepare
 from ..progress import each_within, part, steps
 from ..text.own_words import Borrowed
@@ -29,9 +31,8 @@ from .attachments import with_one_row_for_data
 from .earlier_work import EarlierWork
 from .masking import NameMask
 from .results import Entry, RepeatedPassage
-from .shared_text import class_repetition, distinct_passages, student_numbers, writer_keys
+from .shared_text import class_repetition, distinct_passages, student_numbers
 
-_COPIED_SHARE = 0.5
 # Of the time, where there is earlier work to compare with.
 _SCORING_SHARE = 0.4
 
@@ -120,7 +121,7 @@ class ClassCheck:
         """What is ready so far."""
         entries, repeated = tuple(self._entries), tuple(self._repeated)
         today = datetime.date.today()
-        writers = self._earlier.baseline.calibration if self._earlier and entries and entries[0].baseline else None
+        writers = entries[0].examination.baseline_calibration if entries else None
         return ClassResults(
             entries,
             len(self._documents),
@@ -142,24 +143,28 @@ class ClassCheck:
         ranked = sorted(range(len(students)), key=students.__getitem__)
         numbers = {index: number for number, index in enumerate(ranked, start=1)}
         labels = _labels(self._documents, students)
-        found = self._detector.score_many(self._prepared, false_alarm_rate=self._rate)
+        score = partial(self._detector.score_many, false_alarm_rate=self._rate)
+        found = examined(self._prepared, {"detection": score}, calibration=CalibrationSummary.of(self._calibration))
         scoring = _SCORING_SHARE if self._earlier else 1
-        for index, result in enumerate(each_within(partial(part, 0, scoring), steps(found, len(students)))):
-            row = numbers[index], students[index], *labels[index]
-            self._entries.append(Entry(*row, self._documents[index], result, position=index))
-            yield result
+        for index, examination in enumerate(each_within(partial(part, 0, scoring), steps(found, len(students)))):
+            self._entries.append(Entry(numbers[index], students[index], *labels[index], examination, index))
+            yield self._entries[-1].result
         # Scored too, since a generated passage that many students share would otherwise go unseen.
         passages = distinct_passages([(entry.student, _repeated_spans(entry)) for entry in self._entries])
-        scored = self._detector.score_many(passages, false_alarm_rate=self._rate)
         with part(scoring, scoring):
-            self._repeated = list(map(RepeatedPassage, scored, passages.values()))
-            self._entries = self._with_overlaps()
+            self._repeated = list(map(RepeatedPassage, score(passages), passages.values()))
+            self._add({"overlap": overlap} for overlap in self._overlaps())
         if self._earlier:
             with part(scoring, 1):
                 compared = self._earlier.compare(self._prepared, self._prompt, self._template)
-            self._entries = [replace(entry, baseline=own) for entry, own in zip(self._entries, compared, strict=True)]
+            self._add({"baseline": own, "baseline_calibration": self._earlier.baseline.calibration} for own in compared)
 
-    def _with_overlaps(self) -> list[Entry]:
+    def _add(self, findings: Iterable[dict[str, Any]]) -> None:
+        """To every entry's examination at once, so that a cancelled check has them for all or for none."""
+        pairs = zip(self._entries, findings, strict=True)
+        self._entries = [replace(entry, examination=replace(entry.examination, **own)) for entry, own in pairs]
+
+    def _overlaps(self) -> Iterator[Overlap]:
         """Each side of a shared passage gets the labels of its row, or the path of an earlier text."""
         entries, texts = self._entries, self._prepared
         if earlier := self._earlier and self._earlier.texts:
@@ -174,14 +179,8 @@ class ClassCheck:
                 return match
             return replace(match, id=entries[match.index].file, author=entries[match.index].author)
 
-        overlaps = (
-            replace(own, id=entry.file, author=entry.author, matches=tuple(map(labelled, own.matches)))
-            for entry, own in zip(entries, found, strict=False)
-        )
-        return [
-            replace(entry, overlap=overlap, copied=(overlap.score or 0) > _COPIED_SHARE)
-            for entry, overlap in zip(entries, overlaps, strict=True)
-        ]
+        for entry, own in zip(entries, found, strict=False):
+            yield replace(own, id=entry.file, author=entry.author, matches=tuple(map(labelled, own.matches)))
 
 
 def _labels(documents: Sequence[Document], students: Sequence[int]) -> list[tuple[str, str]]:

@@ -11,13 +11,14 @@ from ..documents import limits
 from ..documents.document import Document
 from ..documents.roster import with_classroom_names
 from ..documents.submissions import has_lasting_id, has_school_id, is_group_work
+from ..documents.writers import name_key
 from ..errors import InputError
 from ..prepared import PreparedDocument, Text, prepare
 from ..progress import part, steps
 from ..text.own_words import Phrase
 from ..writers.baseline import Comparison, WriterBaseline, class_allowance, comparable
 from ..writers.traits import Traits
-from .shared_text import class_repetition, name_key, student_numbers
+from .shared_text import class_repetition, student_numbers
 
 # More nameless files than this are a class's, not one student's.
 _MOST_FOR_A_LONE_STUDENT = 10

@@ -2,10 +2,11 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from ..documents.document import Document
-from ..documents.submissions import has_lasting_id, path_parts
+from ..documents.submissions import path_parts
+from ..documents.writers import writer_keys
 from ..overlap.template import SHORTEST_QUESTION, Repetition, find_repetition
 from ..overlap.words import Vocabulary, WordTable
 from ..prepared import PreparedDocument, Texts, prepare
@@ -49,23 +50,6 @@ def distinct_passages(held: Sequence[tuple[int, Sequence[str]]]) -> dict[str, fr
     return passages
 
 
-def writer_keys(documents: Sequence[Document]) -> list[Hashable]:
-    """The same for one writer's texts, in any assignment. In doubt they are one's: a redraft is no copy."""
-    keys: list[Hashable] = []
-    ids: dict[str, set[str | None]] = defaultdict(set)
-    for document in filter(has_lasting_id, documents):
-        ids[name_key(document.author)].add(document.author_id)
-    for index, document in enumerate(documents):
-        name = name_key(document.author)
-        if has_lasting_id(document):
-            keys.append(("id", document.author_id))
-        elif name:
-            keys.append(("id", *ids[name]) if len(ids[name]) == 1 else ("name", name))
-        else:
-            keys.append(index)
-    return keys
-
-
 def submission_keys(documents: Sequence[Document]) -> list[str]:
     """The same for a submission in any download. Two nameless files with one text get two keys."""
     seen: Counter[str] = Counter()
@@ -86,10 +70,6 @@ def joined(held: Sequence[Document], new: Sequence[Document]) -> list[Document]:
 def not_among(held: Sequence[Document], new: Sequence[Document]) -> list[Document]:
     keys = set(submission_keys(held))
     return [document for document, key in zip(new, submission_keys(new), strict=True) if key not in keys]
-
-
-def name_key(name: str | None) -> str:
-    return " ".join((name or "").casefold().split())
 
 
 def student_numbers(documents: Sequence[Document]) -> list[int]:

@@ -16,8 +16,8 @@ def overlap(
     passages: Annotated[bool, typer.Option("--passages", help="Show each pair's passages side by side.")] = False,
 ) -> None:
     """Name the pairs and groups of texts that share passages, even after light rewording."""
-    from ..classroom.shared_text import writer_keys
     from ..documents.roster import with_classroom_names
+    from ..documents.writers import writer_keys
     from ..jobs.source import Corpus
     from ..overlap.search import find_overlaps
     from ..report.overlaps import CAUTION, counted_sharings, pair_rows, passage_rows, shared_pairs, sharings

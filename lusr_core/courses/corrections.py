@@ -4,9 +4,9 @@ import sqlite3
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..classroom.shared_text import name_key
 from ..documents.document import Document
 from ..documents.submissions import is_late, path_parts
+from ..documents.writers import name_key
 from ..errors import InputError
 from ..overlap.results import SharedText
 from .records import Findings, from_json, to_json

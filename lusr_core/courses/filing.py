@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from ..classroom.attachments import with_one_row_for_data
 from ..classroom.earlier_work import is_one_person
-from ..classroom.shared_text import name_key, submission_keys
+from ..classroom.shared_text import submission_keys
 from ..documents.document import Document
 from ..documents.roster import with_classroom_names
 from ..documents.submissions import has_lasting_id, has_school_id, is_group_work
+from ..documents.writers import name_key
 from ..text.printable import printable
 from .holdings import Alias, Filed, Holdings
 from .records import CourseStudent

@@ -5,10 +5,9 @@ import sqlite3
 
 from ..classroom.check import ClassResults
 from ..classroom.results import Entry
-from ..classroom.shared_text import name_key
 from ..documents.submissions import is_late
+from ..documents.writers import name_key
 from ..errors import InputError
-from ..examination import entry_examination
 from ..text.printable import printable
 from .checking import CourseResults
 from .filing import Filing
@@ -72,7 +71,7 @@ def _kept(database: sqlite3.Connection, assignment: str) -> dict[str, int]:
 
 def _keep_findings(database: sqlite3.Connection, submission: int, entry: Entry, results: ClassResults) -> None:
     """The same judgement is kept once, with its latest comparisons. Any other stands beside the earlier ones."""
-    found = entry_examination(entry, results)
+    found = entry.labelled
     assert found.detection
     findings = Findings(
         results.date, found.detection, results.judged_by, found.baseline, found.baseline_calibration, found.overlap

@@ -7,11 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..classroom.shared_text import repeated_passages, writer_keys
+from ..classroom.shared_text import repeated_passages
 from ..detect.calibration import Calibration
 from ..detect.detector import ZeroShotDetector
 from ..detect.results import Verdict
 from ..documents import Document
+from ..documents.writers import writer_keys
 from ..errors import InputError
 from ..groups.results import Membership
 from ..groups.search import memberships

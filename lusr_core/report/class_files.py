@@ -10,7 +10,7 @@ from ..classroom.anonymity import masked
 from ..classroom.check import ClassResults, Entry
 from ..classroom.masking import NameMask
 from ..errors import InputError
-from ..examination import Examination, entry_examination
+from ..examination import Examination
 from .classroom import class_pairs_html, class_rows, flags_first, overview_html, repeated_html
 from .examination import examination_html
 from .folders import FORMAT_VERSION, page_name, report_folder, report_page, write_page
@@ -89,8 +89,7 @@ def student_file_name(entry: Entry) -> str:
 def student_page(results: ClassResults, entries: Sequence[Entry], shown: Examination | None = None) -> str:
     """`shown` is one of the entries as the app showed it, with the findings that came later."""
     examinations = [
-        shown if shown and shown.document.document == entry.document else entry_examination(entry, results)
-        for entry in entries
+        shown if shown and shown.document.document == entry.document else entry.labelled for entry in entries
     ]
     return page_for_a_student(examinations, results.mask, entries[0].name, results.assignment, results.date)
 

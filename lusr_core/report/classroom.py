@@ -2,19 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ..changes.results import StyleChanges
 from ..classroom.check import ClassResults, Entry
 from ..detect.results import Verdict
-from ..examination import entry_examination
 from ..text.printable import printable
 from ..text.warnings import hidden_words
 from ..writers.baseline import Standing
-from .examination import examination_html
 from .overlaps import SharingPair, counted_sharings, pairs_html, shared_pairs, sharings
 from .tables import Row, shared_words
 from .templates import render
@@ -72,10 +68,6 @@ def repeated_html(results: ClassResults) -> str:
         return ""
     names = {entry.student: entry.name for entry in results.entries}
     return render("class_repeated.html", passages=results.repeated, names=names, headlines=HEADLINES, evidence=evidence)
-
-
-def essay_html(entry: Entry, results: ClassResults, changes: StyleChanges | None = None) -> str:
-    return examination_html(replace(entry_examination(entry, results), changes=changes))
 
 
 def class_pairs_html(results: ClassResults) -> str:

@@ -8,7 +8,6 @@ import gradio as gr
 
 from lusr_core.classroom.check import ClassResults, Entry
 from lusr_core.errors import InputError
-from lusr_core.examination import entry_examination
 from lusr_core.examine import Examiner
 from lusr_core.report import class_files
 from lusr_core.report.classroom import class_pairs_html, class_rows, flags_first, overview_html, repeated_html
@@ -104,7 +103,7 @@ class ClassResultsView:
         results, hides_names = visit.shown, bool(visit.hides_names)
         if not results or not (entry := _entry(results, visit.opened)):
             return self._case.show(values, None)
-        examination = entry_examination(entry, results)
+        examination = entry.labelled
         return self._case.show(values, examination, results.calibration, wrapper(hides_names), hides_names)
 
     def _results(self, values: Values) -> ClassResults:

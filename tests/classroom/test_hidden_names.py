@@ -14,7 +14,7 @@ from lusr_core.documents.facts import FileFacts
 from lusr_core.documents.submissions import as_submission
 from lusr_core.examine import Examiner
 from lusr_core.report.class_files import student_page, write_reports
-from lusr_core.report.classroom import essay_html
+from lusr_core.report.examination import examination_html
 from lusr_core.text.blocks import Block, BlockKind, running_text
 from tests.synthetic import prose
 
@@ -116,7 +116,7 @@ def test_earlier_work_names_no_one_who_has_left_the_class(tiny_detector):
     check = Examiner(tiny_detector).check_class(documents, earlier=earlier)
     list(check.run())
     hidden = check.results.without_names()
-    page = shown(essay_html(hidden.entries[0], hidden))
+    page = shown(examination_html(hidden.entries[0].labelled))
     assert "A text of an earlier assignment" in page and "Text 1" in page
     assert leaks([("Tomasz", "Kowalski"), ("Aiko", "Tanaka")], page) == []
     assert leaks([("Tomasz", "Kowalski")], shown(student_page(check.results, check.results.entries))) == []

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from lusr_core import read_documents
-from lusr_core.classroom.shared_text import writer_keys
 from lusr_core.documents.submissions import has_lasting_id, is_group_work
+from lusr_core.documents.writers import writer_keys
 from lusr_core.overlap.search import find_overlaps
 
 from .builders import archive

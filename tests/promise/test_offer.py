@@ -18,6 +18,12 @@ WITHDRAWN = {
     "lusr_core.ZeroShotDetector > attributes: 'fast_path' is gone",
     "lusr_core.classroom.check.ClassResults > parameters: mask is new and required",
     "lusr_core.writers.baseline.WriterBaseline > attributes: 'embedder' is gone",
+    "lusr_core.classroom.results.Entry > parameters: examination is new and required",
+    "lusr_core.classroom.results.Entry > parameters > position > position: was 9, is 5",
+    *(
+        f"lusr_core.classroom.results.Entry > parameters: {name} is gone"
+        for name in ("document", "result", "copied", "baseline", "overlap")
+    ),
 }
 CALLBACKS = tuple(f"parameters: {name} is gone" for name in ("on_batch", "on_share", "on_compared"))
 
