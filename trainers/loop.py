@@ -21,7 +21,7 @@ from lusr_core.models.torch.hardware import pick_device, pick_precision
 from lusr_core.models.weight_folders import TRAINED_PARTS, weight_folder
 
 from .averaging import WeightAverage
-from .run_folder import Progress, RunFolder
+from .run_folder import Progress, RunFolder, load_snapshot
 from .settings.common import TrainingSettings
 
 Item = TypeVar("Item")
@@ -125,7 +125,10 @@ class TrainingLoop:
         """Train to the end, to early stopping, or to step `stop_at`, from the last checkpoint if there is one."""
         progress = self.run.restore(self.method.model)
         if progress.step == 0:
-            self.method.initialise()
+            if self.settings.start_from:
+                load_snapshot(self.settings.start_from, self.method.model)
+            else:
+                self.method.initialise()
             set_seed(torch.initial_seed(), device_specific=True)  # each process draws its own dropout
         last = min(self.steps, stop_at or self.steps)
         hidden = not self.accelerator.is_main_process

@@ -66,7 +66,7 @@ class RunFolder:
         if complete:
             self._accelerator.load_state(str(complete[-1].parent))
             return progress
-        model.load_state_dict(read_tensors(found[-1].with_name(_SNAPSHOT_FILE), _trained(model)), strict=False)
+        load_snapshot(found[-1].parent, model)
         progress.optimiser_since = progress.step
         if not self.weights.is_dir():  # the best weights stayed behind, so the next validation makes new ones
             progress.best_loss, progress.best_step, progress.stale = None, 0, 0
@@ -106,6 +106,10 @@ class RunFolder:
         write_tensors(folder / _SNAPSHOT_FILE, tensors)
         validations = [line for line in progress.log if "validation_loss" in line]
         progress.model_copy(update={"log": validations}).save(folder / _PROGRESS_FILE)
+
+
+def load_snapshot(folder: Path, model: torch.nn.Module) -> None:
+    model.load_state_dict(read_tensors(folder / _SNAPSHOT_FILE, _trained(model)), strict=False)
 
 
 def _trained(model: torch.nn.Module) -> dict[str, torch.Tensor]:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 from accelerate.state import AcceleratorState
+from safetensors.numpy import load_file
 
 from lusr_core import LusrError, StyleEncoder, ZeroShotDetector
 from lusr_core.signals.evidence_head import EvidenceHead
@@ -26,7 +27,7 @@ def train(tmp_path, tiny_backbone, corpus):
     texts = [{"label": "human", "author": f"a{seed % 6}", "text": prose("human", seed)} for seed in range(18)]
     writers = write_json_lines(tmp_path / "writers.jsonl", texts)
 
-    def run(name, head="sphere", steps=6, workers=0, stop_at=None):
+    def run(name, head="sphere", steps=6, workers=0, stop_at=None, more=""):
         (tmp_path / "recipe.toml").write_text(
             f"method = 'encoder'\n[model]\nencoder = '{tiny_backbone}'\nadapter = {{ rank = 2, alpha = 4 }}\n"
             f"head = '{head}'\nprojection = 8\ndropout = 0.0\n"
@@ -35,7 +36,7 @@ def train(tmp_path, tiny_backbone, corpus):
             f"[writers]\ntrain = ['{writers}']\nvalidation = ['{writers}']\ncells = 1\nwords = [10, 20]\n"
             "[transfer]\ncorpora = ['validation']\nwords = 30\n"
             f"[training]\nsteps = {steps}\nbatch_size = 8\nlearning_rate = 0.01\nprecision = 'fp32'\nwarmup_steps = 2\n"
-            f"average_steps = 4\ncentre_windows = 32\nvalidation_batches = 2\nvalidate_every = {steps // 2}"
+            f"average_steps = 4\ncentre_windows = 32\nvalidation_batches = 2\nvalidate_every = {steps // 2}\n{more}"
         )
         AcceleratorState._reset_state(reset_partial_state=True)
         train_recipe(read_recipe(tmp_path / "recipe.toml"), corpus, tmp_path / name, device="cpu", stop_at=stop_at)
@@ -94,6 +95,14 @@ def test_a_snapshot_alone_carries_a_run_on(train, tmp_path):
     # The rate falls by an eighth a step from the second on, and the new optimiser warms up over two.
     assert [line["learning_rate"] for line in carried[1:4]] == pytest.approx([0, 0.01 * 4 / 8 / 2, 0.01 * 3 / 8])
     assert (tmp_path / "carried/weights/adapter.safetensors").is_file()
+
+
+def test_another_recipe_starts_from_a_run_s_weights_and_heads(train):
+    trunk = train("trunk", steps=20)
+    branch = train("branch", steps=2, more=f"start_from = '{trunk / 'snapshot'}'")
+    before, after = (load_file(run / "snapshot/trained.safetensors") for run in (trunk, branch))
+    assert np.array_equal(before["centres"], after["centres"])
+    assert log(branch)[0]["loss"] < log(trunk)[0]["loss"] / 2  # both on the first batch
 
 
 def test_the_sphere_s_losses_by_hand():

@@ -8,6 +8,8 @@ PATH=$PWD/.venv/bin:$PATH
 kept=trainers/unfinished
 # glibc then reuses a step's large buffers, and does not fault them in again.
 export MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=4000000000
+# Huge pages take a fifth off a step in a virtual machine.
+export GLIBC_TUNABLES=glibc.malloc.hugetlb=1
 
 go_on() {
     if [ ! -d "runs/$1" ] && [ -d "$kept/$1" ]; then mkdir -p "runs/$1" && cp -r "$kept/$1" "runs/$1/snapshot"; fi

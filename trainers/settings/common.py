@@ -1,5 +1,6 @@
 """The settings that every method's recipe shares."""
 
+from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import (
@@ -62,6 +63,8 @@ class TrainingSettings(Section):
     """After each of these steps, validate, and keep the weights in a folder `step-N` of their own."""
     average_steps: PositiveInt | None = optional()
     """Validate and keep a moving average of the weights, over about this many steps."""
+    start_from: Path | None = optional()
+    """Another run's `snapshot` folder, whose weights and heads this run starts with, to try a change of recipe."""
 
     @model_validator(mode="after")
     def _has_one_length(self) -> Self:
