@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .attribution.families import FamilyMatch, FamilyPrototypes, nearest_families
 from .attribution.same_author import SAME_AUTHOR_FILE, SameAuthor, SameAuthorCalibration, same_author
@@ -23,8 +23,6 @@ from .detect.shipped import shipped_folder
 from .documents.document import Document
 from .errors import InputError
 from .examination import Examination
-from .explore.map_reference import MapReference
-from .explore.text_map import Mapper
 from .locations import CHANGE_WEIGHTS, SENTENCE_WEIGHTS, STYLE_WEIGHTS
 from .match.detector import FewShotDetector, Support
 from .models.hub import locate
@@ -33,6 +31,9 @@ from .pipeline import Question, examined
 from .prepared import Text, Texts, prepare
 from .progress import each_within, part, steps
 from .writers.baseline import WriterBaseline
+
+if TYPE_CHECKING:
+    from .explore.text_map import Mapper
 
 Model = TypeVar("Model")
 
@@ -88,8 +89,11 @@ class Examiner:
         return self._once("baseline", self._load_baseline)
 
     @property
-    def mapper(self) -> Mapper:
+    def mapper(self) -> "Mapper":
         """Places texts on a map by their style or their meaning."""
+        from .explore.map_reference import MapReference
+        from .explore.text_map import Mapper  # it brings scikit-learn, which takes seconds to import
+
         return self._once("mapper", lambda: Mapper(self.matcher, self.detector, MapReference.load()))
 
     @property

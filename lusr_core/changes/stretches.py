@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import sparse
-from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from ..writers.letter_habits import LetterHabits
 from .stretch_readers import Described, StretchReaders
@@ -22,7 +22,8 @@ def gap_features(odds: np.ndarray, compared: np.ndarray) -> np.ndarray:
     """Gaps x features: a head's `odds` at and around each gap, and what has been `compared` besides."""
     padded = np.pad(odds, _NEIGHBOURS, constant_values=odds.min())
     columns = [padded[shift : shift + len(odds)] for shift in range(2 * _NEIGHBOURS + 1)]
-    return np.column_stack([*columns, _below_peak(odds), uniform_filter1d(odds, 4 * _SURROUNDINGS + 1), compared])
+    level = _around(odds, 2 * _SURROUNDINGS).mean(axis=1, dtype=float).astype(odds.dtype)
+    return np.column_stack([*columns, _below_peak(odds), level, compared])
 
 
 def compare_sides(sentences: Sequence[str], readers: StretchReaders) -> np.ndarray:
@@ -73,4 +74,9 @@ def _habit_distances(left: Any, right: Any, runs: Any, habits: LetterHabits) -> 
 
 def _below_peak(values: np.ndarray) -> np.ndarray:
     """A change raises a long stretch's contrast at every gap near it, but most at its own."""
-    return np.asarray(values - maximum_filter1d(values, 2 * _SURROUNDINGS + 1))
+    return np.asarray(values - _around(values, _SURROUNDINGS).max(axis=1))
+
+
+def _around(values: np.ndarray, reach: int) -> np.ndarray:
+    """Each value with its neighbours, which are mirrored at the ends."""
+    return sliding_window_view(np.pad(values, reach, "symmetric"), 2 * reach + 1)

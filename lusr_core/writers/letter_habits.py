@@ -11,12 +11,10 @@ from zlib import crc32
 
 import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction.text import HashingVectorizer
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 from ..errors import WeightsError
 from ..models.arrays import digest, read_arrays, write_arrays
+from .murmur import murmur
 
 _LETTER_RUNS, _WORD_RUNS, _KEPT_WORDS = 20_000, 8000, 200
 _DRIFT_AXES = 30
@@ -26,11 +24,10 @@ _SPREAD_POWER = 0.3
 _RARE = 0.002
 _TEXTS_AT_ONCE = 256
 
+# Runs are hashed, so that what is stored holds no word of any corpus.
 _BUCKETS = 2**20
-# Hashed, so that what is stored holds no word of any corpus.
-_HASHING: dict[str, Any] = {"lowercase": False, "alternate_sign": False, "norm": None, "dtype": np.float32}
-_LETTERS = HashingVectorizer(analyzer="char", ngram_range=(1, 4), **_HASHING)
-_WORDS = HashingVectorizer(tokenizer=str.split, token_pattern=None, ngram_range=(1, 3), **_HASHING)
+_LONGEST_LETTER_RUN, _LONGEST_WORD_RUN = 4, 3
+_SPACES = re.compile(r"\s\s+")
 _TOKEN = re.compile(r"\w+(?:'\w+)?|[^\w\s]")
 _ENDING = re.compile(r"(?:ing|ly|ed|tion|s)?$")
 
@@ -49,6 +46,8 @@ class LetterHabits:
     @classmethod
     def fit(cls, populations: Sequence[Sequence[Sequence[str]]]) -> Self:
         """From each population's writers' texts. A run must be common across populations, so few mark a subject."""
+        from sklearn.utils.extmath import randomized_svd  # slow to import
+
         texts = [[text for own in writers for text in own] for writers in populations]
         kept = _common_words(texts)
         counts = [_counts(own, frozenset(kept.tolist())) for own in texts]
@@ -60,7 +59,7 @@ class LetterHabits:
         mean = np.mean([own.mean(axis=0) for own in rates], axis=0)
         spread = (np.vstack(rates).std(axis=0) + 1e-9) ** _SPREAD_POWER
         ends = np.cumsum([len(own) for writers in populations for own in writers])[:-1]
-        vectors = np.split(_by_kind((np.vstack(rates) - mean) / spread, runs, "l2"), ends)
+        vectors = np.split(_by_kind((np.vstack(rates) - mean) / spread, runs, 2), ends)
         within = np.vstack([own - own.mean(axis=0) for own in vectors])
         _, sizes, axes = randomized_svd(within, _DRIFT_AXES, random_state=0)
         # Each axis is shrunk until a writer varies along it as little as along the last.
@@ -77,8 +76,8 @@ class LetterHabits:
         return _counts(texts, self._kept)[:, self.runs]
 
     def of_counts(self, counts: Any) -> np.ndarray:
-        vectors = _by_kind((_rates(counts, self.runs) - self.mean) / self.spread, self.runs, "l2")
-        return np.asarray(normalize(vectors - vectors @ self._drift.T @ self._drift))
+        vectors = _by_kind((_rates(counts, self.runs) - self.mean) / self.spread, self.runs, 2)
+        return _normalised(vectors - vectors @ self._drift.T @ self._drift, 2)
 
     @property
     def hash(self) -> str:
@@ -139,15 +138,37 @@ def _highest(log_shares: np.ndarray, count: int) -> np.ndarray:
 
 
 def _counts(texts: Sequence[str], kept: frozenset[int]) -> Any:
-    return sparse.hstack([_LETTERS.transform(texts), _WORDS.transform([masked(text, kept) for text in texts])], "csr")
+    """Sparse texts x buckets. Those of characters come first."""
+    rows = []
+    for text in texts:
+        text = text.encode(errors="replace").decode()
+        letters = _buckets(_SPACES.sub(" ", text), "", _LONGEST_LETTER_RUN)
+        words = _buckets(masked(text, kept).split(), " ", _LONGEST_WORD_RUN)
+        rows.append(np.unique_counts(np.concatenate([letters, _BUCKETS + words])))
+    buckets, counts = (np.concatenate(column) for column in zip(*rows, strict=True))
+    starts = np.cumsum([0, *(len(row.values) for row in rows)])
+    return sparse.csr_matrix((counts.astype(np.float32), buckets, starts), (len(texts), 2 * _BUCKETS))
+
+
+def _buckets(parts: Sequence[str], joiner: str, longest: int) -> np.ndarray:
+    """Of every run of up to `longest` of the `parts`."""
+    edges = np.cumsum([0, *map(len, map(str.encode, parts))]) + len(joiner) * np.arange(len(parts) + 1)
+    sizes = range(1, longest + 1)
+    starts, stops = np.concatenate([edges[:-size] for size in sizes]), np.concatenate([edges[size:] for size in sizes])
+    return np.abs(murmur(joiner.join(parts).encode(), starts, stops - len(joiner)).astype(np.int64)) % _BUCKETS
 
 
 def _rates(counts: Any, runs: np.ndarray) -> np.ndarray:
     """The root evens out the noise of rare and common runs."""
-    return np.sqrt(_by_kind(counts.toarray(), runs, "l1"))
+    return np.sqrt(_by_kind(counts.toarray(), runs, 1))
 
 
-def _by_kind(rows: np.ndarray, runs: np.ndarray, norm: str) -> np.ndarray:
+def _by_kind(rows: np.ndarray, runs: np.ndarray, norm: int) -> np.ndarray:
     """The runs of characters and those of words are each normalised by themselves, so that they count alike."""
     parts = np.hsplit(rows, [np.count_nonzero(runs < _BUCKETS)])
-    return np.hstack([normalize(part, norm=norm) for part in parts if part.size])
+    return np.hstack([_normalised(part, norm) for part in parts if part.size])
+
+
+def _normalised(rows: np.ndarray, norm: int) -> np.ndarray:
+    sizes = np.abs(rows).sum(axis=1) if norm == 1 else np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    return np.asarray(rows / np.where(sizes, sizes, 1)[:, None])
