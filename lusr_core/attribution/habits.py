@@ -1,24 +1,9 @@
 """Habits that a reader can check, in which two bodies of text agree or differ."""
 
-import re
 from dataclasses import dataclass
 
-from ..text.habits import NAMED_HABITS
+from ..text.habits import HABITS, count_uses
 
-_HABITS = NAMED_HABITS | {
-    "commas": r",",
-    "colons": r":(?!\d)",
-    "hyphenated words": r"\w-\w",
-    "digits": r"\b\d",
-    "a lower-case i": r"\bi\b(?!\.)",
-    "contractions with no apostrophe": r"(?i)\b(?:dont|doesnt|didnt|cant|isnt|im|ive|thats|theyre|youre)\b",
-    "And, But or So to open a sentence": r"(?:^|[.!?]\s)(?:And|But|So)\b",
-    "however, moreover or therefore": r"(?i)\b(?:however|moreover|furthermore|therefore|thus)\b",
-    "really, very or just": r"(?i)\b(?:really|very|just)\b",
-    "which": r"\bwhich\b",
-    "addressing the reader as you": r"(?i)\byour?\b",
-    "words of ten letters or more": r"[A-Za-z]{10,}",
-}
 _CHANCE = 0.01
 _FEWEST_USES = 3
 _DIFFERENT, _ALIKE = 2.0, 1.5
@@ -39,8 +24,8 @@ def compare_habits(first: str, second: str) -> tuple[Habit, ...]:
     from scipy.stats import binomtest  # slow to import
 
     words, found = [len(text.split()) for text in (first, second)], []
-    for name, pattern in _HABITS.items():
-        counts = [len(re.findall(pattern, text)) for text in (first, second)]
+    for name in HABITS:
+        counts = [count_uses(text, name) for text in (first, second)]
         rates = [1000 * count / own for count, own in zip(counts, words, strict=True)]
         agrees = min(counts) >= _FEWEST_USES and max(rates) <= _ALIKE * min(rates)
         unequal = max(rates) > _DIFFERENT * min(rates)

@@ -10,8 +10,8 @@ from ..models.arrays import read_arrays
 from ..models.onnx.network import Network, on_every_core
 from ..models.onnx.runtime import GRAPH_STYLE, layer_output
 from ..models.stored_encoder import StoredEncoder
-from ..text.habits import content_stems, count_habits
 from ..text.normalise import normalise
+from .counts import content_stems, count_habits
 from .layout import (
     CHANGE_FILE,
     COMMON_TOKENS,
@@ -48,9 +48,9 @@ class CompiledChanges:
     def _is_close(self, exact: np.ndarray, rounded: np.ndarray) -> bool:
         return bool(np.sqrt(np.square((rounded - exact) / self._head["scale"][0]).mean()) <= _MAX_RELATIVE_ERROR)
 
-    def odds(self, sentences: Sequence[str], is_pan: bool, precision: str) -> np.ndarray:
+    def odds(self, sentences: Sequence[str], is_pan: bool, precision: str | None = None) -> np.ndarray:
         """The log-odds of a new author at each gap."""
-        vectors = (self._together if self._in_context else self._alone)(sentences, precision)
+        vectors = (self._together if self._in_context else self._alone)(sentences, precision or self.precision)
         habits, stems = np.array(list(map(count_habits, sentences)), np.float32), list(map(content_stems, sentences))
         with np.errstate(all="ignore"):  # the caller reports odds that are not a number
             return np.concatenate(

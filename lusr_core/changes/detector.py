@@ -16,7 +16,6 @@ from ..models.config import Precision
 from ..models.hub import locate
 from ..models.pool import LOADING, EncoderPool
 from ..models.publishing import Publishable
-from ..models.stored_encoder import StoredEncoder
 from ..models.weight_folders import CHANGE_PARTS, weight_folder
 from ..prepared import PreparedDocument, Text, Texts, prepare
 from ..progress import part
@@ -25,14 +24,15 @@ from ..text.screening import EMPTY
 from ..text.sentences import read_lines
 from .calibration import DEFAULT_BOUNDARY_RATE, ChangeCalibration
 from .compiled import CompiledChanges
-from .layout import CHANGE_CONFIG_FILE, CHANGE_FILE
+from .layout import CHANGE_CONFIG_FILE
+from .loading import load_model
 from .results import StyleChanges
+from .second_stage import SecondStage
+from .stretch_readers import StretchReaders
 
 if TYPE_CHECKING:
     from ..models.torch.style_encoder import StyleEncoder
     from .head import ChangeHead
-    from .second_stage import SecondStage
-    from .stretch_readers import StretchReaders
     from .torch_model import TorchChanges
 
 ONE_SENTENCE = "The text has only one sentence, so there is no place where its style could change."
@@ -95,15 +95,11 @@ class StyleChangeDetector(Publishable):
                 f"{name_or_folder or folder} has no style-change head. Train one with trainers/cpu/change.toml."
             )
         references = load_calibration(ChangeCalibration, folder, calibration)
-        pool, folder = encoders or EncoderPool(device, precision), folder.resolve()
-        if pool.compiles and (stored := StoredEncoder.open(folder, (CHANGE_CONFIG_FILE, CHANGE_FILE))):
-            return cls(calibration=references, compiled=CompiledChanges(stored), encoders=pool)
-        encoder = pool.load(folder)
-        from .head import ChangeHead
-
-        return cls(
-            encoder, ChangeHead.load(folder, encoder.dimensions, encoder.weights_hash), references, encoders=pool
-        )
+        pool = encoders or EncoderPool(device, precision)
+        model = load_model(folder.resolve(), pool)
+        if isinstance(model, CompiledChanges):
+            return cls(calibration=references, compiled=model, encoders=pool)
+        return cls(model.encoder, model.head, references, encoders=pool)
 
     @property
     def encoder(self) -> "StyleEncoder":
@@ -120,12 +116,9 @@ class StyleChangeDetector(Publishable):
             raise WeightsError('This detector runs on ONNX Runtime. Load it with precision="fp32" to get its parts.')
         return self._model
 
-    def _second_stage(self) -> "SecondStage | None":
+    def _second_stage(self) -> SecondStage | None:
         if (weights := self._model.stretches) is None:
             return None
-        from .second_stage import SecondStage
-        from .stretch_readers import StretchReaders
-
         if self._readers is None:
             with LOADING:
                 self._readers = self._readers or StretchReaders(self._encoders)
@@ -181,10 +174,7 @@ class StyleChangeDetector(Publishable):
 
     def head_odds(self, sentences: Sequence[str]) -> np.ndarray:
         """The head's log-odds between `sentences` of prose, before any second stage."""
-        model = self._model
-        if isinstance(model, CompiledChanges):
-            return model.odds(sentences, False, model.precision)
-        return model.odds(sentences, False)
+        return self._model.odds(sentences, False)
 
     def calibrate(
         self, human: Mapping[str, Texts] | Texts, false_alarm_rate: float = DEFAULT_BOUNDARY_RATE, *, long: Texts = ()

@@ -8,8 +8,7 @@ import torch
 from ..errors import WeightsError
 from ..models.batching import padded
 from ..models.torch.style_encoder import StyleEncoder
-from .layout import OPENING_TOKENS, VIEWS, marked_tokens, shortened
-from .layout import overlapping_readings as overlapping_readings
+from .layout import OPENING_TOKENS, VIEWS, marked_tokens, overlapping_readings, shortened
 from .sentence_features import Sentence, token_rarity
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import torch
 
 from ..models.torch.style_encoder import StyleEncoder
-from ..text.habits import content_stems, count_habits
 from ..text.normalise import normalise
+from .counts import content_stems, count_habits
 from .layout import COMMON_TOKENS, OPENING_TOKENS, VIEWS, shortened
 
 

@@ -14,7 +14,7 @@ from ..signals.ngram_experts import NgramExperts
 from ..text.windows import count_words
 from ..writers.baseline import HABITS_FILE, WRITER_BASELINE
 from ..writers.letter_habits import LetterHabits
-from .detector import StyleChangeDetector
+from .loading import load_model
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Described:
 
 class StretchReaders:
     def __init__(self, encoders: EncoderPool) -> None:
-        self._frozen = StyleChangeDetector.from_pretrained(FIRST_CHANGE_WEIGHTS, encoders=encoders)
+        self._frozen = load_model(FIRST_CHANGE_WEIGHTS.resolve(), encoders)
         self.habits = LetterHabits.load(WRITER_BASELINE / HABITS_FILE)
         self.experts = NgramExperts.load(SENTENCE_WEIGHTS / FAST_FOLDER)
         parts = [self._frozen.weights_hash, self.habits.hash, self.experts.digest]
@@ -37,7 +37,7 @@ class StretchReaders:
 
     def frozen_odds(self, sentences: Sequence[str]) -> np.ndarray:
         """By the model of release 0.1.0. It is worse than a tuned encoder between people, but better at a machine."""
-        return self._frozen.head_odds(sentences)
+        return self._frozen.odds(sentences, False)
 
     def describe(self, sentences: Sequence[str]) -> Described:
         return Described(

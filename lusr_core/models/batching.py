@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 import numpy as np
 
@@ -13,12 +13,14 @@ from ..text.windows import Window
 if TYPE_CHECKING:
     import torch
 
-    from .compiled import CompiledEncoder
-    from .torch.style_encoder import StyleEncoder
-
 Item = TypeVar("Item")
 
 _DOCUMENTS_ON_A_GPU = 64
+
+
+class OnADevice(Protocol):
+    @property
+    def device(self) -> object: ...
 
 
 def padded(rows: Sequence[Sequence[int]], filler: int) -> "torch.Tensor":
@@ -48,12 +50,12 @@ def windows_of(texts: Sequence[str | PreparedDocument]) -> list[list[Window]]:
     return documents
 
 
-def encoding_groups(documents: Iterator[Item], encoder: "StyleEncoder | CompiledEncoder") -> Iterator[list[Item]]:
+def encoding_groups(documents: Iterator[Item], encoder: OnADevice) -> Iterator[list[Item]]:
     """Documents to encode together."""
     while group := list(islice(documents, _group_size(encoder))):
         yield group
 
 
-def _group_size(encoder: "StyleEncoder | CompiledEncoder") -> int:
+def _group_size(encoder: OnADevice) -> int:
     """One document fills a CPU, and its score then owes nothing to its neighbours."""
     return 1 if str(encoder.device).startswith("cpu") else _DOCUMENTS_ON_A_GPU

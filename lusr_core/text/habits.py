@@ -1,76 +1,38 @@
-"""What can be counted in a sentence without a model. The change weights depend on this list and its order."""
+"""The habits of writing that a reader can check. They explain a result, and no weights depend on them."""
 
-import math
 import re
 
 from .markers import MARKERS
 
-_COUNTED = [
-    *MARKERS.values(),
-    *map(
-        re.compile,
-        [
-            ",",
-            ";",
-            ":",
-            r"[()]",
-            r" -+ |--",
-            "[\u2013\u2014]",
-            r"\w-\w",
-            r"/",
-            r"\d+",
-            r"\b[A-Z][a-z]",
-            r"\bI\b",
-            r"\bi\b",
-            r"(?i)\byour?\b",
-            r"(?i)\b(?:we|our)\b",
-            r"(?i)\b(?:dont|doesnt|didnt|cant|isnt|im|ive|thats|theyre|youre)\b",
-            r"^\W*[a-z]",
-            r'^["\u201c]',
-            r'["\u201d]\W*$',
-            r"\.$",
-            r"\w$",
-            # Only PAN's lines keep the rest, which normalising removes from prose.
-            "'",
-            "\u2019",
-            '"',
-            "\u201c",
-            "\u201d",
-            "  ",
-        ],
-    ),
-]
-HABITS = len(_COUNTED) + 3
-
-NAMED_HABITS = {
+_PATTERNS: dict[str, str | re.Pattern[str]] = {
     "semicolons": r";",
-    "dashes": r"\u2014|\u2013| - |--",
-    "exclamation marks": r"!",
-    "questions": r"\?",
-    "brackets": r"\(",
+    "dashes": r" - |--|[\u2013\u2014](?!\d)",
+    "exclamation marks": MARKERS["exclamation"],
+    "questions": MARKERS["question"],
+    "brackets": r"[(\[]",
     "contractions": r"\w'(?:t|re|ve|ll|m|d)\b",
     "the first person": r"\bI\b",
-    "ellipses": r"\.\.\.|\u2026",
+    "ellipses": MARKERS["ellipsis"],
+    "commas": r",(?!\d)",
+    "colons": r":(?![\d/])",
+    "hyphenated words": r"\w-\w",
+    "digits": r"\b\d",
+    "a lower-case i": r"\bi\b(?!\.)",
+    "contractions with no apostrophe": r"(?i)\b(?:dont|doesnt|didnt|cant|isnt|im|ive|thats|theyre|youre)\b",
+    "And, But or So to open a sentence": r"(?:^|[.!?]\s)(?:And|But|So)\b",
+    "however, moreover or therefore": r"(?i)\b(?:however|moreover|furthermore|therefore|thus)\b",
+    "really, very or just": r"(?i)\b(?:really|very|just)\b",
+    "which": r"\bwhich\b",
+    "addressing the reader as you": r"(?i)\byour?\b",
+    "words of ten letters or more": r"[A-Za-z]{10,}",
+    "apostrophes": r"\w'\w",
+    "quotation marks": MARKERS["quotation"],
+    "words in capitals": MARKERS["capitals"],
 }
-"""For explanations. No weights depend on these."""
-
-_WORD = re.compile(r"[^\W_]{4,}")
-_STEM_LETTERS = 6
-_COMMON = frozenset(
-    re.findall(
-        r"\w+",
-        """about after also because been before being could does doesn even from have into just like make many more
-        most much only other over people really should some such than that their them then there these they thing
-        things think this those very want were what when where which while will with would your""",
-    )
-)
+HABITS = {name: re.compile(pattern) for name, pattern in _PATTERNS.items()}
+NAMED_HABITS = dict(list(HABITS.items())[:8])
+"""The first few, which many texts lack, so that having one at all can set a group apart."""
 
 
-def count_habits(sentence: str) -> list[float]:
-    words = len(sentence.split())
-    counts = [len(pattern.findall(sentence)) for pattern in _COUNTED]
-    return [math.log1p(count) for count in (words, len(sentence), len(sentence) / max(words, 1), *counts)]
-
-
-def content_stems(sentence: str) -> frozenset[str]:
-    return frozenset(word[:_STEM_LETTERS] for word in _WORD.findall(sentence.lower()) if word not in _COMMON)
+def count_uses(text: str, *habits: str) -> int:
+    return sum(len(HABITS[habit].findall(text)) for habit in habits)

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from lusr_core import StyleChangeDetector, StyleEncoder
 from lusr_core.changes.compiled import CompiledChanges
-from lusr_core.changes.in_context import overlapping_readings, vectors_in_context
-from lusr_core.changes.layout import ChangeConfig
+from lusr_core.changes.in_context import vectors_in_context
+from lusr_core.changes.layout import ChangeConfig, overlapping_readings
 from lusr_core.prepared import PreparedDocument
 from tests.synthetic import prose
 from tests.training.runs import log, tensors

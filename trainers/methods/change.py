@@ -11,7 +11,7 @@ from accelerate import Accelerator
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from lusr_core.changes.calibration import DEFAULT_BOUNDARY_RATE
-from lusr_core.changes.head import WINDOW_SENTENCES
+from lusr_core.changes.layout import WINDOW_SENTENCES
 from lusr_core.datasets.pan import PanDocument, by_level, first_drawn, read_pan
 from lusr_core.records.metrics import confusion, macro_f1
 
