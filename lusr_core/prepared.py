@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from .documents.document import Document, as_documents, within_limit
 from .errors import InputError
@@ -15,10 +15,11 @@ from .text.characters import count_hidden, count_look_alikes
 from .text.citations import without_citations
 from .text.disguises import Disguise
 from .text.ligatures import mend_ligatures
-from .text.own_words import Borrowed, OwnWords, Phrase, own_words
+from .text.own_words import Borrowed, OwnWords, mark_words
 from .text.pages import page_starts
 from .text.screening import MIN_WORDS, NOT_PROSE, reads_as_sentences, reason_not_english, reason_not_scored
 from .text.sentences import Span, split_blocks, split_sentences
+from .text.shingles import Phrase
 from .text.structure import Structure, read_structure
 from .text.windows import Window, count_words, cut_windows
 
@@ -38,6 +39,8 @@ class PreparedDocument:
         self.document = within_limit(Document("1", document) if isinstance(document, str) else document)
         self.id, self.author = self.document.id, self.document.author
         self.prompt, self.repeated = prompt, repeated
+        self.readings: dict[Hashable, Any] = {}
+        """What has been read in this text, by what read it. The copies that leave words out share it."""
 
     @classmethod
     def verbatim(cls, text: str) -> Self:
@@ -53,7 +56,7 @@ class PreparedDocument:
         if prompt == self.prompt and repeated is self.repeated:
             return self
         other = type(self)(self.document, prompt, repeated)
-        other._structure = self._structure
+        other._structure, other.readings = self._structure, self.readings
         return other
 
     @cached_property
@@ -84,8 +87,18 @@ class PreparedDocument:
     @cached_property
     def own(self) -> OwnWords:
         """The writer's own words: without quotations, references, notes, tables, code, the prompt and repeated text."""
-        own = own_words(self.text, self.prompt, self.repeated, self._structure.marked)
+        key = "words", self.prompt
+        if key not in self.readings:
+            self.readings[key] = mark_words(self.text, self.prompt, self._structure.marked)
+        own: OwnWords = self.readings[key].own(self.repeated)
         return replace(own, wholly_quoted=True) if self._structure.wholly_quoted else own
+
+    @cached_property
+    def own_alone(self) -> Self:
+        """The own words as a text by themselves."""
+        alone = self.verbatim(self.own.text)
+        alone.readings = self.readings
+        return alone
 
     @cached_property
     def left_out_prose(self) -> Self | None:

@@ -96,9 +96,7 @@ def _rewritten(value: Any, mask: NameMask, labels: Callable[[object], dict[str, 
     if isinstance(value, Mapping):
         return {rewritten(key): rewritten(part) for key, part in value.items()}
     if isinstance(value, PreparedDocument):
-        names = {word for word in set().union(*value.repeated) if mask.text(word) != word}
-        repeated = frozenset(filter(names.isdisjoint, value.repeated))
-        return PreparedDocument(rewritten(value.document), rewritten(value.prompt), repeated)
+        return PreparedDocument(rewritten(value.document), rewritten(value.prompt), value.repeated)
     if not is_dataclass(value) or isinstance(value, type):
         raise TypeError(f"Names cannot be hidden in a {type(value).__name__}.")
     parts, given = {each.name: getattr(value, each.name) for each in fields(value) if each.init}, labels(value)

@@ -15,7 +15,7 @@ from ..documents.writers import name_key
 from ..errors import InputError
 from ..prepared import PreparedDocument, Text, prepare
 from ..progress import part, steps
-from ..text.own_words import Phrase
+from ..text.shingles import Phrase
 from ..writers.baseline import Comparison, WriterBaseline, class_allowance, comparable
 from ..writers.traits import Traits
 from .shared_text import class_repetition, student_numbers
@@ -81,20 +81,17 @@ class EarlierWork:
         bearers: dict[str, set[int]] = defaultdict(set)
         for document, student in zip(submissions, students, strict=True):
             bearers[name_key(document.author)].add(student)
-        style = cache(self.baseline.encoder.encode)
-
-        def measure(text: PreparedDocument) -> Traits:
-            return self.baseline.traits(comparable(text, prompt), style)
+        measure = cache(lambda text: self.baseline.measure(text.leaving_out(prompt)))
 
         def compared(index: int, new: PreparedDocument) -> Comparison:
             try:
                 known = self._known(index, submissions, len(bearers[name_key(new.author)]) > 1, measure)
             except InputError as error:
                 return Comparison(reason=new.document.reason or str(error))
-            if (own := comparable(new)).reason:
-                return Comparison(reason=own.reason)
+            if reason := comparable(new).reason:
+                return Comparison(reason=reason)
             with part(0, 0):  # it reads several texts
-                traits = self._measured(index, self.baseline.traits(own, style))
+                traits = self._measured(index, self.baseline.measure(new))
                 return self.baseline.compare_traits(traits, list(known))
 
         comparisons = list(steps(starmap(compared, enumerate(submissions)), len(submissions)))

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from ..documents.document import Document
 from ..documents.submissions import path_parts
 from ..documents.writers import writer_keys
-from ..overlap.template import SHORTEST_QUESTION, Repetition, find_repetition
-from ..overlap.words import Vocabulary, WordTable
+from ..overlap.template import Repetition, find_repetition
 from ..prepared import PreparedDocument, Texts, prepare
 from ..text.own_words import Borrowed
+from ..text.shingles import SHORTEST_QUESTION, shingles, word_hashes
 
 _PASSAGES_LISTED = 20
 
@@ -32,10 +32,8 @@ def repeated_passages(documents: Sequence[PreparedDocument]) -> list[tuple[str, 
 
 def distinct_passages(held: Sequence[tuple[int, Sequence[str]]]) -> dict[str, frozenset[int]]:
     """From each holder's repeated spans: the longest passages, each once, with the holders who have most of it."""
-    distinct, vocabulary = list(dict.fromkeys(text for _, texts in held for text in texts)), Vocabulary()
-    table = WordTable.of([vocabulary.of(text.split()) for text in distinct])
-    places, hashes = table.runs(SHORTEST_QUESTION)
-    spans = {text: set(hashes[table.text[places] == index].tolist()) for index, text in enumerate(distinct)}
+    distinct = dict.fromkeys(text for _, texts in held for text in texts)
+    spans = {text: set(shingles(word_hashes(text.split()), SHORTEST_QUESTION).tolist()) for text in distinct}
     phrases_by: dict[int, set[int]] = defaultdict(set)
     for holder, texts in held:
         phrases_by[holder].update(*map(spans.__getitem__, texts))

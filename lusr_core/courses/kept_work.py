@@ -17,11 +17,12 @@ from ..documents.document import Document
 from ..documents.submissions import is_group_work
 from ..errors import InputError
 from ..prepared import PreparedDocument, prepare
-from ..writers.baseline import WriterBaseline, comparable
+from ..text.shingles import word_hashes
+from ..writers.baseline import WriterBaseline
 from ..writers.traits import Traits
 from .filing import Filing
 from .holdings import Filed
-from .sources import hashed_words, likely_sources
+from .sources import likely_sources
 
 Readings = Mapping[tuple[str, str, str], tuple[str, bytes]]
 """By assignment, fingerprint and part: a hash of what it was made from, and its value."""
@@ -91,8 +92,7 @@ class KeptWork(EarlierWork):
 
     def _traits(self, submission: Filed) -> Traits:
         def measure(each: Filed) -> bytes:
-            own = comparable(self._as_checked(each.assignment)[each.fingerprint])
-            return self.baseline.traits(own, self.baseline.encoder.encode).to_bytes()
+            return self.baseline.measure(self._as_checked(each.assignment)[each.fingerprint]).to_bytes()
 
         source = self._traits_source(submission.assignment)
         return Traits.from_bytes(self._reading(submission, _TRAITS, source, measure))
@@ -111,7 +111,13 @@ class KeptWork(EarlierWork):
         filing, options = self._filing, self._options[assignment]
         beside = filing.whole if assignment == filing.assignment else filing.holdings.of(assignment)
         settings = options.get("prompt") or "", bool(options.get("leave_out_repeated", True))
-        source = __version__, self.baseline.calibration.hash, settings, sorted(each.fingerprint for each in beside)
+        source = (
+            __version__,
+            Traits.VERSION,
+            self.baseline.calibration.hash,
+            settings,
+            sorted(each.fingerprint for each in beside),
+        )
         return hashlib.sha256(ascii(source).encode()).hexdigest()
 
     def _prepare_assignment(self, assignment: str) -> dict[str, PreparedDocument]:
@@ -143,7 +149,7 @@ def _sealed(source: str, value: bytes) -> str:
 
 
 def _words(submission: Filed) -> bytes:
-    return hashed_words(PreparedDocument(submission.document).text).tobytes()
+    return word_hashes(PreparedDocument(submission.document).text.split()).tobytes()
 
 
 def _path(submission: Filed) -> str:

@@ -1,26 +1,20 @@
 """Which of a course's many earlier texts the search for shared passages has to read."""
 
-import zlib
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from ..overlap.alignment import align, candidate_pairs
-from ..overlap.words import FEWEST_SHARED_WORDS, WordTable, word_key
+from ..overlap.words import FEWEST_SHARED_WORDS, WordTable
 
 # Under what the search asks even of a short answer.
 _FEWEST_WORDS = FEWEST_SHARED_WORDS // 2
 _SCRAP_WORDS, _HOLDERS_OF_A_SCRAP = 6, 8
 
 
-def hashed_words(text: str) -> np.ndarray:
-    keys = filter(None, map(word_key, text.split()))
-    return np.array([zlib.crc32(key.encode(errors="replace")) for key in keys], np.uint32)
-
-
 def likely_sources(new: Sequence[np.ndarray], earlier: Sequence[np.ndarray]) -> list[int]:
-    """From their `hashed_words`: the indices of the earlier texts that share a passage with a new one.
+    """From their `word_hashes`: the indices of the earlier texts that share a passage with a new one.
 
     A few that hold each scrap of such a passage come too, as they show it to be a template, a reading or a quotation.
     """

@@ -21,7 +21,7 @@ from ..prepared import PreparedDocument, Text, Texts, prepare
 from ..progress import part, steps
 from ..results import NO_VALID_SCORE
 from ..signals.interface import Passage, Signal
-from ..text.own_words import Phrase
+from ..text.shingles import Phrase
 from .calibration import DEFAULT_FALSE_ALARM_RATE, Calibration, excerpts_for_short_bands
 from .loading import fast_folder, load_signal
 from .phrases import with_phrases

@@ -18,8 +18,9 @@ from ..models.config import Precision
 from ..models.hub import locate
 from ..models.pool import EncoderPool
 from ..models.publishing import Publishable
+from ..models.style_vectors import style_vectors
 from ..models.weight_folders import FEW_SHOT_PARTS, weight_folder
-from ..prepared import PreparedDocument, Text, Texts, prepare
+from ..prepared import Text, Texts, prepare
 from ..progress import steps
 from ..results import SCORE_DECIMALS
 from ..text.windows import count_words
@@ -174,15 +175,8 @@ class FewShotDetector(Publishable):
     def _embed(self, texts: Texts) -> Iterator[tuple[Document, np.ndarray | None]]:
         screened = ((prepared, prepared.screened(MIN_MATCH_WORDS)) for prepared in prepare(texts))
         for group in encoding_groups(screened, self.encoder):
-            usable = [
-                PreparedDocument.verbatim(document.text) if prepared.own.left_out else prepared
-                for prepared, document in group
-                if not document.reason
-            ]
-            # An encoder of the caller's own knows only strings.
-            is_ours = isinstance(self.encoder, CompiledEncoder) or hasattr(self.encoder, "pool_documents")
-            readable = usable if is_ours else [prepared.text for prepared in usable]
-            vectors = iter(self.encoder.encode(readable))
+            usable = [each.own_alone if each.own.left_out else each for each, own in group if not own.reason]
+            vectors = iter(style_vectors(self.encoder, usable))
             for _, document in group:
                 yield document, None if document.reason else next(vectors)
 

@@ -12,11 +12,12 @@ from ..prepared import PreparedDocument, Texts, prepare
 from ..progress import report
 from ..text.own_words import Borrowed
 from ..text.sentences import Span
+from ..text.shingles import word_hashes, word_key
 from .alignment import Alignment, align, candidate_pairs
 from .common_text import Outsiders, quoted_words, stock_words
 from .results import Overlap, SharedText
 from .template import find_repetition
-from .words import FEWEST_SHARED_WORDS, Vocabulary, WordTable, numbered, word_key
+from .words import FEWEST_SHARED_WORDS, WordTable, numbered
 
 # A short answer is a copy long before it shares that many.
 _SHARE_OF_A_SHORT_TEXT, _FEWEST_IN_A_SHORT_TEXT = 0.6, 25
@@ -52,21 +53,21 @@ def find_overlaps(
         finds_template: If not, a template counts, unless the texts were prepared without it.
     """
     total = len(texts) if isinstance(texts, Sequence) and not isinstance(texts, str) else None
-    vocabulary = Vocabulary()
     read: list[_Text] = []
 
     def reading() -> Iterator[PreparedDocument]:
         for document in prepare(texts, prompt):
             report(_READING_SHARE * len(read) / total if total else 0)
-            read.append(_read(document, vocabulary))
+            read.append(_read(document))
             yield document
 
     if finds_template:
+        given = texts if isinstance(texts, list) and all(isinstance(each, PreparedDocument) for each in texts) else []
         repetition = find_repetition(reading(), writers)
         for index in repetition.holders:
             report(_READING_SHARE)
-            text = read[index]
-            read[index] = _read(PreparedDocument(text.document, text.prompt, repetition.template), vocabulary)
+            text = given[index] if given else read[index].document
+            read[index] = _read(next(prepare(text, read[index].prompt, repetition.template)))
     else:
         deque(reading(), maxlen=0)
     if not read:
@@ -92,7 +93,7 @@ def find_overlaps(
     return [_result(text, own, read) for text, own in zip(read, found, strict=True)]
 
 
-def _read(document: PreparedDocument, vocabulary: Vocabulary) -> _Text:
+def _read(document: PreparedDocument) -> _Text:
     text = document.text
     quoted = [span for span in document.own.left_out if span.reason is Borrowed.QUOTATION]
     inside = (word.span() for span in quoted for word in _WORD.finditer(text, span.start, span.end))
@@ -107,8 +108,8 @@ def _read(document: PreparedDocument, vocabulary: Vocabulary) -> _Text:
         text=text,
         words=len(spans),
     )
-    words = vocabulary.of(text[start:end] for start, end in spans)
-    quotations = [vocabulary.of(span.text.split()) for span in quoted]
+    words = word_hashes(text[start:end] for start, end in spans)
+    quotations = [word_hashes(span.text.split()) for span in quoted]
     return _Text(document.document, document.prompt, result, words, np.array(spans, np.int32), quotations)
 
 

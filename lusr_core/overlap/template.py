@@ -8,10 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from ..prepared import PreparedDocument
-from ..text.own_words import REPEATED_WORDS, Phrase
-from .words import FEWEST_SHARED_WORDS, SHORTEST_ANSWER, Vocabulary, WordTable, count_holders, numbered, word_key
-
-SHORTEST_QUESTION = 3
+from ..text.shingles import REPEATED_WORDS, SHORTEST_QUESTION, Phrase, word_hashes, word_key
+from .words import FEWEST_SHARED_WORDS, SHORTEST_ANSWER, WordTable, count_holders, numbered
 
 _FEWEST_WRITERS = 3
 _MOST_OF_THE_CLASS = 2 / 3
@@ -44,8 +42,7 @@ def find_repetition(documents: Iterable[PreparedDocument], writers: Sequence[Has
 
     Whatever else they share is left for the search for copies. Texts with one key in `writers` count once.
     """
-    vocabulary = Vocabulary()
-    read = [_read(document, vocabulary) for document in documents]
+    read = [_read(document) for document in documents]
     table = WordTable.of([words for words, _, _ in read])
     if not len(table.words):
         return Repetition(frozenset(), ())
@@ -83,16 +80,11 @@ def find_repetition(documents: Iterable[PreparedDocument], writers: Sequence[Has
     before = np.concatenate([[0], np.cumsum(given)])
     vouched = np.flatnonzero(is_shared & (before[places + lengths] - before[places] == lengths))
     chosen = vouched[count_holders(hashes[vouched], by_whom[places[vouched]]) >= _FEWEST_WRITERS]
-    kept, first = np.unique(hashes[chosen], return_index=True)
-    keys = ["", *vocabulary]
-    runs = (table.words[places[at] : places[at] + lengths[at]] for at in chosen[first])
-    return Repetition(
-        frozenset(tuple(keys[word] for word in run) for run in runs),
-        tuple(np.unique(table.text[places[np.isin(hashes, kept)]]).tolist()),
-    )
+    holding = np.unique(table.text[places[np.isin(hashes, hashes[chosen])]])
+    return Repetition(frozenset(hashes[chosen].tolist()), tuple(holding.tolist()))
 
 
-def _read(document: PreparedDocument, vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _read(document: PreparedDocument) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Its own words, whether each opens a sentence, and whether that sentence asks a question or sets a task."""
     text = document.text
     spans = [] if document.document.reason else [span for span in document.own.spans if word_key(text[slice(*span)])]
@@ -104,7 +96,7 @@ def _read(document: PreparedDocument, vocabulary: Vocabulary) -> tuple[np.ndarra
     ]
     for first, stop in pairwise([*np.flatnonzero(opens), len(words)]):
         asks[first:stop] = "?" in words[stop - 1] or _TASK.match(words[first]) is not None
-    return vocabulary.of(words), opens, asks
+    return word_hashes(words), opens, asks
 
 
 def _phrases(table: WordTable, opens: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -1,24 +1,16 @@
 """Every document's words as one array of numbers, and its runs of words as hashes."""
 
-import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
+
+from ..text.shingles import shingles, word_key
 
 FEWEST_SHARED_WORDS = 40
 SHORTEST_ANSWER = 15
 
 _CHANGED_WORDS = 3
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-
-
-@lru_cache(maxsize=50_000)
-def word_key(word: str) -> str:
-    """Without case or punctuation."""
-    return _NOT_ALPHANUMERIC.sub("", word).lower()
 
 
 class Vocabulary(dict[str, int]):
@@ -59,13 +51,11 @@ class WordTable:
 
     def runs(self, length: int, without: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The place and hash of every run of `length` words in one text, but for those that touch a word `without`."""
-        count = max(0, len(self.words) - length + 1)
-        hashes, is_whole = np.zeros(count, np.uint64), self.text[:count] == self.text[length - 1 :]
-        for offset in range(length):
-            hashes = (hashes + self.words[offset : offset + count]) * _MULTIPLIER
-            hashes ^= hashes >> np.uint64(29)
-            if without is not None:
-                is_whole &= ~without[offset : offset + count]
+        hashes = shingles(self.words, length)
+        is_whole = self.text[: len(hashes)] == self.text[length - 1 :]
+        if without is not None:
+            for offset in range(length):
+                is_whole &= ~without[offset : offset + len(hashes)]
         return np.flatnonzero(is_whole), hashes[is_whole]
 
     def covered(self, places: np.ndarray, length: int | np.ndarray) -> np.ndarray:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import chain, groupby
 
 from ..overlap.results import Overlap, SharedText
-from ..overlap.words import word_key
 from ..text.sentences import Span
+from ..text.shingles import word_key
 from ..text.warnings import counted
 from .tables import Row
 from .templates import render

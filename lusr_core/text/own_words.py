@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from itertools import groupby, islice, pairwise
+from itertools import groupby, pairwise
 
 from .citations import find_citations, with_stop_of
 from .normalise import normalise
@@ -13,16 +13,13 @@ from .quotations import find_quotations, quoted
 from .reference_lists import find_reference_lists
 from .screening import MIN_WORDS
 from .sentences import Span
+from .shingles import REPEATED_WORDS, SHORTEST_QUESTION, Phrase, shingles, word_hashes, word_key
 
 # A line can break beside a dash, so a space there must not count.
 _WORD = re.compile(r"\S+(?:(?:(?<=\S[-\u2013\u2014])\s|\s(?=--))\S+)*")
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _CLOSING_STOP = re.compile(r"([.!?])[\"'\u00bb]*$")
 _OUTER_MARKS = re.compile(r"^[\"'\u00ab](?=.)"), re.compile(r"(?<=.)[\"'\u00bb](?=\W*$)")
 
-Phrase = tuple[str, ...]
-
-REPEATED_WORDS = 8
 _SPILLED_WORDS = 3
 _COPIED_WORDS = 6
 _SHORTEST_PROMPT_IN_A_SENTENCE = 4
@@ -66,13 +63,39 @@ class OwnWords:
     wholly_quoted: bool = False
 
 
-def own_words(
-    text: str,
-    prompt: str | None = None,
-    repeated: Collection[Phrase] = (),
-    marked: Sequence[tuple[int, int, Borrowed]] = (),
-) -> OwnWords:
-    """Of a normalised text, without any `repeated` phrases or the stretches that its structure has `marked`."""
+@dataclass(frozen=True)
+class MarkedWords:
+    """Each word of a text, with any reason to leave it out that the text and its prompt give."""
+
+    text: str
+    spans: Sequence[Span]
+    words: Sequence[str]
+    reasons: Sequence[Borrowed | None]
+    wholly_quoted: bool
+
+    def own(self, repeated: Collection[Phrase] = ()) -> OwnWords:
+        """Without any `repeated` phrases too."""
+        text, spans, words, reasons = self.text, self.spans, self.words, list(self.reasons)
+        if repeated:
+            _mark(reasons, _repeated(words, reasons, repeated), Borrowed.REPEATED)
+
+        kept: list[str] = []
+        left_out = []
+        for reason, group in groupby(range(len(words)), reasons.__getitem__):
+            indices = list(group)
+            if reason is None:
+                kept += words[indices[0] : indices[-1] + 1]
+                continue
+            start, end = spans[indices[0]][0], spans[indices[-1]][1]
+            left_out.append(LeftOut(start, end, text[start:end], len(indices), reason))
+            if kept and reason not in _ASIDES:
+                kept[-1] = with_stop_of(words[indices[-1]], kept[-1])
+        own_spans = [span for span, reason in zip(spans, reasons, strict=True) if reason is None]
+        return OwnWords(" ".join(kept), own_spans, tuple(left_out), self.wholly_quoted)
+
+
+def mark_words(text: str, prompt: str | None = None, marked: Sequence[tuple[int, int, Borrowed]] = ()) -> MarkedWords:
+    """Of a normalised text, whose structure has `marked` some stretches already."""
     flat = text.replace("\n", " ")
     citations = find_citations(flat)
     spans = _word_spans(text, [*(stretch[:2] for stretch in marked), *citations])
@@ -92,22 +115,7 @@ def own_words(
     else:
         reasons, wholly_quoted = _borrowed(words, starts, prompt)
     _mark(reasons, [_within(spans, *citation) for citation in citations], Borrowed.CITATION)
-    if repeated:
-        _mark(reasons, _repeated(words, reasons, repeated), Borrowed.REPEATED)
-
-    kept: list[str] = []
-    left_out = []
-    for reason, group in groupby(range(len(words)), reasons.__getitem__):
-        indices = list(group)
-        if reason is None:
-            kept += words[indices[0] : indices[-1] + 1]
-            continue
-        start, end = spans[indices[0]][0], spans[indices[-1]][1]
-        left_out.append(LeftOut(start, end, text[start:end], len(indices), reason))
-        if kept and reason not in _ASIDES:
-            kept[-1] = with_stop_of(words[indices[-1]], kept[-1])
-    own_spans = [span for span, reason in zip(spans, reasons, strict=True) if reason is None]
-    return OwnWords(" ".join(kept), own_spans, tuple(left_out), wholly_quoted)
+    return MarkedWords(text, spans, words, reasons, wholly_quoted)
 
 
 def _within(spans: Sequence[Span], start: int, end: int) -> range:
@@ -134,16 +142,18 @@ def _borrowed(
 
 
 def phrases_of(text: str) -> list[Phrase]:
-    """Every run of `REPEATED_WORDS` words, without case or punctuation."""
-    return [phrase for phrase, _ in _phrases(enumerate(_words(text)), REPEATED_WORDS)]
+    """Every run of `REPEATED_WORDS` words."""
+    return list(shingles(word_hashes(_words(text)), REPEATED_WORDS).tolist())
 
 
-def _phrases(words: Iterable[tuple[int, str]], length: int) -> Iterator[tuple[Phrase, range]]:
-    """Each run of numbered words, with its place."""
-    keys = {index: key for index, word in words if (key := _key(word))}
-    places, written = list(keys), list(keys.values())
-    for start in range(len(written) - length + 1):
-        yield tuple(written[start : start + length]), range(places[start], places[start + length - 1] + 1)
+def _places(words: Iterable[tuple[int, str]], lengths: Iterable[int], wanted: Collection[Phrase]) -> Iterator[range]:
+    """Where runs of the numbered words are among those `wanted`."""
+    kept = {index: word for index, word in words if word_key(word)}
+    places, hashes = list(kept), word_hashes(kept.values())
+    for length in lengths:
+        for start, phrase in enumerate(shingles(hashes, length).tolist()):
+            if phrase in wanted:
+                yield range(places[start], places[start + length - 1] + 1)
 
 
 def _words(text: str) -> list[str]:
@@ -173,21 +183,19 @@ def _unwrap(words: list[str], reasons: Sequence[Borrowed | None], paragraph_star
 
 def _copied(words: Sequence[str], prompt: Sequence[str]) -> list[range]:
     """Runs of words that the prompt has too, whatever their case and punctuation."""
-    wanted = [key for key in map(_key, prompt) if key]
-    if not wanted:
+    wanted = word_hashes(prompt)
+    if not (length := min(_COPIED_WORDS, len(wanted))):
         return []
-    length = min(_COPIED_WORDS, len(wanted))
-    phrases = {phrase for phrase, _ in _phrases(enumerate(prompt), length)}
+    found = _places(enumerate(words), [length], set(shingles(wanted, length).tolist()))
     # A prompt of two or three words is a title at the top, and the essay's subject anywhere else.
-    searched = islice(_phrases(enumerate(words), length), None if length >= _SHORTEST_PROMPT_IN_A_SENTENCE else 1)
-    return [place for phrase, place in searched if phrase in phrases]
+    is_a_title = length < _SHORTEST_PROMPT_IN_A_SENTENCE
+    return [place for place in found if not is_a_title or not any(map(word_key, words[: place.start]))]
 
 
 def _repeated(words: Sequence[str], reasons: Sequence[Borrowed | None], repeated: Collection[Phrase]) -> list[range]:
     """Without the few words by which a run spills into the next sentence or the last: many answers open alike."""
     rest = [(index, word) for index, word in enumerate(words) if reasons[index] is None]
-    phrases = (run for length in set(map(len, repeated)) for run in _phrases(rest, length))
-    found = {index for phrase, place in phrases if phrase in repeated for index in place}
+    found = set().union(*_places(rest, range(SHORTEST_QUESTION, REPEATED_WORDS + 1), repeated))
     runs = []
     for is_found, group in groupby(range(len(words)), found.__contains__):
         run = list(group)
@@ -197,7 +205,3 @@ def _repeated(words: Sequence[str], reasons: Sequence[Borrowed | None], repeated
             first = min((at for at in ends if at <= start + _SPILLED_WORDS), default=start)
             runs.append(range(first, max((at for at in ends if at >= stop - _SPILLED_WORDS), default=stop)))
     return runs
-
-
-def _key(word: str) -> str:
-    return _NOT_ALPHANUMERIC.sub("", word).lower()

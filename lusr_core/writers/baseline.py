@@ -15,8 +15,9 @@ from ..errors import CalibrationError, WeightsError
 from ..locations import ASSETS, STYLE_WEIGHTS
 from ..models.compiled import CompiledEncoder
 from ..models.pool import EncoderPool
-from ..prepared import Text, Texts, prepare
-from ..text.own_words import Phrase
+from ..models.style_vectors import style_vectors
+from ..prepared import PreparedDocument, Text, Texts, prepare
+from ..progress import part
 from ..text.screening import reason_not_scored
 from .calibration import WriterCalibration
 from .cohort import COHORT_FILE, Cohort, discount, drift
@@ -127,8 +128,16 @@ class WriterBaseline:
 
     def compare_many(self, texts: Texts, known: Texts) -> Iterator[Comparison]:
         """`compare` for each of the `texts` in turn. The `known` texts are embedded once."""
-        prepared, style = list(map(comparable, prepare(known))), cache(self.encoder.encode)
-        return (self.compare_prepared(comparable(new), prepared, style) for new in prepare(texts))
+        given = list(prepare(known))
+        measured = cache(lambda: [(each.id, self.measure(each)) for each in given])
+
+        def compared(new: PreparedDocument) -> Comparison:
+            if reason := comparable(new).reason:
+                return Comparison(reason=reason)
+            with part(0, 0):  # it reads several texts
+                return self.compare_traits(self.measure(new), measured())
+
+        return map(compared, prepare(texts))
 
     def compare_prepared(
         self, new: Document, known: Sequence[Document], style: Callable[[str], np.ndarray]
@@ -138,14 +147,17 @@ class WriterBaseline:
         Args:
             new: The text in question.
             known: The writer's earlier texts.
-            style: Gives a text's style vector, so that a caller can keep the vectors and watch the progress.
+            style: Gives a text's style vector, so that a caller can keep the vectors.
         """
         if new.reason:
             return Comparison(reason=new.reason)
-        return self.compare_traits(self.traits(new, style), [(each.id, self.traits(each, style)) for each in known])
+        return self.compare_traits(self._traits(new, style), [(each.id, self._traits(each, style)) for each in known])
 
-    def traits(self, document: Document, style: Callable[[str], np.ndarray]) -> Traits:
-        """All that a comparison reads of a `document` from `comparable`. `style` is as for `compare_prepared`."""
+    def measure(self, text: PreparedDocument) -> Traits:
+        """All that a comparison reads of a `text`."""
+        return self._traits(comparable(text), lambda _: style_vectors(self.encoder, [text.own_alone])[0])
+
+    def _traits(self, document: Document, style: Callable[[str], np.ndarray]) -> Traits:
         if document.reason:
             return UNUSABLE
         counts = self.habits.count([document.text]).toarray()[0]
@@ -194,9 +206,9 @@ class WriterBaseline:
         )
 
 
-def comparable(document: Text, prompt: str | None = None, repeated: frozenset[Phrase] = frozenset()) -> Document:
+def comparable(document: Text) -> Document:
     """The writer's own words, with a reason if they cannot be compared."""
-    prepared = next(prepare(document, prompt, repeated))
+    prepared = next(prepare(document))
     text, original = prepared.own.text, prepared.document
     return replace(original, text=text, reason=original.reason or reason_not_scored(text, SHORTEST_TEXT))
 

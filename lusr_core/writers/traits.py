@@ -2,7 +2,7 @@
 
 import zlib
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from safetensors.numpy import load, save
@@ -12,6 +12,9 @@ from ..text.own_words import phrases_of
 
 @dataclass(frozen=True, eq=False)
 class Traits:
+    VERSION: ClassVar[int] = 2
+    """Raise it when a part is worked out in another way, so that courses read their texts again."""
+
     words: int
     phrases: np.ndarray
     """Their hashes, which tell a copy or a draft."""
@@ -29,7 +32,7 @@ class Traits:
 
 
 def phrase_hashes(text: str) -> np.ndarray:
-    return np.array([zlib.crc32(" ".join(phrase).encode(errors="replace")) for phrase in phrases_of(text)], np.uint32)
+    return np.array(phrases_of(text), np.uint64).astype(np.uint32)
 
 
 UNUSABLE = Traits(0, phrase_hashes(""), np.zeros(0), np.zeros(0))

@@ -40,10 +40,8 @@ def test_earlier_work_is_read_once_and_all_of_it_counts(tmp_path, examiner, monk
     assert [entry.baseline.known_words for entry in plain.results.entries] == [4 * 165] * 2
 
     baseline, read = examiner.writer_baseline, []
-    traits = baseline.traits
-    monkeypatch.setattr(
-        baseline, "traits", lambda document, style: read.append(document.text) or traits(document, style)
-    )
+    measure = baseline.measure
+    monkeypatch.setattr(baseline, "measure", lambda text: read.append(text.own.text) or measure(text))
     assert findings(checked(Course(course.path), examiner, "5", last)) == findings(plain.results)
     assert read == list(last.values())
 

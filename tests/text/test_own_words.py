@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from lusr_core import PreparedDocument
 from lusr_core.text.normalise import normalise
-from lusr_core.text.own_words import own_words
+from lusr_core.text.own_words import mark_words
 from tests.synthetic import prose
 
 BEFORE, AFTER, BORROWED = prose("human", 1), prose("human", 2), prose("machine", 1, 2)
@@ -24,14 +24,14 @@ LISTS = {
 
 def left_out(text, prompt=None):
     normalised = normalise(text)
-    found = own_words(normalised, prompt).left_out
+    found = mark_words(normalised, prompt).own().left_out
     assert all(normalised[each.start : each.end] == each.text for each in found)
     return [(each.reason, " ".join(each.text.split())) for each in found]
 
 
 @pytest.mark.parametrize("marks", ['""', "\u201c\u201d", "\u2018\u2019", "\u00ab\u00bb"])
 def test_a_quotation_is_left_out_and_its_sentence_still_ends(marks):
-    own = own_words(normalise(f"{BEFORE} It told me, {marks[0]}{BORROWED}{marks[1]} {AFTER}"))
+    own = mark_words(normalise(f"{BEFORE} It told me, {marks[0]}{BORROWED}{marks[1]} {AFTER}")).own()
     assert own.text == f"{BEFORE} It told me. {AFTER}"
     assert [(each.reason, each.words) for each in own.left_out] == [("quotation", 22)]
 
@@ -68,7 +68,7 @@ def test_dialogue_is_a_story_s_own():
 
 @pytest.mark.parametrize("paragraphs", [[f'"{BEFORE} {AFTER}"'], [f'"{BEFORE}"', f'"{AFTER}"']])
 def test_quotation_marks_around_a_whole_essay_hide_nothing(paragraphs):
-    own = own_words("\n".join(paragraphs))
+    own = mark_words("\n".join(paragraphs)).own()
     assert (own.text, own.left_out, own.wholly_quoted) == (f"{BEFORE} {AFTER}", (), True)
 
 
@@ -99,7 +99,7 @@ PIECES = [
 def test_wrapping_changes_neither_the_words_nor_what_is_left_out(pieces, width):
     text = " ".join([BEFORE, *pieces, AFTER])
     wrapped = "\n".join(textwrap.fill(line.strip(), width, break_long_words=False) for line in text.split("\n"))
-    plain, other = (own_words(normalise(each), PROMPT) for each in (text, wrapped))
+    plain, other = (mark_words(normalise(each), PROMPT).own() for each in (text, wrapped))
     assert other.text == plain.text
     assert [(each.reason, each.words) for each in other.left_out] == [
         (each.reason, each.words) for each in plain.left_out
@@ -108,7 +108,7 @@ def test_wrapping_changes_neither_the_words_nor_what_is_left_out(pieces, width):
 
 @given(st.lists(st.sampled_from([*"aA1  .,\"'-\n", "References ", "2011 "]), max_size=200).map("".join))
 def test_every_kept_word_has_its_place(raw):
-    own = own_words(normalise(raw), "a a a a")
+    own = mark_words(normalise(raw), "a a a a").own()
     assert len(own.text.split()) == len(own.spans)
 
 
