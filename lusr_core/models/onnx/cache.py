@@ -82,6 +82,11 @@ class CacheEntry:
                 )
             return parts[name]
 
+    def file(self, name: str) -> Path | bytes:
+        """Where a part lies, once it is known to be whole. The part itself if it is empty, or could not be saved."""
+        part = self.read(name)
+        return self._folder / name if part and name not in self._unsaved else part
+
     def _saved(self, name: str) -> bytes | None:
         try:
             checksums, part = _Index.load(self._folder / _INDEX_FILE).checksums, (self._folder / name).read_bytes()

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -83,7 +84,7 @@ class Network:
     def _embedded(self, ids: Sequence[int]) -> np.ndarray:
         return as_float32(self._table[list(ids)])
 
-    def _graph(self, rounded_for: str = "", is_close: IsClose | None = None) -> bytes:
+    def _graph(self, rounded_for: str = "", is_close: IsClose | None = None) -> Path | bytes:
         """Empty if int8 is asked for, and is not worth using."""
 
         def build() -> dict[str, bytes]:
@@ -95,7 +96,7 @@ class Network:
             return {_GRAPH_PART: compiling.rounded_graph(self.checkpoint, sample, is_close)}
 
         key = self.checkpoint.key(_VERSION, RUNTIME_VERSION, rounded_for, cpu_kind() if is_close else "")
-        return CacheEntry(key, build).read(_GRAPH_PART)
+        return CacheEntry(key, build).file(_GRAPH_PART)  # a session would keep bytes, and copy them
 
 
 def on_every_core(work: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:

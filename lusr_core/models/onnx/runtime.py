@@ -1,6 +1,7 @@
 """Run an exported encoder on ONNX Runtime, without torch."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import onnxruntime  # type: ignore[import-untyped, unused-ignore]
@@ -19,7 +20,7 @@ def layer_output(layer: int) -> str:
 class Session:
     """Each run reads one piece on one thread: there is no padding, and no neighbour to share an int8 scale with."""
 
-    def __init__(self, graph: bytes) -> None:
+    def __init__(self, graph: Path | bytes) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
