@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -73,10 +74,14 @@ class NgramSignal:
         self.experts.save(folder)
 
     def score(self, documents: Iterable[PreparedDocument]) -> Iterator[list[Passage]]:
+        return starmap(sentence_passages, self.evidence(documents))
+
+    def evidence(self, documents: Iterable[PreparedDocument]) -> Iterator[tuple[PreparedDocument, np.ndarray]]:
+        """Each document with its own sentences x families."""
         for document in documents:
-            scored = _passages(document, self.experts.evidence([each.text for each in document.own_sentences]))
+            evidence = self.experts.evidence([each.text for each in document.own_sentences])
             report(1)
-            yield scored
+            yield document, evidence
 
 
 @dataclass(frozen=True)
@@ -118,12 +123,15 @@ class FusedSignal:
             assemble(folder, self.config, self._folder / FAST_FOLDER, self._folder)
 
     def score(self, documents: Iterable[PreparedDocument]) -> Iterator[list[Passage]]:
+        return starmap(sentence_passages, self.evidence(documents))
+
+    def evidence(self, documents: Iterable[PreparedDocument]) -> Iterator[tuple[PreparedDocument, np.ndarray]]:
         """Each call has its own threads, so that one caller's long document never queues before another's essay."""
         threads = self.tagger.back_end.threads
         pool = ThreadPoolExecutor(threads)
         try:
             for started in ahead_of_use((self._start(pool, document) for document in documents), 2 * threads):
-                yield self._finish(started)
+                yield started.document, self._finish(started)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
@@ -139,7 +147,7 @@ class FusedSignal:
         jobs = [pool.submit(self.tagger.evidence, read[first : first + size]) for first in range(0, len(read), size)]
         return _Started(document, evidence, windows, jobs)
 
-    def _finish(self, started: _Started) -> list[Passage]:
+    def _finish(self, started: _Started) -> np.ndarray:
         config, evidence, read = self.config, started.evidence, []
         for done, job in enumerate(started.jobs, start=1):
             read += job.result()
@@ -147,7 +155,7 @@ class FusedSignal:
         report(1)
         for window, log_odds in zip(started.windows, read, strict=True):
             evidence[window] += ((log_odds - config.centres) / config.spreads - evidence[window]) * config.tagger_shares
-        return _passages(started.document, evidence)
+        return evidence
 
 
 def assemble(folder: Path, config: FusionConfig, ngrams: Path, tagger: Path) -> None:
@@ -170,7 +178,7 @@ def sentence_scores(evidence: np.ndarray, words: Sequence[int]) -> np.ndarray:
     return (1 + np.tanh((mixed - _MIDDLE) / _WIDTH / 2)) / 2
 
 
-def _passages(document: PreparedDocument, evidence: np.ndarray) -> list[Passage]:
+def sentence_passages(document: PreparedDocument, evidence: np.ndarray) -> list[Passage]:
     scores = sentence_scores(evidence, [sentence.words for sentence in document.own_sentences])
     return scored_passages(document.text, document.own_sentences, scores.tolist())
 
