@@ -26,9 +26,9 @@ from lusr_core import LusrError, ZeroShotDetector
 from lusr_core.cli.output import print_table, warn
 from lusr_core.datasets.corpus import read_corpus
 from lusr_core.locations import SENTENCE_WEIGHTS
+from lusr_core.models.cache import CACHE_VARIABLE
 from lusr_core.models.host import thread_count
 from lusr_core.models.hub import locate
-from lusr_core.models.onnx.cache import CACHE_VARIABLE
 from lusr_core.prepared import PreparedDocument
 from lusr_core.signals.tagger_files import TAGGER_CONFIG_FILE, TaggerConfig
 

@@ -14,8 +14,8 @@ from transformers import PreTrainedTokenizerFast, RobertaConfig, RobertaModel
 
 from lusr_core import StyleChangeDetector, ZeroShotDetector
 from lusr_core.cli.main import main
+from lusr_core.models.cache import CACHE_VARIABLE
 from lusr_core.models.config import PRECISION_VARIABLE
-from lusr_core.models.onnx.cache import CACHE_VARIABLE
 from tests import stand_ins
 from tests.server import serving, without_extras
 from tests.synthetic import ESSAY, pairs, pan_documents, prose, recipe_text, rows, twins, write_json_lines

@@ -14,9 +14,9 @@ from tokenizers import Tokenizer
 
 from ..errors import WeightsError
 from .arrays import BFLOAT16, as_float32, joined_digest, read_arrays, tensor_digest
+from .cache import CacheEntry, cache_key
 from .config import ADAPTER_FILE, BACKBONE_FOLDER, ENCODER_FILE, MAX_TOKENS, EncoderConfig
 from .hub import locate
-from .onnx.cache import CacheEntry, cache_key
 
 TABLE = "embeddings.word_embeddings.weight"
 

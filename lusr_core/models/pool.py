@@ -5,10 +5,10 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .cache import cache_key
 from .compiled import CompiledEncoder
 from .config import ADAPTER_FILE, BACKBONE_FOLDER, ENCODER_FILE, EncoderConfig, Precision, asked_precision
 from .hub import locate
-from .onnx.cache import cache_key
 from .onnx.network import prefers_compiled
 from .stored_encoder import StoredEncoder
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from ..errors import WeightsError
 from .arrays import read_arrays
+from .cache import cache_key
 from .checkpoint import Checkpoint
 from .config import ADAPTER_FILE, BACKBONE_FOLDER, ENCODER_FILE, WHITENING_FILE, EncoderConfig
-from .onnx.cache import cache_key
 
 
 @dataclass(frozen=True)

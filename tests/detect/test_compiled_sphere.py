@@ -8,7 +8,7 @@ import pytest
 
 from lusr_core import LusrError, ZeroShotDetector
 from lusr_core.models import checkpoint
-from lusr_core.models.onnx.cache import CACHE_VARIABLE, cache_folder
+from lusr_core.models.cache import CACHE_VARIABLE, cache_folder
 from lusr_core.models.onnx.runtime import Session
 from lusr_core.progress import watching
 from tests.synthetic import ESSAY, prose

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from lusr_core.models.onnx import cache
-from lusr_core.models.onnx.cache import CacheEntry, cache_key
+from lusr_core.models import cache
+from lusr_core.models.cache import CacheEntry, cache_key
 
 KEY = "a" * 24
 

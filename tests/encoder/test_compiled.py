@@ -8,9 +8,9 @@ import torch
 
 from lusr_core import FewShotDetector, LusrError, StyleChangeDetector, StyleEncoder
 from lusr_core.changes import compiled, detector
+from lusr_core.models.cache import CACHE_VARIABLE
 from lusr_core.models.compiled import MeaningEncoder
 from lusr_core.models.onnx import compiling
-from lusr_core.models.onnx.cache import CACHE_VARIABLE
 from lusr_core.models.torch.hardware import pick_device
 from tests.synthetic import prose
 from trainers.baselines.embedders import load_embedder

@@ -18,7 +18,7 @@ FILES = Path(__file__).with_name("files")
 
 READERS = {
     "lusr-benchmark": "lusr_core.records.benchmark.Benchmark",
-    "lusr-cache-entry": "lusr_core.models.onnx.cache._Index",
+    "lusr-cache-entry": "lusr_core.models.cache._Index",
     "lusr-calibration": "lusr_core.Calibration",
     "lusr-change-calibration": "lusr_core.changes.calibration.ChangeCalibration",
     "lusr-change-head": "lusr_core.changes.head.ChangeConfig",

@@ -11,10 +11,10 @@ from tokenizers import Tokenizer
 
 from ...progress import report
 from ..arrays import as_float32
+from ..cache import CacheEntry
 from ..checkpoint import TABLE, Checkpoint
 from ..config import Precision
 from ..host import cpu_kind, has_cuda, thread_count
-from .cache import CacheEntry
 from .runtime import GRAPH_OUTPUT, RUNTIME_VERSION, Session
 
 # Raise this whenever a build would give another graph: for a new writer, quantiser or sample text.

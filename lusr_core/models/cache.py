@@ -12,8 +12,8 @@ from pathlib import Path
 
 from huggingface_hub.constants import HF_ASSETS_CACHE
 
-from ...errors import LusrError
-from ...storage import StoredModel
+from ..errors import LusrError
+from ..storage import StoredModel
 
 CACHE_VARIABLE = "LUSR_CACHE"
 MAX_CACHE_BYTES = 1_000_000_000
