@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lusr_core.datasets.rows import Row, read_rows
 
-LEAST_OVERLAP = 0.2
+from ..settings.common import LEAST_OVERLAP
 
 
 class Pair(Row):

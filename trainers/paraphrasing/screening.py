@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from lusr_core.text.normalise import normalise
 
-from ..data.pairs import LEAST_OVERLAP
+from ..settings.common import LEAST_OVERLAP
 
 _PREAMBLE = re.compile(
     r"^(?:(?:sure|okay|certainly|of course)[,.!]\s+)?[^:\n]{0,80}"

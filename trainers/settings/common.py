@@ -17,6 +17,8 @@ from pydantic import (
 from lusr_core.models.config import AdapterConfig, Layers
 
 UNSTATED_TERMS = "See the terms of the training corpora."
+LEAST_OVERLAP = 0.2
+"""Of their words, which a text and its paraphrase must share."""
 
 
 def optional(default: Any = None, **limits: Any) -> Any:
