@@ -86,7 +86,7 @@ def steps(lazy: Iterable[Item], total: int) -> Iterator[Item]:
     def step() -> Iterator[None]:
         done = next(places)
         with part(min(1, done / total), min(1, (done + 1) / total)) if total else part(0, 1):
-            if done < total or not total:  # finished work is not cancelled
+            if done < total:  # finished work is not cancelled
                 report(0)
             yield
 

@@ -5,6 +5,7 @@ The models stay on the CPU, where one essay is done sooner than a GPU could be b
 
 import os
 from collections.abc import Callable, Iterator
+from contextvars import Context
 from typing import Any
 
 import gradio as gr
@@ -36,7 +37,8 @@ def lent_scorer(model: str | None, device: str = "cuda") -> Lent:
 
     @spaces.GPU(duration=_SECONDS)
     def score(documents: list[PreparedDocument], calibration: Calibration, options: dict[str, Any]) -> list[Detection]:
-        return list(detector.with_calibration(calibration).score_many(documents, **options))
+        found = detector.with_calibration(calibration).score_many(documents, **options)
+        return Context().run(list, found)  # this is a forked process, which must not report to the visitor's job
 
     return score
 
