@@ -36,6 +36,7 @@ class Examination:
         calibration: Names the calibration that gave `detection`.
         baseline_calibration: The one that gave `baseline`.
         not_done: Sentences that name the parts which were wanted, but cancelled or left out.
+        allows_polishing: The policy of its assignment, if there is one. It changes only the advice in a report.
     """
 
     document: PreparedDocument = field(repr=False)
@@ -49,6 +50,7 @@ class Examination:
     calibration: CalibrationSummary | None = field(default=None, repr=False)
     baseline_calibration: "WriterCalibration | None" = field(default=None, repr=False)
     not_done: tuple[str, ...] = ()
+    allows_polishing: bool | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The row of `lusr score`, with the text and an entry for each other finding. One not asked for is None."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from itertools import islice, takewhile
-from typing import Any
+from typing import Any, Self
 
 from ..detect.calibration import Calibration
 from ..detect.calibration_summary import CalibrationSummary
@@ -53,6 +53,8 @@ class ClassResults:
     assignment: str | None = None
     prompt: str | None = field(default=None, repr=False)
     leave_out_repeated: bool = True
+    allows_polishing: bool | None = None
+    """None where the teacher has not said. `with_policy` sets it."""
     mask: NameMask = field(kw_only=True, repr=False, compare=False)
     """Knows the names of the whole class, also of those who have no entry yet."""
 
@@ -68,6 +70,12 @@ class ClassResults:
         for entry in self.entries:
             found.setdefault(entry.student, []).append(entry)
         return found
+
+    def with_policy(self, allows_polishing: bool | None) -> Self:
+        """With the advice and the order of the table for an assignment that `allows_polishing` by a model, or not."""
+        policy: dict[str, Any] = {"allows_polishing": allows_polishing}
+        entries = (replace(entry, examination=replace(entry.examination, **policy)) for entry in self.entries)
+        return replace(self, entries=tuple(entries), **policy)
 
     def without_names(self) -> "ClassResults":
         """The students numbered, without their files' names, and with their names masked in the texts."""

@@ -52,7 +52,8 @@ def examine(
     from ..jobs.source import Corpus
     from ..report.document_files import INDEX_PAGE, document_folder, write_document_reports
     from ..report.examination import examination_rows
-    from ..report.wording import ADVICE, batch_summary
+    from ..report.policy import advice
+    from ..report.wording import batch_summary
 
     if report:
         document_folder(report).check()
@@ -81,8 +82,8 @@ def examine(
     else:
         print_table(examination_rows(with_row_names(found)))
         results = [examination.detection for examination in found if examination.detection]
-        advice = [ADVICE[result.verdict] for result in results if result.verdict.is_flag]
-        for line in [batch_summary(results)] * (len(results) > 1) + advice[:1]:
+        flags = [advice(result.verdict) for result in results if result.verdict.is_flag]
+        for line in [batch_summary(results)] * (len(results) > 1) + flags[:1]:
             warn(line)
     if report:
         write_document_reports(found, report, title, remarks or "")

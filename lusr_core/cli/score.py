@@ -79,12 +79,18 @@ def score(
     assignment: Annotated[
         str | None, typer.Option(metavar="NAME", help="With --report: its name in the CSV. By default, the input's.")
     ] = None,
+    polishing: Annotated[
+        bool | None,
+        typer.Option(help="With --report: whether a model may polish the work. It changes advice and order, no score."),
+    ] = None,
 ) -> None:
     """Say whether each text reads as machine-written."""
     if not report and (keep_repeated or hide_names):
         raise InputError("--keep-repeated and --hide-names need --report FOLDER.")
     if not report and (earlier or assignment):
         raise InputError("--earlier and --assignment need --report FOLDER. `lusr examine` takes --earlier alone.")
+    if not report and polishing is not None:
+        raise InputError("--polishing and --no-polishing need --report FOLDER.")
     if restart and not out:
         raise InputError("--restart needs --out FILE.")
     chosen = choose_engine(engine, ray_address, workers, inputs)
@@ -119,7 +125,7 @@ def score(
         work = read_earlier(earlier or [], text_column, author_column)
         name = assignment or (None if hide_names or len(inputs) > 1 else Path(inputs[0]).resolve().stem)
         results = _checked_class(corpus, task, as_json, work, leave_out_repeated=not keep_repeated, assignment=name)
-        _write_reports(results.without_names() if hide_names else results, report)
+        _write_reports((results.without_names() if hide_names else results).with_policy(polishing), report)
     elif out:
         _score_to_file(corpus, task, chosen, as_json, out, restart)
     elif engine is EngineName.RAY:
@@ -154,10 +160,10 @@ def _corpus_summary(verdicts: Counter[str]) -> str:
 
 
 def _advise(verdicts: Iterable[str]) -> None:
-    from ..report.wording import ADVICE
+    from ..report.policy import advice
 
     if flag := next((verdict for verdict in map(Verdict, verdicts) if verdict.is_flag), None):
-        warn(ADVICE[flag])
+        warn(advice(flag))
 
 
 def _score_to_file(

@@ -56,6 +56,7 @@ class CourseCheck(ClassCheck):
         options = (kept.options if kept else {}) | {name: value for name, value in options.items() if value is not None}
         options = {"assignment": filing.assignment or None} | options | {"prompt": options.get("prompt") or None}
         self._filing, self._has_ended = filing, False
+        self._policy = kept.allows_polishing if kept else None
         self._course_mask = filing.holdings.mask([*(each.document for each in filing.added), *earlier])
         self._work: KeptWork | None = None
         if earlier or filing.holdings.before(filing.assignment):
@@ -66,7 +67,8 @@ class CourseCheck(ClassCheck):
     def results(self) -> CourseResults:
         found: dict[str, Any] = _class_fields(super().results) | {"mask": self._course_mask}
         readings = self._work.readings if self._work else {}
-        return CourseResults(**found, filing=self._filing, readings=readings, has_ended=self._has_ended)
+        results = CourseResults(**found, filing=self._filing, readings=readings, has_ended=self._has_ended)
+        return results.with_policy(self._policy)
 
     def run(self) -> Iterator[Detection]:
         self._has_ended = False

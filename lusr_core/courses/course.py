@@ -124,7 +124,7 @@ class Course:
     def keep(self, assignment: str, results: ClassResults) -> int:
         """Save a class's `results` under the name of an `assignment`, and return how many submissions were new.
 
-        A kept assignment keeps its prompt and settings, and a kept submission its decision and its earlier results.
+        A kept assignment keeps its prompt, settings and any policy, and a kept submission its decision and results.
         The results of `check` are refused for another assignment, and if the course has changed since.
         """
         with self._transaction(writes=True) as stored:

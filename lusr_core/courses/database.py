@@ -59,7 +59,7 @@ CREATE {temporary} TABLE readings (
 );
 INSERT INTO aliases SELECT id, name_key, coalesce(school_id, '') FROM students
 """
-# An assignment without a row in `policies` has no stated rule on polishing.
+# An assignment with NULL or no row in `policies` has no stated rule on polishing.
 _VERSION_3 = """
 CREATE {temporary} TABLE policies (
     assignment INTEGER PRIMARY KEY REFERENCES assignments ON DELETE CASCADE,

@@ -44,6 +44,11 @@ def _write(database: sqlite3.Connection, filing: Filing, results: ClassResults) 
     (assignment,) = database.execute("SELECT id FROM assignments WHERE name = ?", [name]).fetchone()
     settings = assignment, results.leave_out_repeated, results.false_alarm_rate
     database.execute("INSERT OR IGNORE INTO settings VALUES (?, ?, ?)", settings)
+    database.execute(
+        "INSERT INTO policies VALUES (?, ?) ON CONFLICT (assignment) DO UPDATE "
+        "SET allows_polishing = coalesce(allows_polishing, excluded.allows_polishing)",
+        [assignment, results.allows_polishing],
+    )
     kept = _kept(database, name)
     for filed, entry in zip(filing.whole, results.entries, strict=False):
         if not filed.is_kept:

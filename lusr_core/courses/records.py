@@ -109,6 +109,7 @@ class Submission:
             overlap=latest.overlap and replace(latest.overlap, author=author),
             calibration=latest.calibration,
             baseline_calibration=latest.baseline_calibration,
+            allows_polishing=self.allows_polishing,
         )
 
 

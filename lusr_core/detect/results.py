@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Literal
 
 from ..results import Result
 from ..signals.interface import Passage
@@ -87,3 +88,5 @@ class Detection(Result):
     left_out_verdict: Verdict | None = None
     """A second verdict, where most of the text was left out as quotations, tables or references that read as prose."""
     left_out_score: float | None = None
+    extent: Literal["edited", "generated"] | None = None
+    """Whether a model edited a flagged text or generated it. Always None: no detector can tell reliably."""

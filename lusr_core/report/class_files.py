@@ -115,7 +115,7 @@ def page_for_a_student(
 
 
 def class_page(results: ClassResults) -> str:
-    entries = [results.entries[index] for index in flags_first(results.entries)]
+    entries = flags_first(results)
     return report_page(
         "class_report.html",
         "Class report",

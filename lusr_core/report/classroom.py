@@ -12,6 +12,7 @@ from ..text.printable import printable
 from ..text.warnings import hidden_words
 from ..writers.baseline import Standing
 from .overlaps import SharingPair, counted_sharings, pairs_html, shared_pairs, sharings
+from .policy import place
 from .tables import Row, shared_words
 from .templates import render
 from .wording import HEADLINES, chance_of_any, evidence, headline, short_note
@@ -37,10 +38,8 @@ def class_rows(entries: Sequence[Entry]) -> list[Row]:
     ]
 
 
-def flags_first(entries: Sequence[Entry]) -> list[int]:
-    """The entries' indices by verdict and then by score: a short text can outscore a flagged long one."""
-    verdicts, results = list(Verdict), [entry.result for entry in entries]
-    return sorted(range(len(results)), key=lambda n: (verdicts.index(results[n].verdict), -(results[n].score or 0)))
+def flags_first(results: ClassResults) -> list[Entry]:
+    return sorted(results.entries, key=lambda entry: place(entry.result, entry.overlap, results.allows_polishing))
 
 
 def overview_html(results: ClassResults) -> str:

@@ -10,6 +10,7 @@ from ..courses.records import CourseStudent, Findings, Status, Submission
 from ..documents.submissions import path_parts
 from ..text.printable import printable
 from ..text.warnings import counted
+from .policy import place
 from .tables import Row, judged_by_row, shared_words
 from .templates import render
 from .wording import headline
@@ -40,6 +41,17 @@ def submission_rows(submissions: Sequence[Submission]) -> list[Row]:
         }
         for submission in submissions
     ]
+
+
+def in_order_of_policy(submissions: Sequence[Submission]) -> list[Submission]:
+    """Each assignment that has a policy is sorted as its class was. The others stay as they are."""
+    term = list(dict.fromkeys(each.assignment for each in submissions))
+
+    def key(each: Submission) -> tuple[float, ...]:
+        latest, policy = each.checks[0], each.allows_polishing
+        return term.index(each.assignment), *(() if policy is None else place(latest.detection, latest.overlap, policy))
+
+    return sorted(submissions, key=key)
 
 
 def gradebook_rows(submissions: Sequence[Submission]) -> list[Row]:

@@ -18,7 +18,7 @@ def examination_html(examination: Examination, for_the_writer: bool = False) -> 
     """`for_the_writer` leaves out whatever could name another person, as a set of known texts could."""
     result, calibration, document = examination.detection, examination.calibration, examination.document
     assert result and calibration
-    parts = [verdict_html(result, calibration)]
+    parts = [verdict_html(result, calibration, examination.allows_polishing)]
     if examination.baseline and examination.baseline_calibration and not document.document.reason:
         parts.append(comparison_html(examination.baseline, examination.baseline_calibration))
     changes = examination.changes if examination.changes and not examination.changes.reason else None

@@ -14,14 +14,17 @@ from ..match.support import SupportSet
 from ..signals.interface import Passage
 from ..text.blocks import BlockKind
 from ..text.own_words import LeftOut
+from .policy import advice
 from .templates import render
-from .wording import ADVICE, BORROWED, evidence, headline, marked_note, match_words, reading_notes
+from .wording import BORROWED, evidence, headline, marked_note, match_words, reading_notes
 
 # The short lines at the top that are no sentences: a name, a course, a date and a title. They are never shaded.
 _HEADING = re.compile(r"(?:[^\n]{0,60}[^\n.!?\"]\n){1,6}")
 
 
-def verdict_html(result: Detection, calibration: CalibrationSummary | None = None) -> str:
+def verdict_html(
+    result: Detection, calibration: CalibrationSummary | None = None, allows_polishing: bool | None = None
+) -> str:
     return render(
         "verdict.html",
         result=result,
@@ -30,7 +33,7 @@ def verdict_html(result: Detection, calibration: CalibrationSummary | None = Non
         evidence=evidence(result),
         marked=marked_note(result),
         notes=reading_notes(result),
-        advice=ADVICE[result.verdict],
+        advice=advice(result.verdict, allows_polishing),
     )
 
 

@@ -24,17 +24,6 @@ HEADLINES = {
     Verdict.NOT_SCORED: "Not scored",
 }
 
-_FLAG_ADVICE = (
-    "A flag is not proof: some people write this way. Before you act, look at drafts and version history, "
-    "and talk with the writer about the work."
-)
-ADVICE = {
-    Verdict.LIKELY_MACHINE: _FLAG_ADVICE,
-    Verdict.MIXED: _FLAG_ADVICE,
-    Verdict.INCONCLUSIVE: "This is not a flag. All or part of it scores high, but so does some honest writing.",
-    Verdict.NO_EVIDENCE: "A low score does not prove that a person wrote it: edited machine text can pass.",
-    Verdict.NOT_SCORED: "This says nothing about who wrote it.",
-}
 BORROWED = {
     Borrowed.QUOTATION: "quotation",
     Borrowed.REFERENCES: "reference list",

@@ -19,6 +19,7 @@ from ..widgets.case_view import CaseView
 from ..widgets.download import NOTHING_HELD, File, download_button
 from ..widgets.freshness import returns_to
 from ..widgets.hide_names import wrapper
+from ..widgets.policy import ALLOWS_POLISHING
 from ..widgets.results_table import table_block, table_html
 from ..widgets.scrolling import reveal
 from ..widgets.workspace import Workspace
@@ -34,9 +35,11 @@ _FILTERS: dict[str, Callable[[Entry], object]] = {
 
 
 class ClassResultsView:
-    def __init__(self, examiner: Examiner, workspace: Workspace, visit: gr.State, ticked: Any) -> None:
+    def __init__(
+        self, examiner: Examiner, workspace: Workspace, visit: gr.State, ticked: Any, policy: gr.Radio
+    ) -> None:
         hide = workspace.hide_names
-        self._visit, self._hide = visit, hide
+        self._visit, self._hide, self._policy = visit, hide, policy
         self._overview = gr.HTML(render("class_welcome.html"))
         with gr.Column(visible=False) as self._listing:
             self._choice = gr.Radio(list(_FILTERS), value="All", label="Show", container=False)
@@ -56,7 +59,8 @@ class ClassResultsView:
         returned = gr.on(returns_to(self._table), self._hide_names, self.inputs, self.outputs, **last)
         self._choice.input(self._filter, [self._choice, visit], [self._listing, self._table], **last)
         chose = self._table.select(self._open, self.inputs, self._case.outputs, **last)
-        self._case.complete_after(hid, returned, reveal(chose, ".verdict"))
+        ruled = policy.input(self._follow_policy, {*self.inputs, policy}, self.outputs, **last)
+        self._case.complete_after(hid, returned, ruled, reveal(chose, ".verdict"))
 
     def show(self, visit: Visit) -> dict[Any, Any]:
         results, named = visit.shown, wrapper(visit.hides_names)
@@ -78,6 +82,10 @@ class ClassResultsView:
         visit.hides_names = values[self._hide]
         return self.show(visit) | self._opened(values)
 
+    def _follow_policy(self, values: Values) -> dict[Any, Any]:
+        values[self._visit].follow(ALLOWS_POLISHING[values[self._policy]])
+        return self.show(values[self._visit]) | self._opened(values)
+
     def _filter(self, name: str, visit: Visit) -> dict[Any, Any]:
         visit.filter = name
         return self._rows(visit)
@@ -86,8 +94,9 @@ class ClassResultsView:
         results, named = visit.shown, wrapper(visit.hides_names)
         if not results or not results.entries:
             return {self._listing: gr.update(visible=False), self._table: ""}
-        entries, rows = results.entries, class_rows(results.entries)
-        chosen = [(entries[n].number, rows[n]) for n in flags_first(entries) if _FILTERS[visit.filter](entries[n])]
+        entries = flags_first(results)
+        rows = zip(entries, class_rows(entries), strict=True)
+        chosen = [(entry.number, row) for entry, row in rows if _FILTERS[visit.filter](entry)]
         hidden = ["File"] if all(entry.name == entry.file for entry in entries) else []
         table = table_html(chosen, hidden, f"No submission fits the filter \u201c{visit.filter}\u201d.", visit.opened)
         return {self._listing: gr.update(visible=True), self._table: named.format(table)}

@@ -40,6 +40,7 @@ class Visit:
     """Whether it is scoring. It is busy while it reads, too."""
     hides_names: bool | None = None
     """None until the page has said, as after a restart of the server."""
+    allows_polishing: bool | None = None
     filter: str = "All"
     opened: int | None = None
     """The number of the entry that is open."""
@@ -85,8 +86,12 @@ class Visit:
 
     def hold(self, results: ClassResults) -> None:
         of_a_course = results if isinstance(results, CourseResults) else None
-        self.results = of_a_course.of_given() if of_a_course else results
+        self.results = (of_a_course.of_given() if of_a_course else results).with_policy(self.allows_polishing)
         self.for_keeping, self.is_asking = of_a_course if of_a_course and of_a_course.has_ended else None, False
+
+    def follow(self, allows_polishing: bool | None) -> None:
+        self.allows_polishing = allows_polishing
+        self.results = self.results and self.results.with_policy(allows_polishing)
 
     def _forget_results(self) -> None:
         self.results, self.for_keeping, self.opened, self.filter = None, None, None, "All"

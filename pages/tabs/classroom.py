@@ -17,6 +17,7 @@ from lusr_core.errors import InputError
 from lusr_core.examine import Examiner
 from lusr_core.progress import each_within
 from lusr_core.report.html import notice_html
+from lusr_core.report.policy import POLICIES
 from lusr_core.report.templates import render
 from lusr_core.text.warnings import counted
 
@@ -26,6 +27,7 @@ from ..widgets.download import NOTHING_HELD
 from ..widgets.freshness import Freshness
 from ..widgets.hide_names import hide_names_box
 from ..widgets.inputs import ColumnChooser, delete_uploads, read_uploads, within_one_job
+from ..widgets.policy import ALLOWS_POLISHING, policy_choice
 from ..widgets.scrolling import reveal
 from ..widgets.workspace import Workspace
 from .class_results import ClassResultsView
@@ -54,6 +56,7 @@ class ClassroomTab:
                     cancel = gr.Button("Cancel", variant="stop", visible=False)
                 self._anew = gr.Button("Start a new class", size="md", visible=False)
                 self._leave_out = gr.Checkbox(True, label="Leave out text that repeats across the class")
+                self._policy = policy_choice()
                 ticked = hide_names_box(workspace)
                 self._course = CoursePanel(workspace)
                 with gr.Accordion("Compare with earlier work", open=False, elem_id="class-earlier"):
@@ -69,15 +72,24 @@ class ClassroomTab:
             with gr.Column(scale=3, elem_id="class-results", elem_classes="results"):
                 self._fresh = Freshness("Check class", self._signature)
                 self._notice = gr.HTML()
-                self._view = ClassResultsView(examiner, workspace, self._visit, ticked)
+                self._view = ClassResultsView(examiner, workspace, self._visit, ticked, self._policy)
         self._wire(start, cancel)
 
     def _wire(self, start: gr.Button, cancel: gr.Button) -> None:
         course, fresh = self._course, self._fresh
         watched = {*self._settings.inputs, *course.inputs, self._leave_out, self._earlier, self._visit}
         inputs = {*watched, *self._view.inputs, self._uploads, self._column.chosen, self._author_column, fresh.stamp}
+        inputs.add(self._policy)
         earlier = [self._earlier, self._held, self._forget]
-        own = [self._uploads, self._column.chosen, self._anew, self._notice, *course.outputs, fresh.banner]
+        own = [
+            self._uploads,
+            self._column.chosen,
+            self._anew,
+            self._notice,
+            self._policy,
+            *course.outputs,
+            fresh.banner,
+        ]
         shown = [*self._view.outputs, *earlier, *own]
         job: dict[str, Any] = {"inputs": {*inputs, self._job}, "outputs": shown, "show_progress_on": [self._uploads]}
         checked = wire_job(start, cancel, self._job, self._check, also_on=[self._uploads.upload], **job)
@@ -108,6 +120,7 @@ class ClassroomTab:
         visit, work, settings = values[self._visit], values[self._job], self._settings.read(values)
         if visit.hides_names is None:
             visit.hides_names = values[self._hide]
+        visit.follow(ALLOWS_POLISHING[values[self._policy]])
         try:
             notes, read = self._read(values, work, progress)
         except Cancelled:
@@ -116,6 +129,9 @@ class ClassroomTab:
         yield read | self._course.say() | self._view.closed(values) | self._view.show(visit) | {self._notice: ""}
         check = self._class_check(values, visit, leave_out_repeated=values[self._leave_out], **settings)
         notes += _notes_on_settings(check.results)
+        if (kept := check.results.allows_polishing) is not None:
+            visit.follow(kept)
+            yield {self._policy: POLICIES[kept]}
         made = self._fresh.made(values | {self._earlier: None})
         visit.is_running, drawn = True, 0.0
         try:
@@ -157,7 +173,7 @@ class ClassroomTab:
             if not (results := visit.for_keeping):
                 raise InputError(NOTHING_HELD)
             self._fresh.require(values)
-            saved = self._course.save(values, results)
+            saved = self._course.save(values, results.with_policy(visit.allows_polishing))
         except InputError as error:
             return self._course.say(f"Nothing was kept. {error}")
         visit.is_kept, visit.for_keeping = True, None

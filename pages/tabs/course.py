@@ -14,7 +14,7 @@ from lusr_core.courses.course import ConflictError, tidy
 from lusr_core.courses.shelf import courses_folder
 from lusr_core.errors import InputError
 from lusr_core.examine import Examiner
-from lusr_core.report.courses import course_overview_html, submission_rows
+from lusr_core.report.courses import course_overview_html, in_order_of_policy, submission_rows
 from lusr_core.report.html import notice_html
 from lusr_core.report.templates import render
 from lusr_core.text.warnings import counted
@@ -186,7 +186,8 @@ class CourseTab:
             if key:
                 view = self._view(values, key)
                 kept = {each.name: each for each in view.course.assignments()}
-                submissions = list(view.shown(view.course.submissions(assignment if assignment in kept else None)))
+                listed = view.course.submissions(assignment if assignment in kept else None)
+                submissions = in_order_of_policy(view.shown(listed))
                 overview, text = course_overview_html(view.text(view.course.name), submissions), view.text
         except InputError as error:
             notes, kept = (*notes, str(error)), {}

@@ -10,8 +10,10 @@ import gradio as gr
 from lusr_core.courses.course import ConflictError, Course, tidy
 from lusr_core.courses.records import Assignment, CourseStudent, Submission
 from lusr_core.errors import InputError
+from lusr_core.report.policy import POLICIES
 
 from ..serving.work import Values
+from ..widgets.policy import ALLOWS_POLISHING, policy_choice
 
 Correction = Callable[[Values, Course, int], str]
 """Changes the submission with this id, and says what it did."""
@@ -105,15 +107,16 @@ class AssignmentSettings:
             self._prompt = gr.Textbox(label="Prompt of this assignment", lines=3, max_lines=8)
             self._rate = gr.Number(label="False alarms, in percent", info="If it is empty, the rate in Settings.")
             self._leaves_out = gr.Checkbox(label="Leave out repeated text")
+            self._policy = policy_choice()
             self.button = gr.Button("Save the settings", size="md")
-        self.inputs = [self._seen, self._prompt, self._rate, self._leaves_out]
+        self.inputs = [self._seen, self._prompt, self._rate, self._leaves_out, self._policy]
         self.outputs = [*self.inputs, self._fold]
 
     def show(self, values: Values, course: str, assignment: Assignment | None) -> dict[Any, Any]:
         """What is being typed stays, for as long as the same assignment is shown."""
         if not assignment:
             return {self._fold: gr.update(visible=False), self._seen: "", self._prompt: ""}
-        seen = {self._seen: json.dumps([course, assignment.name, assignment.options])}
+        seen = {self._seen: json.dumps([course, assignment.name, assignment.options, assignment.allows_polishing])}
         if seen[self._seen] == values[self._seen]:
             return {}
         return seen | {
@@ -121,12 +124,13 @@ class AssignmentSettings:
             self._prompt: assignment.prompt,
             self._rate: assignment.false_alarm_rate and round(100 * assignment.false_alarm_rate, 6),
             self._leaves_out: assignment.leave_out_repeated,
+            self._policy: POLICIES[assignment.allows_polishing],
         }
 
     def save(self, values: Values, open_course: Callable[[str], Course]) -> str:
-        key, name, seen = json.loads(values[self._seen])
+        key, name, *seen = json.loads(values[self._seen])
         course, percent = open_course(key), values[self._rate]
-        if any(each.name == name and each.options != seen for each in course.assignments()):
+        if any(each.name == name and [each.options, each.allows_polishing] != seen for each in course.assignments()):
             raise ConflictError("These settings were changed elsewhere. Copy your prompt, and reload the page.")
         if percent and not 0 < percent < 100:
             raise InputError("Give the false alarms in percent, such as 1.")
@@ -136,7 +140,9 @@ class AssignmentSettings:
             leave_out_repeated=values[self._leaves_out],
             false_alarm_rate=round(percent / 100, 8) if percent else None,
         )
-        return f"Saved the settings of {name}. Press Check again to use them."
+        course.set_policy(name, allows_polishing=ALLOWS_POLISHING[values[self._policy]])
+        is_as_checked = any(each.name == name and each.options == seen[0] for each in course.assignments())
+        return f"Saved the settings of {name}." + " Press Check again to use them." * (not is_as_checked)
 
 
 def _key(student: CourseStudent) -> str:

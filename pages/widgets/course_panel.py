@@ -84,7 +84,10 @@ class CoursePanel:
             results.filing.assignment,
         )
         added = counted(course.keep(assignment, results), "new submission")
-        kept = self.say(f"Kept {assignment} in {course.name}, with {added}.")
+        notes = [f"Kept {assignment} in {course.name}, with {added}."]
+        if any(e.name == assignment and e.allows_polishing != results.allows_polishing for e in course.assignments()):
+            notes.append("It keeps the policy on polishing that it had. The Course tab can change that.")
+        kept = self.say(*notes)
         return kept | {self.assignment: self._assignments(values)}
 
     def _chosen(self, values: Values) -> Course | None:
