@@ -12,8 +12,8 @@ from tests.synthetic import prose
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
-PAGES += [ROOT / name / "README.md" for name in ("lusr_core", "tests", "trainers", "corpora/mirrors")]
-PAGES += sorted(ROOT.glob("assets/weights/**/README.md"))
+PAGES += [ROOT / name / "README.md" for name in ("lusr_core", "tests", "trainers")]
+PAGES += sorted([*ROOT.glob("assets/weights/**/README.md"), *ROOT.glob("corpora/*/README.md")])
 PUBLIC = [*(f"lusr_core.{name}" for name in lusr_core.__all__), *IN_THE_MANUAL]
 
 
