@@ -1,7 +1,9 @@
 """What a request may hold, as JSON or as a form with files."""
 
+import json
 import shutil
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -13,18 +15,22 @@ from starlette.formparsers import MultiPartException
 
 from ..documents import Document, limits
 from ..documents.document import as_documents
+from ..documents.json_lines import read_json_lines
 from ..documents.reader import read_file
 from ..errors import InputError, TooLargeError
 from ..progress import pause
 from ..storage import describe_invalid
 
 JSON, FORM = "application/json", "multipart/form-data"
+_LISTS = ("texts", "known", "authors", "reference")
 
 Rate = Annotated[float, Field(gt=0, le=0.5, allow_inf_nan=False)]
+FromJson = BeforeValidator(lambda given: from_json(given) if isinstance(given, str) else given)
+Cell = str | int | float | bool | None
 Support = Annotated[
     dict[str, Annotated[list[str], Field(min_length=1)]],
     Field(min_length=1, description="Known texts, by the name of their set. In a form, give this as JSON."),
-    BeforeValidator(lambda given: from_json(given) if isinstance(given, str) else given),
+    FromJson,
 ]
 
 
@@ -34,6 +40,9 @@ class Batch(BaseModel):
     texts: list[str] = Field(default=[], max_length=limits.MAX_FILES, description="Their ids count from 1.")
     text_column: str | None = Field(None, description="For a table among the files: the column that holds the text.")
     author_column: str | None = Field(None, description="For a table among the files: the column of writers.")
+
+    def documents(self) -> list[Document]:
+        return list(as_documents(self.texts))
 
 
 class ScoreRequest(Batch):
@@ -52,6 +61,31 @@ class ChangesRequest(Batch):
 class ExamineRequest(ScoreRequest):
     support: Support | None = None
     known: list[str] | None = Field(None, description="One writer's earlier work, to compare every text with.")
+
+
+class CorpusRequest(Batch):
+    authors: list[str] = Field(default=[], description="The account of each of `texts`.")
+    rows: Annotated[list[dict[str, Cell]], FromJson] = Field(
+        default=[], description="In place of `texts`: objects with `text`, `author` and any other columns."
+    )
+    reference: list[str] = Field(default=[], description="Texts of the same kind that are known to be human.")
+
+    def documents(self) -> list[Document]:
+        if self.authors and len(self.authors) != len(self.texts):
+            raise InputError(f"`texts` has {len(self.texts)} texts, but `authors` has {len(self.authors)} names.")
+        named = [replace(each, author=author) for each, author in zip(super().documents(), self.authors, strict=False)]
+        rows = read_json_lines(json.dumps(self.rows), "rows", self.text_column, self.author_column)
+        return [*(named or super().documents()), *rows]
+
+
+class AccountsRequest(CorpusRequest):
+    false_alarm_rate: Rate | None = Field(None, description="The share of human accounts that may be flagged.")
+    false_discovery_rate: Rate | None = Field(None, description="The share of the flags that may be wrong.")
+    date_column: str | None = Field(None, description="Orders each account's texts.")
+
+
+class ShareRequest(CorpusRequest):
+    by: str | None = Field(None, description="A column: one row for each of its values, or each month of a date.")
 
 
 SomeBatch = TypeVar("SomeBatch", bound=Batch)
@@ -89,15 +123,15 @@ def _read_form(form: FormData, kind: type[SomeBatch]) -> tuple[SomeBatch, list[U
         raise HTTPException(422, "`files` must hold files. With curl, put @ before each path.")
     # A browser sends the fields that were left empty too.
     given = {name: [each for each in form.getlist(name) if each != ""] for name in form if name != "files"}
-    fields = {name: values if name in ("texts", "known") else values[-1] for name, values in given.items() if values}
+    fields = {name: values if name in _LISTS else values[-1] for name, values in given.items() if values}
     return kind.model_validate(fields), files
 
 
 def documents_of(batch: Batch, files: list[UploadFile]) -> list[Document]:
     """The texts, and then the files' documents. One that cannot be read has a reason."""
-    if not batch.texts and not files:
+    documents = batch.documents()
+    if not documents and not files:
         raise InputError("Give at least one text in `texts`, or one file in `files`.")
-    documents = list(as_documents(batch.texts))
     characters = len(batch.model_dump_json())
     with tempfile.TemporaryDirectory(prefix="lusr-") as scratch:
         for upload in files:

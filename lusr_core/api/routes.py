@@ -15,6 +15,9 @@ from fastapi_offline import FastAPIOffline
 from pydantic import BaseModel, Field
 
 from .. import __version__
+from ..accounts.analysis import CorpusAnalyser
+from ..accounts.campaigns.search import find_campaigns
+from ..accounts.posts import Post, check_readable
 from ..documents import Document
 from ..errors import BusyError, LusrError, TooLargeError, WeightsError
 from ..examination import with_overlaps
@@ -22,10 +25,13 @@ from ..examine import Examiner
 from ..match.support import SupportSet
 from .access import Gate
 from .requests import (
+    AccountsRequest,
     ChangesRequest,
+    CorpusRequest,
     ExamineRequest,
     MatchRequest,
     ScoreRequest,
+    ShareRequest,
     SomeBatch,
     described,
     documents_of,
@@ -37,8 +43,13 @@ Turn = Callable[[Callable[[], bool]], AbstractContextManager[object]]
 
 
 class Results(BaseModel):
-    results: list[dict[str, Any]] = Field(description="One row a document, in order, as `--json` prints it.")
+    results: list[dict[str, Any]] = Field(description="The rows that `--json` prints, in its order.")
     models: dict[str, str] = Field(description="The revision of each model that gave them.")
+
+
+class AccountResults(Results):
+    summary: dict[str, Any] = Field(description="The rates, the flags, and how many chance alone would give.")
+    campaigns: list[dict[str, Any]] = Field(description="Each campaign's accounts, with the evidence for its links.")
 
 
 class Failure(BaseModel):
@@ -78,7 +89,9 @@ def create_api(
     )
     api.add_exception_handler(LusrError, _refusal)
 
-    def route(path: str, kind: type[SomeBatch]) -> Callable[[Callable[[SomeBatch, list[Document]], Results]], None]:
+    def route(
+        path: str, kind: type[SomeBatch], reply: type[Results] = Results
+    ) -> Callable[[Callable[[SomeBatch, list[Document]], Results]], None]:
         def add(work: Callable[[SomeBatch, list[Document]], Results]) -> None:
             async def endpoint(request: Request) -> Response:
                 if gate:
@@ -93,7 +106,7 @@ def create_api(
                 path,
                 name=work.__name__,
                 description=work.__doc__,
-                response_model=Results,
+                response_model=reply,
                 responses={status: {"model": Failure, "description": cause} for status, cause in _FAILURES.items()},
                 dependencies=[Depends(HTTPBearer(auto_error=False))] if gate else [],
                 openapi_extra=described(kind),
@@ -138,6 +151,29 @@ def create_api(
         models |= {"style": examiner.matcher.weights_hash} if batch.support else {}
         models |= {"baseline": examiner.writer_baseline.calibration.hash} if batch.known else {}
         return _results(with_overlaps(list(found)), **models)
+
+    def scored(
+        batch: CorpusRequest, documents: list[Document], column: str | None
+    ) -> tuple[CorpusAnalyser, list[Post], list[Post]]:
+        analyser = CorpusAnalyser.of(examiner.detector, examiner.weights)
+        posts = list(analyser.score(documents, [column] if column else []))
+        check_readable(posts)
+        return analyser, posts, list(analyser.score(batch.reference))
+
+    @route("/v1/accounts", AccountsRequest, AccountResults)
+    def accounts(batch: AccountsRequest, documents: list[Document]) -> Results:
+        """Say which authors' texts, taken together, read as machine-written, and which accounts are linked."""
+        analyser, posts, reference = scored(batch, documents, batch.date_column)
+        options = batch.model_dump(include={"false_alarm_rate", "false_discovery_rate", "date_column"})
+        found, linked = analyser.accounts(posts, reference=reference, **options), find_campaigns(documents)
+        rows = _results(found.with_campaigns(linked.numbers).accounts, detector=examiner.detector.weights_hash)
+        return AccountResults(**dict(rows), summary=found.to_dict(), campaigns=linked.to_dict()["campaigns"])
+
+    @route("/v1/share", ShareRequest)
+    def share(batch: ShareRequest, documents: list[Document]) -> Results:
+        """Estimate the share of the texts that is generated."""
+        analyser, posts, reference = scored(batch, documents, batch.by)
+        return _results(analyser.shares(posts, batch.by, reference), detector=examiner.detector.weights_hash)
 
     @api.get("/health")
     async def health() -> Health:

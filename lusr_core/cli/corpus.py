@@ -1,4 +1,4 @@
-"""What `score` and `embed` share for a corpus: the engine, and the file that a killed run goes on with."""
+"""What commands share for a corpus: the engine, and the file that a killed run goes on with."""
 
 from collections.abc import Callable, Iterator
 from enum import StrEnum
@@ -41,13 +41,14 @@ Restart = Annotated[
 
 def choose_engine(name: EngineName, address: str | None, workers: int | None, inputs: list[str]) -> "Engine":
     from ..jobs.ray_engine import RayEngine
+    from ..jobs.source import has_a_pipe
     from ..jobs.tasks import in_this_process
 
     if name is EngineName.LOCAL:
         if address or workers:
             raise InputError("--ray-address and --workers need --engine ray.")
         return in_this_process
-    if any(given == "-" or Path(given).is_fifo() for given in inputs):
+    if has_a_pipe(inputs):
         raise InputError("Ray may have to read the input twice, so it takes no pipe. Save the input to a file.")
     return RayEngine(address, workers)
 

@@ -11,7 +11,21 @@ from .. import __version__
 from ..errors import LusrError
 from ..extras import MissingExtraError, explained
 from ..locations import TRAINERS_PACKAGE
-from . import attribution, calibrate, changes, cluster, embed, examine, export, extract, match, overlap, score, serve
+from . import (
+    accounts,
+    attribution,
+    calibrate,
+    changes,
+    cluster,
+    embed,
+    examine,
+    export,
+    extract,
+    match,
+    overlap,
+    score,
+    serve,
+)
 from .output import warn, write_any_character
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -34,6 +48,8 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
         changes.changes,
         overlap.overlap,
         cluster.cluster,
+        accounts.accounts,
+        accounts.share,
         calibrate.calibrate,
         *_TRAINING.FOR_USERS,
         embed.embed,

@@ -11,7 +11,7 @@ from .document import Document
 _ADDRESS = re.compile(r"([^@\s]{1,64})@[^@\s]{1,200}")
 _NAME_IN_ADDRESS = re.compile(r"([^\W\d_]{2,})[._]([^\W\d_]{2,}(?:-[^\W\d_]+)?)\d*")
 # What forms and people write where they have no name or id. It must not make one student of several.
-_NO_VALUE = frozenset(("", "anonymous", "n/a", "none", "nan", "null", "-", "?"))
+NO_VALUE = frozenset(("", "anonymous", "n/a", "none", "nan", "null", "-", "?"))
 _OF_THE_WRITER = frozenset(
     (*columns.FULL_NAMES, *columns.FIRST_NAMES, *columns.LAST_NAMES, *columns.IDS, *columns.EMAILS)
 )
@@ -22,15 +22,15 @@ def record_document(
 ) -> Document:
     """`place` (the file and line) is the id of a row that has none."""
     given = record.get("id")
-    identifier = given if type(given) is int else _printable(given) or place
+    identifier = given if type(given) is int else printable_cell(given) or place
     about = {
-        columns.meaning(name): _printable(value)
+        columns.meaning(name): printable_cell(value)
         for name, value in reversed(list(record.items()))
-        if name != text_field and is_of_the_writer(name) and _printable(value)
+        if name != text_field and is_of_the_writer(name) and printable_cell(value)
     }
     address = next(filter(_ADDRESS.fullmatch, (about.get(name, "").lower() for name in columns.EMAILS)), None)
     author_id = _first(about, columns.IDS) or address
-    name = _printable(record.get(author_field)) if author_field else _name(about) or (address and _name_in(address))
+    name = printable_cell(record.get(author_field)) if author_field else _name(about) or (address and _name_in(address))
     document = Document(identifier, author=name or author_id, author_id=author_id)
     text = record.get(text_field)
     if not isinstance(text, str):
@@ -59,9 +59,9 @@ def _name_in(address: str) -> str:
 
 
 def _first(about: Mapping[str, str], names: Iterable[str]) -> str | None:
-    return next((about[name] for name in names if about.get(name, "").lower() not in _NO_VALUE), None)
+    return next((about[name] for name in names if about.get(name, "").lower() not in NO_VALUE), None)
 
 
-def _printable(value: object) -> str:
+def printable_cell(value: object) -> str:
     is_missing = value is None or value != value  # NaN is how pandas writes an empty cell
     return "" if is_missing else str(value).strip().encode(errors="replace").decode()

@@ -9,7 +9,6 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -23,7 +22,7 @@ from . import row_files
 from .source import Corpus, InputChanged, Position
 from .tasks import BatchResults, Engine, Settings, Task, in_this_process
 
-_AGAIN = "Give another --out, or add --restart to replace it."
+_AGAIN = "Give another file, or add --restart to replace it."
 
 
 class CorpusProgress(StoredModel):
@@ -46,10 +45,9 @@ class CorpusJob:
     def __init__(self, corpus: Corpus, task: Task, out: Path) -> None:
         self._task, self._out = task, out.resolve()
         if any(Path(given).resolve() == self._out for given in corpus.inputs):
-            raise InputError(f"{out} is one of the inputs. Give another --out.")
-        own = [Path(f"{self._out}{end}") for end in (".partial", ".progress", ".lock", ".progress.partial")]
-        self._kept, self._record, self._lock, _ = own
-        self._corpus = replace(corpus, own_files=(self._out, *own))
+            raise InputError(f"{out} is one of the inputs. Give another file.")
+        self._corpus = corpus.without(out)
+        _, self._kept, self._record, self._lock, _ = self._corpus.own_files
 
     def run(
         self,

@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import fields, is_dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -11,7 +11,10 @@ from typing import IO, Any, get_args, get_origin, get_type_hints
 
 import numpy as np
 
+from ..accounts.posts import Post
+from ..datasets.rows import json_lines
 from ..detect.results import Detection
+from ..errors import InputError
 from ..extras import require
 from .tasks import Embedding
 
@@ -25,9 +28,9 @@ _ROW_GROUP_ROWS = 4096
 _ROW_GROUP_BYTES = 2**24
 
 
-def kept_row(result: Detection | Embedding, index: int) -> Row:
+def kept_row(result: Detection | Post | Embedding, index: int) -> Row:
     """A vector is packed, since digits would take five times the disk."""
-    if isinstance(result, Detection):
+    if not isinstance(result, Embedding):
         return result.to_dict()
     packed = base64.b64encode(result.vector.astype(_VECTOR).tobytes()).decode()
     about = {"id": result.id, "author": result.author, "reason": result.reason, "warnings": result.warnings}
@@ -54,6 +57,23 @@ def publish(lines: Iterable[bytes], count: int, suffix: str, file: IO[bytes]) ->
         file.writelines(json.dumps(_table_row(line)).encode() + b"\n" for line in lines)
     else:
         _write_array((_vector(json.loads(line)) for line in lines), count, file)
+
+
+def read_rows(path: Path) -> Generator[Row, None, None]:
+    """Those of a table that `publish` wrote."""
+    if path.suffix.lower() != ".parquet":
+        yield from (row for _, row in json_lines(path))
+        return
+    require("pyarrow")
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        with pq.ParquetFile(path) as file:
+            if (file.schema_arrow.metadata or {}).get(b"format") == b"lusr-scores":
+                yield from (row for batch in file.iter_batches(_ROW_GROUP_ROWS) for row in batch.to_pylist())
+    except (OSError, pa.ArrowException) as error:
+        raise InputError(f"Cannot read {path} as Parquet: {error}") from error
 
 
 def _vector(row: Row) -> np.ndarray:

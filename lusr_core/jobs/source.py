@@ -4,16 +4,17 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
+from typing import Self
 
 from ..documents import Document, read_documents
 from ..documents.archives import is_clutter
 from ..documents.reader import APPLE_BUNDLE, STANDARD_INPUT
 from ..documents.roster import Roster
 from ..errors import InputError
-from .streams import stream_file
+from .streams import Columns, stream_file
 
 BATCH_DOCUMENTS = 64
 BATCH_CHARACTERS = 1_000_000
@@ -49,9 +50,25 @@ class Corpus:
     author_column: str | None = None
     streams_json: bool = True
     """If not, JSON Lines are read whole and within the limits, which gives their rows the file's hash."""
+    other_columns: Sequence[str] = ()
+    """Those that a streamed row keeps as its `fields`."""
+    piped: Sequence[Document] | None = field(default=None, repr=False)
+    """All of its documents, where they could not be read again."""
+
+    def without(self, out: Path) -> Self:
+        """For a job that writes `out`."""
+        ends = ("", ".partial", ".progress", ".lock", ".progress.partial")
+        return replace(self, own_files=tuple(Path(f"{out.resolve()}{end}") for end in ends))
+
+    def rereadable(self) -> Self:
+        """For work that takes several passes. What comes through a pipe is then held in memory."""
+        return replace(self, piped=list(self.documents())) if has_a_pipe(self.inputs) else self
 
     def documents(self) -> Iterator[Document]:
         """What `read_documents` gives, and Parquet too, with JSON Lines of any size."""
+        if self.piped is not None:
+            yield from self.piped
+            return
         for given in self.inputs:
             yield from self._read_folder(Path(given)) if _is_folder(given) else self._read_file(given)
 
@@ -97,7 +114,9 @@ class Corpus:
             yield from [entry] if entry.is_symlink() else self._files(entry)
 
     def _read_file(self, path: str) -> Iterator[Document]:
-        streamed = stream_file(path, self.text_column, self.author_column, self.streams_json)
+        streamed = stream_file(
+            path, Columns(self.text_column, self.author_column, self.other_columns), self.streams_json
+        )
         return streamed or read_documents([path], text_column=self.text_column, author_column=self.author_column)
 
     def _read_folder(self, folder: Path) -> Iterator[Document]:
@@ -113,6 +132,10 @@ class Corpus:
                 yield Document(str(entry), reason="This is a link or a special file, and was not followed.")
             else:
                 yield from map(roster.name, self._read_folder(entry))
+
+
+def has_a_pipe(inputs: Sequence[str]) -> bool:
+    return any(given == STANDARD_INPUT or Path(given).is_fifo() for given in inputs)
 
 
 def _is_folder(given: str) -> bool:

@@ -7,11 +7,11 @@ import json
 import re
 import sys
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..documents import Document, limits
 from ..documents.columns import chosen_columns, field_name, text_fields
@@ -32,9 +32,13 @@ _PARQUET_ROWS = 64
 _DAMAGE = (OSError, EOFError, zlib.error)
 
 
-def stream_file(
-    path: str, text_column: str | None, author_column: str | None = None, with_json: bool = True
-) -> Iterator[Document] | None:
+class Columns(NamedTuple):
+    text: str | None = None
+    author: str | None = None
+    others: Sequence[str] = ()
+
+
+def stream_file(path: str, columns: Columns, with_json: bool = True) -> Iterator[Document] | None:
     """The file's rows, or None if it is for the ordinary readers."""
     name = path.encode(errors="replace").decode()
     try:
@@ -43,9 +47,9 @@ def stream_file(
         return None
     suffix = Path(path).suffix.lower()
     if path != STANDARD_INPUT and (suffix == ".parquet" or head.startswith(b"PAR1\x15")):
-        rows = _or_no_rows(_parquet(path, name, text_column, author_column), name)
+        rows = _or_no_rows(_parquet(path, name, columns), name)
     elif with_json and _JSON_NAME.search(Path(path).name) and _has_an_object_a_line(head):
-        rows = _json_lines(path, name, text_column, author_column)
+        rows = _json_lines(path, name, columns)
     else:
         return None
     return rows if path == STANDARD_INPUT else (replace(row, file=name) for row in rows)
@@ -78,7 +82,7 @@ def _has_an_object_a_line(head: bytes) -> bool:
     return looks_like_json_lines(text.replace("\r", "\n")) or bool(_OPEN_OBJECT.fullmatch(text))
 
 
-def _json_lines(path: str, name: str, text_column: str | None, author_column: str | None) -> Iterator[Document]:
+def _json_lines(path: str, name: str, columns: Columns) -> Iterator[Document]:
     number = 0
     try:
         for number, line in enumerate(_lines(path), start=1):
@@ -86,7 +90,7 @@ def _json_lines(path: str, name: str, text_column: str | None, author_column: st
                 reason = f"Line {number} holds more than {MAX_LINE_BYTES // limits.MEGABYTE} MB. Split its text."
                 yield Document(f"{name}:{number}", reason=reason)
             elif line.strip():
-                yield _line_document(line, name, number, text_column, author_column)
+                yield _line_document(line, name, number, columns)
     except _DAMAGE as error:
         yield Document(name, reason=f"The file cannot be read past line {number}: {error}.")
 
@@ -106,28 +110,29 @@ def _lines(path: str) -> Iterator[bytes | None]:
             text.detach()  # or it would close standard input
 
 
-def _line_document(line: bytes, name: str, number: int, text_column: str | None, author_column: str | None) -> Document:
+def _line_document(line: bytes, name: str, number: int, columns: Columns) -> Document:
     try:
         row = json.loads(decode(line), strict=False)
     except (ValueError, RecursionError):
         row = None
     if not isinstance(row, dict):
         return Document(f"{name}:{number}", reason=f"Line {number} is not a valid JSON object.")
-    return _row_document(row, f"{name}:{number}", text_column, author_column)
+    return _row_document(row, f"{name}:{number}", columns)
 
 
-def _row_document(row: Mapping[str, Any], place: str, text_column: str | None, author_column: str | None) -> Document:
+def _row_document(row: Mapping[str, Any], place: str, columns: Columns) -> Document:
     record = {field_name(key): value for key, value in row.items()}
-    fields = text_fields(record, text_column)
-    text_field = fields[0] if len(fields) == 1 else field_name(text_column or "text")
-    found = record_document(record, text_field, place, author_column and field_name(author_column))
+    fields = text_fields(record, columns.text)
+    text_field = fields[0] if len(fields) == 1 else field_name(columns.text or "text")
+    found = record_document(record, text_field, place, columns.author and field_name(columns.author))
     if len(found.text) > limits.MAX_CHARACTERS:
         reason = f"The text has more than {limits.MAX_CHARACTERS:,} characters. Split it."
         return Document(found.id, author=found.author, reason=reason)
-    return Document(found.id, found.text, found.author, found.reason, author_id=found.author_id)
+    kept = {name: record[name] for name in map(field_name, columns.others) if name in record}
+    return Document(found.id, found.text, found.author, found.reason, kept, found.author_id)
 
 
-def _parquet(path: str, name: str, text_column: str | None, author_column: str | None) -> Iterator[Document]:
+def _parquet(path: str, name: str, columns: Columns) -> Iterator[Document]:
     require("pyarrow")
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -136,17 +141,17 @@ def _parquet(path: str, name: str, text_column: str | None, author_column: str |
         # Without these two options, Arrow holds a whole row group, which can be the whole file.
         with open(path, "rb") as raw, pq.ParquetFile(raw, buffer_size=limits.MEGABYTE, pre_buffer=False) as file:
             names = file.schema_arrow.names
-            text_column, author_column = _named(names, text_column), _named(names, author_column)
-            columns = _wanted_columns(names, text_column, author_column)
+            columns = _named(names, columns)
+            wanted = _wanted_columns(names, columns)
             number = 0
             for group in range(file.num_row_groups):
-                rows = _undamaged(file.iter_batches(_PARQUET_ROWS, [group], columns, use_threads=False))
+                rows = _undamaged(file.iter_batches(_PARQUET_ROWS, [group], wanted, use_threads=False))
                 for _ in range(file.metadata.row_group(group).num_rows):
                     number += 1
                     if (row := next(rows, None)) is None:
                         yield Document(f"{name}:{number}", reason=f"The file is damaged at row {number}.")
                     else:
-                        yield _row_document(row, f"{name}:{number}", text_column, author_column)
+                        yield _row_document(row, f"{name}:{number}", columns)
     except InputError as error:
         yield Document(name, reason=str(error))
     except (OSError, pa.ArrowException) as error:
@@ -168,23 +173,24 @@ def _undamaged(batches: Iterator[Any]) -> Iterator[dict[str, Any]]:
         return
 
 
-def _wanted_columns(names: list[str], text_column: str | None, author_column: str | None) -> list[str]:
-    texts = text_fields(map(field_name, names), text_column)
+def _wanted_columns(names: list[str], columns: Columns) -> list[str]:
+    texts = text_fields(map(field_name, names), columns.text)
     if len(texts) != 1:
-        wanted = f"column '{text_column}'" if text_column else "one column for the text"
+        wanted = f"column '{columns.text}'" if columns.text else "one column for the text"
         raise InputError(f"The table has no {wanted}; it has: {', '.join(names[:12])}. Choose with --text-column.")
     # Other columns, such as a page's HTML, can be far larger than the text.
-    return [
-        name
-        for name in names
-        if field_name(name) in ("id", *texts, author_column) or is_of_the_writer(field_name(name))
-    ]
+    chosen = ("id", *texts, columns.author, *map(field_name, columns.others))
+    return [name for name in names if field_name(name) in chosen or is_of_the_writer(field_name(name))]
 
 
-def _named(names: list[str], chosen: str | None) -> str | None:
-    """The whole name of a column that was chosen by its number or its start."""
-    found = chosen_columns(list(map(field_name, names)), chosen) if chosen else []
-    return found[0] if len(found) == 1 else chosen
+def _named(names: list[str], columns: Columns) -> Columns:
+    """With the whole names of columns that were chosen by their number or their start."""
+
+    def whole(chosen: str | None) -> str | None:
+        found = chosen_columns(list(map(field_name, names)), chosen) if chosen else []
+        return found[0] if len(found) == 1 else chosen
+
+    return Columns(whole(columns.text), whole(columns.author), columns.others)
 
 
 def _or_no_rows(documents: Iterator[Document], name: str) -> Iterator[Document]:

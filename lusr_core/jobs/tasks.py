@@ -87,7 +87,7 @@ class Scoring:
         detector = self.detector()
         calibration = detector.checked_calibration(self.false_alarm_rate)
         rate = calibration.rate(self.false_alarm_rate)
-        settings = _settings("score", detector.weights_hash, detector.back_end) | {
+        settings = task_settings("score", detector.weights_hash, detector.back_end) | {
             "calibration": calibration.hash,
             "false-alarm rate": rate,
             "prompt": _digest(self.prompt) if self.prompt else None,
@@ -118,10 +118,10 @@ class EmbeddingTask:
                     vector = missing if reason else next(vectors)
                     yield Embedding(prepared.id, prepared.author, reason, vector, prepared.document.warnings)
 
-        return Worker(embed, _settings("embed", encoder.weights_hash, encoder.precision))
+        return Worker(embed, task_settings("embed", encoder.weights_hash, encoder.precision))
 
 
-def _settings(command: str, weights_hash: str, precision: str) -> Settings:
+def task_settings(command: str, weights_hash: str, precision: str) -> Settings:
     from .. import __version__
 
     return {"command": command, "version of LUSR": __version__, "model": weights_hash, "precision": precision}

@@ -19,6 +19,7 @@ ZERO_SHOT_PARTS = (
     *ENCODER_PARTS,
     *_with_tensors("evidence", "head", "ngrams", "tagger"),
     "fusion.json",
+    "accounts.json",
     "calibration.json",
     "fast/**/*",
 )

@@ -45,7 +45,7 @@ def read(*inputs, column=None):
 @pytest.mark.parametrize("name", [*FILES, *NOT_STREAMED])
 def test_a_file_gives_what_the_ordinary_reader_gives(name):
     Path(name).write_bytes((FILES | NOT_STREAMED)[name])
-    assert (streams.stream_file(name, None) is not None) == (name in FILES)
+    assert (streams.stream_file(name, streams.Columns()) is not None) == (name in FILES)
     assert read(name) == list(read_documents(name))
 
 

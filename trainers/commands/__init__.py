@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from . import evaluate, finetune, hold_out, paraphrase, probe, sample_authors, sweep, train, whiten
+from . import accounts, evaluate, finetune, hold_out, paraphrase, probe, sample_authors, sweep, train, whiten
 
 FOR_USERS: list[Callable[..., None]] = [finetune.finetune]
 FOR_RESEARCH: list[Callable[..., None]] = [
@@ -10,6 +10,8 @@ FOR_RESEARCH: list[Callable[..., None]] = [
     sweep.sweep,
     hold_out.hold_out,
     whiten.whiten,
+    accounts.fit_accounts,
+    accounts.evaluate_accounts,
     evaluate.evaluate,
     probe.probe,
     sample_authors.sample_authors,
