@@ -31,11 +31,16 @@ class Document:
     """What a Word, OpenDocument or PDF file says of itself."""
     file: str | None = field(default=None, compare=False, repr=False)
     """The path of the file that it was read from. A table's rows share it."""
+    before_changes: tuple[Block, ...] = field(default=(), compare=False, repr=False)
+    """A Word file's text with all its tracked changes rejected, if that differs from `text`."""
+    with_suggestions: tuple[Block, ...] = field(default=(), compare=False, repr=False)
+    """The same with all of them accepted, if that differs: `text` leaves out a reviewer's."""
 
     def __post_init__(self) -> None:
         # A copy that is given another text must not be judged by the blocks of the first.
         if self.blocks and running_text(self.blocks) != self.text:
-            object.__setattr__(self, "blocks", ())
+            for name in ("blocks", "before_changes", "with_suggestions"):
+                object.__setattr__(self, name, ())
 
 
 def within_limit(document: Document) -> Document:

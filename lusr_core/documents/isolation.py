@@ -17,7 +17,7 @@ from ..text.blocks import Block, BlockKind
 from . import limits
 from .document import Document
 from .facts import FileFacts
-from .reading import Reading
+from .reading import BLOCK_FIELDS, Reading
 
 # -P keeps the working folder, which may hold students' .py files, off the import path.
 _COMMAND = [sys.executable, "-P", "-m", f"{__package__}.parsers"]
@@ -85,10 +85,8 @@ def read_apart(kind: str, data: bytes) -> Reading:
         worker.stop()
     if "reason" in reply:
         raise InputError(reply["reason"])
-    blocks = [Block(BlockKind(name), text, page) for name, text, page in reply["blocks"]]
-    return Reading(
-        blocks, reply["warnings"], reply["author"], reply["author_id"], reply["facts"] and FileFacts(**reply["facts"])
-    )
+    blocks = {name: [Block(BlockKind(kind), text, page) for kind, text, page in reply[name]] for name in BLOCK_FIELDS}
+    return Reading(**reply | blocks | {"facts": reply["facts"] and FileFacts(**reply["facts"])})
 
 
 def as_web_page(document: Document, typed: str) -> Document:

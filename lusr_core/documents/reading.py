@@ -8,6 +8,8 @@ from ..text.warnings import hidden_words
 from .document import Document
 from .facts import FileFacts
 
+BLOCK_FIELDS = ("blocks", "before_changes", "with_suggestions")
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -17,6 +19,8 @@ class Reading:
     author: str | None = None
     author_id: str | None = None
     facts: FileFacts | None = None
+    before_changes: Sequence[Block] = ()
+    with_suggestions: Sequence[Block] = ()
 
     @property
     def text(self) -> str:
@@ -32,4 +36,6 @@ class Reading:
             blocks=tuple(self.blocks),
             warnings=warnings,
             facts=self.facts,
+            before_changes=tuple(self.before_changes),
+            with_suggestions=tuple(self.with_suggestions),
         )

@@ -8,6 +8,7 @@ from importlib import import_module
 
 from ...errors import InputError
 from ..limits import PARSER_MEMORY_BYTES, check_file_size
+from ..reading import BLOCK_FIELDS
 
 with suppress(ImportError, ValueError):  # Windows and macOS have no such limit
     import resource
@@ -18,11 +19,11 @@ with suppress(ImportError, ValueError):  # Windows and macOS have no such limit
 def _reply(kind: str, data: bytes) -> dict[str, object]:
     try:
         reading = import_module(f"{__package__}.{kind}").read(data)
-        check_file_size(sum(len(block.text) for block in reading.blocks))
+        check_file_size(sum(len(block.text) for name in BLOCK_FIELDS for block in getattr(reading, name)))
     except InputError as error:
         return {"reason": str(error)}
-    blocks = [(block.kind, block.text, block.page) for block in reading.blocks]
-    return vars(reading) | {"blocks": blocks, "facts": reading.facts and vars(reading.facts)}
+    blocks = {name: [(each.kind, each.text, each.page) for each in getattr(reading, name)] for name in BLOCK_FIELDS}
+    return vars(reading) | blocks | {"facts": reading.facts and vars(reading.facts)}
 
 
 # What a library prints must not get into a reply.

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any
 
-from ...text.blocks import BlockKind
+from ...text.blocks import Block, BlockKind, running_text
 from ..reading import Reading
 from .drawings import Theme
 from .embedded import read_embedded
@@ -20,6 +20,7 @@ from .word_styles import Properties, WordStyles, indent_of, right_indent_of
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNSHOWN = frozenset({"moveFrom", "pPr", "rPr", "sdtPr", "rt", "instrText"})
+_OPPOSITES = {"ins": "del", "del": "ins", "moveFrom": "moveTo", "moveTo": "moveFrom"}
 _ASIDES = {"footnote": BlockKind.NOTE, "endnote": BlockKind.NOTE, "comment": BlockKind.COMMENT}
 _HALF_A_PAGE = 612 * 792 / 2
 
@@ -38,7 +39,19 @@ class _WordFile:
         facts = word_facts(self._package, self._root)
         # Google Docs numbers no editing sessions, and has no tracked changes but suggestions.
         is_from_google = attributes(self._root.find("*/{*}p")).get("rsidR") == "00000000"
-        return replace(reviewed(self._read_into, facts.author, is_from_google), facts=facts)
+        reading = replace(reviewed(self._read_into, facts.author, is_from_google), facts=facts)
+        if not (changes := list(self._root.iter(*(f"{{*}}{name}" for name in _OPPOSITES)))):
+            return reading
+        accepted = self._all_accepted(unless=reading.text)
+        for change in changes:  # to reject a change is to accept its opposite
+            name = local_name(change.tag)
+            change.tag = change.tag.removesuffix(name) + _OPPOSITES[name]
+        return replace(reading, before_changes=self._all_accepted(unless=reading.text), with_suggestions=accepted)
+
+    def _all_accepted(self, unless: str) -> list[Block]:
+        self._read_into(flow := Flow())
+        blocks = [block for block in flow.blocks() if not block.stands_apart]
+        return [] if running_text(blocks) == unless else blocks
 
     def _part(self, kind: str) -> Any:
         return self._package.tree(self._package.related(self._main).get(kind, f"word/{kind}.xml"))

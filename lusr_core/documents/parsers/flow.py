@@ -147,11 +147,13 @@ class Flow:
             row = Paragraph("\t".join(each.text for each in cells), BlockKind.TABLE, page=self.page)
             self.paragraphs[start:] = [row, *(each for each in inside if each.kind in APART)]
 
-    def reading(self) -> Reading:
+    def blocks(self) -> list[Block]:
         self.end_paragraph()
         mark_indented(self.paragraphs)
-        blocks = [Block(each.kind, each.text, each.page) for each in self.paragraphs]
-        warnings = list(self.warnings)
+        return [Block(each.kind, each.text, each.page) for each in self.paragraphs]
+
+    def reading(self) -> Reading:
+        blocks, warnings = self.blocks(), list(self.warnings)
         if self._large_pictures:
             if len(Reading(blocks).text.split()) < _FEWEST_WORDS_BESIDE_PICTURES:
                 raise InputError("The document is a scan: it has pictures, and almost no text. Ask for the typed text.")
