@@ -9,6 +9,7 @@ from .detect.calibration_summary import CalibrationSummary
 from .detect.results import Detection
 from .documents.row_names import named
 from .documents.writers import writer_keys
+from .drafts.results import DraftComparison
 from .match.results import Match
 from .overlap.results import Overlap
 from .overlap.search import find_overlaps
@@ -37,6 +38,7 @@ class Examination:
         baseline_calibration: The one that gave `baseline`.
         not_done: Sentences that name the parts which were wanted, but cancelled or left out.
         allows_polishing: The policy of its assignment, if there is one. It changes only the advice in a report.
+        drafts: What it kept, reworded and added, compared with its drafts.
     """
 
     document: PreparedDocument = field(repr=False)
@@ -51,6 +53,7 @@ class Examination:
     baseline_calibration: "WriterCalibration | None" = field(default=None, repr=False)
     not_done: tuple[str, ...] = ()
     allows_polishing: bool | None = None
+    drafts: DraftComparison | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The row of `lusr score`, with the text and an entry for each other finding. One not asked for is None."""
@@ -66,6 +69,7 @@ class Examination:
             "file_facts": read.facts and asdict(read.facts),
             **{name: part and _without(part.to_dict(), "text", "id", "author") for name, part in parts.items()},
             "baseline": self.baseline and asdict(self.baseline),
+            **({"drafts": self.drafts.to_dict()} if self.drafts else {}),
         }
 
 

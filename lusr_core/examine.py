@@ -21,6 +21,9 @@ from .detect.detector import ZeroShotDetector
 from .detect.results import Detection
 from .detect.shipped import shipped_folder
 from .documents.document import Document
+from .drafts.comparison import compare_drafts
+from .drafts.tracing import DraftTracer
+from .drafts.versions import all_versions
 from .errors import InputError
 from .examination import Examination
 from .locations import CHANGE_WEIGHTS, SENTENCE_WEIGHTS, STYLE_WEIGHTS
@@ -211,6 +214,24 @@ class Examiner:
     def same_author(self, first: Text | Texts, second: Text | Texts) -> SameAuthor:
         """Weigh whether `first` and `second`, each a text or several, share an author."""
         return same_author(first, second, self.writer_baseline, self.same_author_calibration)
+
+    def examine_drafts(
+        self,
+        versions: Texts | Text,
+        *,
+        prompt: str | None = None,
+        false_alarm_rate: float | None = None,
+        calibration: Calibration | None = None,
+    ) -> Examination:
+        """The last of the `versions`, which come oldest first, with its verdict and its `drafts`.
+
+        A Word file with tracked changes brings its own draft. `prompt`, `false_alarm_rate` and `calibration` are as
+        for `examine_many`.
+        """
+        prepared, detector = all_versions(list(prepare(versions, prompt))), self.judging_by(calibration)
+        judged_by = self._summary(detector.checked_calibration(false_alarm_rate))
+        found = compare_drafts(prepared, self._once("tracer", DraftTracer), detector, false_alarm_rate)
+        return Examination(prepared[-1], found.versions[-1], calibration=judged_by, drafts=found)
 
     def check_class(
         self,

@@ -37,6 +37,7 @@ def test_the_commands_for_users_run(tmp_path):
         ["match", ESSAY, "--support", f"formal={FORMAL}", "--writer", "formal"],
         ["changes", ESSAY],
         ["verify", ESSAY, ASSETS / "examples/two-voices.txt"],
+        ["drafts", ESSAY, ASSETS / "examples/two-voices.txt"],
         ["family", ESSAY],
         ["overlap", FORMAL],
         ["cluster", FORMAL],

@@ -175,6 +175,12 @@ def create_api(
         analyser, posts, reference = scored(batch, documents, batch.by)
         return _results(analyser.shares(posts, batch.by, reference), detector=examiner.detector.weights_hash)
 
+    @route("/v1/drafts", ScoreRequest)
+    def drafts(batch: ScoreRequest, documents: list[Document]) -> Results:
+        """Say what the last text kept, reworded and added. Give the versions oldest first; files follow texts."""
+        found = examiner.examine_drafts(documents, prompt=batch.prompt, false_alarm_rate=batch.false_alarm_rate)
+        return _results([found.drafts], detector=examiner.detector.weights_hash)
+
     @api.get("/health")
     async def health() -> Health:
         """Answers at once, with no password, while the models load or work."""

@@ -61,7 +61,7 @@ class MeaningEncoder:
     """A sentence-transformers model that pools by the mean and then scales to unit length, as MiniLM does."""
 
     def __init__(self, checkpoint: Checkpoint) -> None:
-        self._network = Network(checkpoint)
+        self.network = Network(checkpoint)
 
     @classmethod
     def open(cls, name: str) -> Self:
@@ -70,7 +70,7 @@ class MeaningEncoder:
         return cls(checkpoint)
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
-        network = self._network
+        network = self.network
         return _unit(_document_means(lambda window: _unit(network.pool(window)), texts, network.checkpoint.dimensions))
 
 

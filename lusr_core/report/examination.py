@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..examination import Examination, own_boundaries
 from ..text.printable import printable
+from .drafts import drafts_html
 from .file_facts import facts_html
 from .html import match_html, passages_html, verdict_html
 from .overlaps import SharingPair, own_passages_html, pairs_html
@@ -21,6 +22,8 @@ def examination_html(examination: Examination, for_the_writer: bool = False) -> 
     parts = [verdict_html(result, calibration, examination.allows_polishing)]
     if examination.baseline and examination.baseline_calibration and not document.document.reason:
         parts.append(comparison_html(examination.baseline, examination.baseline_calibration))
+    if examination.drafts:
+        parts.append(drafts_html(examination.drafts))
     changes = examination.changes if examination.changes and not examination.changes.reason else None
     boundaries = own_boundaries(result, changes) if changes else []
     # A kept result may have been normalised by an earlier release.

@@ -37,6 +37,7 @@ READERS = {
     "lusr-ngram-experts": "lusr_core.signals.ngram_experts.NgramConfig",
     "lusr-paraphrase-progress": "trainers.paraphrasing.job.ParaphraseProgress",
     "lusr-reference-humans": "lusr_core.match.reference_humans.ReferenceRecord",
+    "lusr-rewording": "lusr_core.drafts.reworded.RewordingModel",
     "lusr-sentence-tagger": "lusr_core.signals.tagger_files.TaggerConfig",
     "lusr-support-set": "lusr_core.SupportSet",
     "lusr-sweep-outcome": "trainers.evaluation.sweep.Outcome",

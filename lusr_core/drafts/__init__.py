@@ -1,0 +1,1 @@
+"""Which sentences of a text were kept from its drafts, reworded from them, or added."""
