@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from lusr_core.classroom.anonymity import Label, anonymous
 from lusr_core.classroom.masking import NameMask
 from lusr_core.courses.course import Course
+from lusr_core.courses.drafts import earlier_submissions, keep_drafts, kept_drafts
 from lusr_core.courses.records import Submission
 from lusr_core.courses.shelf import SUFFIX
 from lusr_core.errors import InputError
@@ -17,6 +18,7 @@ from lusr_core.report.courses import gradebook_rows, numbered, term_html
 from lusr_core.report.folders import page_name, write_page
 from lusr_core.report.tables import write_csv
 
+from ..widgets.case_drafts import Drafts
 from ..widgets.download import File
 from ..widgets.hide_names import wrapper
 
@@ -58,6 +60,15 @@ class CourseView:
             return submission.examination()
         label = Label(self.shown([submission])[0].student.name, f"File {submission.attempt}")
         return anonymous(submission.examination(), self.mask, label)
+
+    def drafts(self, submission: Submission) -> Drafts:
+        return Drafts(
+            submission.examination(),
+            partial(kept_drafts, self.course, submission.id),
+            partial(keep_drafts, self.course, submission.id),
+            earlier_submissions(self.course, submission),
+            self.mask if self.hides_names else None,
+        )
 
     def student_report(self, submission: int, on_the_page: Examination) -> File:
         kept = self.submission(submission)

@@ -8,6 +8,7 @@ import gradio as gr
 
 from lusr_core.detect.calibration import Calibration
 from lusr_core.documents import Document
+from lusr_core.drafts.attempts import with_drafts
 from lusr_core.errors import InputError, LusrError
 from lusr_core.examination import Examination
 from lusr_core.examine import Examiner
@@ -19,10 +20,12 @@ from lusr_core.report.folders import write_page
 
 from ..serving.turns import Abandoned
 from ..serving.visitors import connection
-from ..serving.work import IN_TURN, INSTANT, TURNS, Cancelled, Values
+from ..serving.work import IN_TURN, INSTANT, TURNS, Cancelled, Job, Values, shown_errors, wire_job
 from .case import Case
+from .case_drafts import Drafts, DraftsPanel
 from .download import NOTHING_HELD, File, download_button
 from .freshness import returns_to
+from .scrolling import reveal
 from .workspace import Workspace
 
 _MOST_HELD = 8
@@ -59,15 +62,44 @@ class CaseView:
         self._opened = gr.State(_Opened())
         self._key = gr.Textbox(visible="hidden", container=False)
         self._page = gr.HTML(elem_classes="case")
+        self._panel = DraftsPanel()
         with gr.Accordion("Where it falls among the reference texts", open=False, visible=False) as self._fold:
             self._chart = gr.Plot(show_label=False)
-        self.inputs = {self._opened, self._key, workspace.desk, workspace.own_sets}
+        self.inputs = {self._opened, self._key, workspace.desk, workspace.own_sets, workspace.settings.own}
         with gr.Column(visible=False) as self.actions:
             if with_report:
                 self._build_report()
-        self.outputs = [self._key, self._page, self._fold, self.actions]
+        self.outputs = [self._key, self._page, self._fold, self.actions, *self._panel.outputs]
+        self._wire_drafts()
         # Drawn when the fold opens: Plotly cannot size a chart that is hidden.
         self._fold.expand(self._draw_chart, self.inputs, self._chart, **INSTANT)
+
+    def _wire_drafts(self) -> None:
+        panel, job, shown = self._panel, gr.State(Job()), [self._key, self._page, *self._panel.outputs]
+
+        def compare(values: Values, progress: gr.Progress = gr.Progress()) -> dict[Any, Any]:
+            """The drafts are held only once they have been compared, so a bad file or a Cancel changes nothing."""
+            case, work = self._case(values), values[job]
+            held, new = case.drafts.read(), panel.read(values, work.reading(progress))
+            if not new and not case.drafts.exist:
+                raise InputError("Add a draft first: upload its file, or paste its text.")
+            drafts = with_drafts(held, new)
+            with work.doing(progress, "Comparing"):
+                case.drafts.compare(self._examiner, self._calibration(values, case), drafts)
+            case.drafts.write(drafts)
+            case.follow_drafts()
+            return self._with_panel(values[self._opened], empties=values[self._key] == values[self._opened].key)
+
+        @shown_errors()
+        def remove(values: Values) -> dict[Any, Any]:
+            case = self._case(values)
+            case.drafts.write([])
+            case.follow_drafts()
+            return self._with_panel(values[self._opened], empties=False)
+
+        event = {"inputs": {*self.inputs, *panel.inputs, job}, "outputs": shown, "show_progress_on": [panel.pasted]}
+        reveal(wire_job(panel.start, panel.cancel, job, compare, **event), ".drafts")
+        self._complete_on(panel.remove.click(remove, self.inputs, shown, **INSTANT).success)
 
     def _build_report(self) -> None:
         with gr.Accordion("Give the report a title and notes", open=False):
@@ -84,31 +116,48 @@ class CaseView:
         calibration: Calibration | None = None,
         wrapper: str = "{}",
         hides_names: bool = False,
+        drafts: Drafts | None = None,
     ) -> dict[Any, Any]:
         """`calibration` is the one that judged. The page takes the place of the braces in `wrapper`."""
-        opened = values[self._opened]
+        opened, desk = values[self._opened], values[self._workspace.desk]
+        before = opened.key
         if examination:
-            case = Case(examination, calibration, wrapper, hides_names)
+            case = Case(examination, drafts or Drafts.on_desk(desk, examination), calibration, wrapper, hides_names)
             case.use(values[self._workspace.own_sets])
             opened.open(case)
-            values[self._workspace.desk].document = examination.document.document
+            desk.document = examination.document.document
         else:
             opened.key, opened.cases = "", {}
         has_chart = bool(calibration and examination and examination.detection and not examination.detection.reason)
-        return self._drawn(opened) | {
+        # A draft that waits in the panel must not go to the next document.
+        return self._with_panel(opened, empties=opened.key != before) | {
             self._fold: gr.update(visible=has_chart, open=False),
             self.actions: gr.update(visible=examination is not None),
         }
 
     def shown(self, values: Values) -> Examination:
         """What the page held when the `values` of `inputs` were sent. It runs no model."""
-        if case := values[self._opened].cases.get(values[self._key]):
-            return case.examination
-        raise InputError(NOTHING_HELD)
+        return self._case(values).examination
 
     def complete_after(self, *events: Any) -> None:
+        self._complete_on(*(event.success for event in events), *returns_to(self._page))
+
+    def _case(self, values: Values) -> Case:
+        if case := values[self._opened].cases.get(values[self._key]):
+            return case
+        raise InputError(NOTHING_HELD)
+
+    def _calibration(self, values: Values, case: Case) -> Calibration | None:
+        """A kept result no longer has its own, so the visitor's judges its drafts."""
+        return case.calibration or values[self._workspace.settings.own]
+
+    def _with_panel(self, opened: _Opened, empties: bool) -> dict[Any, Any]:
+        case = opened.cases.get(opened.key)
+        return self._drawn(opened) | self._panel.shown(case.drafts if case else None, empties)
+
+    def _complete_on(self, *triggers: Any) -> None:
         last: dict[str, Any] = {"trigger_mode": "always_last", **INSTANT, **IN_TURN}
-        for trigger in (*(event.success for event in events), *returns_to(self._page)):
+        for trigger in triggers:
             trigger(self._complete, self.inputs, [self._key, self._page], **last)
 
     def _drawn(self, opened: _Opened) -> dict[Any, Any]:
@@ -134,7 +183,7 @@ class CaseView:
                         TURNS.running(place),
                         watching(stop_if_closed),
                     ):
-                        case.complete(self._examiner)
+                        case.complete(self._examiner, self._calibration(values, case))
         except (Cancelled, Abandoned):
             return gr.skip()
         except LusrError as error:

@@ -1,11 +1,13 @@
 """What one visitor's tabs share."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import gradio as gr
 
 from lusr_core.courses.shelf import Shelf
 from lusr_core.documents import Document
+from lusr_core.drafts.results import DraftComparison
 from lusr_core.examine import Examiner
 
 from ..serving.shelves import visitor_for
@@ -18,6 +20,15 @@ from .ownership import Ownership
 class Desk:
     document: Document | None = None
     """The one that was last opened in Detect, Class or Course."""
+    comparisons: dict[object, DraftComparison] = field(default_factory=dict)
+    _drafts: dict[tuple[str | int, str], Sequence[Document]] = field(default_factory=dict)
+
+    def drafts_of(self, document: Document) -> Sequence[Document]:
+        """Those that were added in Detect or Class. They outlast a new check of the same text."""
+        return self._drafts.get((document.id, document.text), ())
+
+    def hold_drafts(self, document: Document, drafts: Sequence[Document]) -> None:
+        self._drafts[document.id, document.text] = drafts
 
 
 class Workspace:
