@@ -14,6 +14,7 @@ from lusr_core.models.onnx.graph import Graph, Linear
 from lusr_core.models.onnx.network import Network
 from lusr_core.models.onnx.quantising import Quantiser, largest_weight
 from lusr_core.models.onnx.runtime import GRAPH_INPUT, Session
+from lusr_core.progress import watching
 from tests.synthetic import prose
 
 WINDOWS = ["Hi.", "A </s> and a <pad> are only text.", prose("human", 0, 30)]
@@ -88,7 +89,8 @@ def test_batches_are_halved_until_they_fit(tiny_backbone, monkeypatch):
         return forward(input_ids=input_ids, **options)
 
     monkeypatch.setattr(encoder.model, "forward", short_of_memory)
-    torch.testing.assert_close(encoder.encode_windows(windows, shares.append), expected, atol=1e-5, rtol=0)
+    with watching(shares.append):
+        torch.testing.assert_close(encoder.encode_windows(windows), expected, atol=1e-5, rtol=0)
     assert tried[0] >= 2 * tried[1] > 200
     assert shares == sorted(shares) and shares[-1] == 1
     tried.clear()

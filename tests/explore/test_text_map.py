@@ -17,10 +17,6 @@ from lusr_core.report.map_chart import map_chart, map_rows, neighbours_html
 from tests.synthetic import prose
 
 
-def ignore(share):
-    pass
-
-
 @pytest.mark.parametrize("count", [1, 2, 3, 4])
 def test_a_handful_of_points_keep_their_distances(count):
     vectors = np.random.default_rng(0).normal(size=(count, 8))
@@ -64,26 +60,26 @@ def test_documents_and_sets_join_the_reference_in_either_space(tiny_detector, ti
     )
     mapper = Mapper(matcher, tiny_detector, MapReference(record, {"style": np.eye(1, 5), "semantic": np.eye(1, 16)}))
     documents = [Document("a", prose("machine", 1)), Document("b", "Hi"), Document("c", prose("human", 1))]
-    collection = mapper.collect(documents, [matcher.build_support("Known", [prose("human", 1)])], ignore)
+    collection = mapper.collect(documents, [matcher.build_support("Known", [prose("human", 1)])])
     assert [each.id for each in collection.skipped] == ["b"]
     assert collection.points[0].verdict.is_flag
     for space, sets in (("style", []), ("semantic", ["Reference: human"])):
-        drawn = mapper.draw(collection, space, 3, ignore).with_umap()
+        drawn = mapper.draw(collection, space, 3).with_umap()
         assert [row["Set"] for row in map_rows(drawn)] == ["Your documents"] * 2 + ["Known", *sets]
         assert drawn.method == "PCA"
         assert drawn.neighbours(1)[0] == (2, pytest.approx(1, abs=1e-4))
     with pytest.raises(LusrError, match="other style weights"):
-        mapper.draw(Collection(), "style", 2, ignore)
+        mapper.draw(Collection(), "style", 2)
 
 
 def test_a_shared_generated_passage_keeps_its_flags_unless_it_is_the_prompt(tiny_detector):
     mapper = Mapper(FewShotDetector(tiny_detector.encoder), tiny_detector, MapReference.load())
     documents = [Document(seed, f"{prose('machine', 1, 24)} {prose('human', seed)}") for seed in range(3)]
-    assert mapper.collect(documents[:1], [], ignore).points[0].verdict.is_flag
-    together = mapper.collect(documents, [], ignore)
+    assert mapper.collect(documents[:1], []).points[0].verdict.is_flag
+    together = mapper.collect(documents, [])
     assert [point.verdict.is_flag for point in together.points] == [True] * 3
     assert [count for text, count in together.repeated if prose("machine", 1, 24) in text] == [3]
-    points = mapper.collect(documents, [], ignore, prompt=prose("machine", 1, 24)).points
+    points = mapper.collect(documents, [], prompt=prose("machine", 1, 24)).points
     assert [(point.verdict.is_flag, point.text) for point in points] == [(False, prose("human", n)) for n in range(3)]
 
 

@@ -27,7 +27,7 @@ def test_a_set_is_named_neither_to_a_student_nor_while_names_are_hidden(shipped_
     plain, hidden = Case(judged), Case(judged, hides_names=True)
     for case in (plain, hidden):
         case.use(sets)
-        case.complete(examiner, lambda share: None)
+        case.complete(examiner)
     assert "Aiko" in examination_html(plain.examination) and not plain.examination.not_done
     assert "Aiko" not in examination_html(plain.examination, for_the_writer=True) + examination_html(hidden.examination)
     plain.use({"Aiko Tanaka": examiner.matcher.build_support("Aiko Tanaka", [prose("human", 0)])})

@@ -33,7 +33,7 @@ class WordAxes:
 
 
 def values(trial):
-    figures = trial.measure(WordAxes(), lambda share: None)
+    figures = trial.measure(WordAxes())
     return {table: {column: round(each.value, 1) for column, each in own.items()} for table, own in figures.items()}
 
 
@@ -179,7 +179,7 @@ def test_catches_are_counted_above_all_but_one_percent_of_the_humans(tmp_path, h
     scores = {"human": range(1, humans + 1), "machine": [humans - 1, humans, humans + 1, humans + 2]}
     texts = [{"text": f"{label} {score}", "label": label} for label, own in scores.items() for score in own]
     write_json_lines(tmp_path / "texts.jsonl", texts)
-    figures = Transfer(Selection([tmp_path / "texts.jsonl"])).measure(LastWord(), lambda share: None)
+    figures = Transfer(Selection([tmp_path / "texts.jsonl"])).measure(LastWord())
     assert (figures[CAUGHT]["All texts"][0] if CAUGHT in figures else None) == caught
 
 
