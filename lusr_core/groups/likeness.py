@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
-from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
-from sklearn.preprocessing import normalize
 
 from ..writers.letter_habits import LetterHabits
 
@@ -39,10 +37,16 @@ def _pairs(square: np.ndarray) -> np.ndarray:
     return square[np.triu_indices(len(square), 1)]
 
 
+def centred(vectors: np.ndarray) -> np.ndarray:
+    """Unit vectors, without what the whole collection has in common, such as its genre."""
+    from sklearn.preprocessing import normalize
+
+    return np.asarray(normalize(vectors - vectors.mean(axis=0), copy=False))
+
+
 def _cosines(vectors: np.ndarray) -> np.ndarray:
-    """Without what the whole collection has in common, such as its genre."""
-    centred = normalize(vectors - vectors.mean(axis=0), copy=False)
-    return np.asarray(centred @ centred.T)
+    own = centred(vectors)
+    return np.asarray(own @ own.T)
 
 
 def _scaled(square: np.ndarray, widest: float) -> np.ndarray:
@@ -52,6 +56,8 @@ def _scaled(square: np.ndarray, widest: float) -> np.ndarray:
 
 
 def _subjects(texts: Sequence[str]) -> np.ndarray:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
     words = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform(texts)
     return np.asarray((words @ words.T).toarray())
 
@@ -65,6 +71,8 @@ def _without_subject(square: np.ndarray, texts: Sequence[str]) -> np.ndarray:
 
 def _shared_phrases(texts: Sequence[str]) -> np.ndarray:
     """The share of the shorter text's phrases that the other has. Those that most texts have are a template's."""
+    from sklearn.feature_extraction.text import CountVectorizer
+
     counter = CountVectorizer(ngram_range=(_PHRASE_WORDS, _PHRASE_WORDS), binary=True, max_df=max(4, len(texts) // 2))
     with suppress(ValueError):  # no phrase is left
         phrases = counter.fit_transform(texts)

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage, to_tree
 
 SMALLEST_GROUP = 3
 
@@ -26,6 +25,8 @@ def linked_groups(alike: np.ndarray, floor: float, among: int | None = None) -> 
         floor: The least that counts in a group of any size, since a genre or a dialect is no chance either.
         among: How many the rows of `alike` were picked from, if they are a shortlist.
     """
+    from scipy.cluster.hierarchy import linkage, to_tree
+
     highest = float(alike.max()) + 1
     branches, groups = [to_tree(linkage(highest - alike[np.triu_indices(len(alike), 1)], "average"))], []
     while branches:

@@ -5,21 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..text.shingles import shingles, word_key
+from ..text.shingles import shingles
 
 FEWEST_SHARED_WORDS = 40
 SHORTEST_ANSWER = 15
 
 _CHANGED_WORDS = 3
-
-
-class Vocabulary(dict[str, int]):
-    def __missing__(self, key: str) -> int:
-        self[key] = len(self) + 1
-        return self[key]
-
-    def of(self, words: Iterable[str]) -> np.ndarray:
-        return np.array([self[key] for word in words if (key := word_key(word))], np.uint64)
 
 
 def numbered(writers: Iterable[Hashable]) -> np.ndarray:

@@ -1,8 +1,6 @@
 """Campaigns as sentences, rows and HTML."""
 
-from ..accounts.campaigns.habits import FEWEST_ACCOUNTS
-from ..accounts.campaigns.results import Campaign, Campaigns, Link
-from ..accounts.campaigns.search import FEWEST_WORDS
+from ..accounts.campaigns.results import FEWEST_ACCOUNTS, FEWEST_WORDS, Campaign, Campaigns, Link
 from ..text.warnings import counted
 from .tables import Row
 from .templates import render

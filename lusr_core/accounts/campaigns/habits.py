@@ -6,16 +6,12 @@ Letter habits told planted campaigns apart better than style vectors did, in a f
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
-from sklearn.preprocessing import normalize
 
 from ... import progress
-from ...groups.likeness import habit_likeness
+from ...groups.likeness import centred, habit_likeness
 from ...groups.linkage import linked_groups
 from ...writers.letter_habits import LetterHabits
 from .results import Link
-
-FEWEST_ACCOUNTS = 20
-"""Fewer do not show how alike strangers are."""
 
 _LINKED = 2.6
 # Every pair of a shortlist is compared in full: the accounts with the nearest neighbours, and others to judge them by.
@@ -49,9 +45,8 @@ def _shortlist(texts: Sequence[str], habits: LetterHabits) -> list[int]:
     """Neighbours are sought in blocks, among short sketches of the vectors, which keeps the time linear."""
     if len(texts) <= _NEAREST + _ORDINARY:
         return list(range(len(texts)))
-    sketches = np.vstack([_sketch(vectors) for vectors in _encoded(texts, habits)])
-    sketches -= sketches.mean(axis=0)
-    blocks = np.array_split(normalize(sketches, copy=False), -(-len(texts) // _BLOCK))
+    sketches = centred(np.vstack([_sketch(vectors) for vectors in _encoded(texts, habits)]))
+    blocks = np.array_split(sketches, -(-len(texts) // _BLOCK))
     nearness = np.concatenate([own for block in blocks for own in _nearness(block)])
     ordinary = np.linspace(0, len(texts) - 1, _ORDINARY).astype(int)
     return list(map(int, np.union1d(np.argsort(-nearness)[:_NEAREST], ordinary)))

@@ -10,15 +10,8 @@ from scipy.cluster.hierarchy import DisjointSet
 from ... import progress
 from ...groups.linkage import SMALLEST_GROUP
 from ...overlap.alignment import align, candidate_pairs
-from ...overlap.words import (
-    FEWEST_SHARED_WORDS,
-    SHORTEST_ANSWER,
-    Vocabulary,
-    WordTable,
-    count_holders,
-    numbered,
-    word_key,
-)
+from ...overlap.words import FEWEST_SHARED_WORDS, SHORTEST_ANSWER, WordTable, count_holders, numbered
+from ...text.shingles import word_hashes, word_key
 from .results import Link
 
 SHORTEST_PASSAGE = 12
@@ -49,11 +42,10 @@ class PassageSearch:
     """Each wording is kept once, so that thousands of copies cost no more than their links."""
 
     def __init__(self) -> None:
-        self._vocabulary = Vocabulary()
         self._posts: dict[bytes, _Post] = {}
 
     def add(self, account: str, text: str) -> None:
-        words = self._vocabulary.of(text.split()).astype(np.uint32)
+        words = word_hashes(text.split())
         if len(words) >= SHORTEST_PASSAGE and len(set(words.tolist())) >= SHORTEST_PASSAGE / 2:
             self._posts.setdefault(words.tobytes(), _Post(text, words)).accounts[account] = None
 

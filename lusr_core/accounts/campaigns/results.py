@@ -3,6 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+FEWEST_ACCOUNTS, FEWEST_WORDS = 20, 100
+"""Habits are compared among this many accounts or more, each with this many words."""
+
 
 @dataclass(frozen=True)
 class Link:

@@ -13,12 +13,10 @@ from ...text.screening import reason_not_english
 from ...text.windows import count_words, first_words
 from ...writers.baseline import HABITS_FILE, WRITER_BASELINE
 from ...writers.letter_habits import LetterHabits
-from .habits import FEWEST_ACCOUNTS, habit_links
+from .habits import habit_links
 from .passages import PassageSearch
-from .results import Campaign, Campaigns, Link
+from .results import FEWEST_ACCOUNTS, FEWEST_WORDS, Campaign, Campaigns, Link
 
-FEWEST_WORDS = 100
-"""Of an account whose habits are compared."""
 MOST_WORDS = 8_000_000
 """Of all the texts that are searched, which keeps the memory under 2 GB."""
 
