@@ -18,6 +18,10 @@ _YEARS = range(1970, 2100)
 _LONGEST = 60
 
 
+class UnclearDates(InputError):
+    """Only their owner knows whether the day or the month is first."""
+
+
 def read_dates(cells: Sequence[object], day_first: bool | None = None) -> list[date | None]:
     """The day that each cell names, in its own time zone, or None.
 
@@ -41,7 +45,7 @@ def _shows_day_first(written: Sequence[str]) -> bool:
     # Dates with points have the day first everywhere.
     unclear = next((each[0] for each in found if int(each[1]) != int(each[3]) and each[2] != "."), None)
     if unclear and not (day_first or month_first):
-        raise InputError(
+        raise UnclearDates(
             f"The dates do not show whether {unclear} has the day or the month first. "
             "Write them as 2024-01-31, or choose the order in the app."
         )

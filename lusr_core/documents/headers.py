@@ -28,12 +28,7 @@ class Header:
 
     @cached_property
     def names(self) -> list[str]:
-        """Where two columns have one name, or a column has none, its number tells which it is."""
-        counts = Counter(self.written)
-        return [
-            name if name and counts[name] == 1 else f"{name} (column {number})".strip()
-            for number, name in enumerate(self.written, start=1)
-        ]
+        return distinct_names(self.written)
 
     @cached_property
     def known(self) -> int:
@@ -52,6 +47,15 @@ class Header:
     @property
     def has_a_long_cell(self) -> bool:
         return any(len(name.split()) > _LONGEST_NAME_WORDS for name in self.written)
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """Where two columns have one name, or a column has none, its number tells which it is."""
+    counts = Counter(names)
+    return [
+        name if name and counts[name] == 1 else f"{name} (column {number})".strip()
+        for number, name in enumerate(names, start=1)
+    ]
 
 
 def written_names(cells: Sequence[str]) -> list[str]:

@@ -18,19 +18,7 @@ def looks_like_json_lines(text: str) -> bool:
 def read_json_lines(
     text: str, name: str, text_column: str | None, author_column: str | None = None
 ) -> Iterator[Document]:
-    """A file that is one JSON object, or one array of them, is read too."""
-    check_table_size(text)
-    whole = _parse(text)
-    if isinstance(whole, list | dict):
-        # Moodle wraps its rows in a second array.
-        whole = whole[0] if isinstance(whole, list) and len(whole) == 1 and isinstance(whole[0], list) else whole
-        rows = list(enumerate(whole if isinstance(whole, list) else [whole], start=1))
-    else:
-        # Not splitlines, which would also cut at separators inside a JSON string.
-        rows = [
-            (number, _parse(line)) for number, line in enumerate(re.split("\r\n?|\n", text), start=1) if line.strip()
-        ]
-    for number, row in rows:
+    for number, row in json_rows(text):
         if not isinstance(row, dict):
             yield Document(f"{name}:{number}", reason=f"Line {number} is not a valid JSON object.")
             continue
@@ -39,6 +27,18 @@ def read_json_lines(
         text_field = fields[0] if len(fields) == 1 else field_name(text_column or "text")
         document = record_document(record, text_field, f"{name}:{number}", author_column and field_name(author_column))
         yield without_tags(document) if text_field == "message" else document
+
+
+def json_rows(text: str) -> list[tuple[int, object]]:
+    """Numbered values, None for a line that is no JSON. A file can also be one object, or one array of them."""
+    check_table_size(text)
+    whole = _parse(text)
+    if isinstance(whole, list | dict):
+        # Moodle wraps its rows in a second array.
+        whole = whole[0] if isinstance(whole, list) and len(whole) == 1 and isinstance(whole[0], list) else whole
+        return list(enumerate(whole if isinstance(whole, list) else [whole], start=1))
+    # Not splitlines, which would also cut at separators inside a JSON string.
+    return [(number, _parse(line)) for number, line in enumerate(re.split("\r\n?|\n", text), start=1) if line.strip()]
 
 
 def _parse(text: str) -> object:

@@ -27,21 +27,17 @@ _THE_TEACHERS = re.compile(
 
 
 def read_table(text: str, name: str, text_column: str | None, author_column: str | None = None) -> Iterator[Document]:
-    check_table_size(text)
-    if not (header := find_header(text, text_column)):
-        raise InputError("The table has no row that can be read. Check its quotation marks.")
+    header = table_header(text, text_column)
     author = _author_column(header, author_column)
     answers = _text_columns(text, header, text_column)
     names, is_quiz = header.names, {"id", "section id", "attempt"} <= set(header.names)
     # Where a column is chosen by its number, the first row can be a student's.
     has_no_header = not header.known and _words(header.cells[names.index(answers[0])]) > 2 * _ESSAY_WORDS
-    for number, cells in islice(read_rows(text, header.separator), header.number - has_no_header, None):
+    for number, cells, reason in body_rows(text, header, has_no_header):
         place = f"{name}:{number}"
-        if cells is None:
-            yield Document(place, reason=f"Row {number} has a quotation mark that is stray or never closed.")
-        elif any(cell.strip() for cell in cells[len(names) :]):
-            yield Document(place, reason=f"Row {number} has more cells than the header. Put its text in quotes.")
-        elif any(cell.strip() for cell in cells) and (has_no_header or written_names(cells) != header.written):
+        if reason:
+            yield Document(place, reason=reason)
+        else:
             record = dict(zip(names, cells, strict=False))
             if is_quiz:  # Canvas's id is the student's, and not the row's
                 record["author id"] = record.pop("id", "")
@@ -51,6 +47,24 @@ def read_table(text: str, name: str, text_column: str | None, author_column: str
                     column = f"{document.id}:column {names.index(answer) + 1}"
                     document = replace(document, id=column, author_id=document.author_id or f"row {number} of {name}")
                 yield document
+
+
+def table_header(text: str, text_column: str | None = None) -> Header:
+    check_table_size(text)
+    if not (header := find_header(text, text_column)):
+        raise InputError("The table has no row that can be read. Check its quotation marks.")
+    return header
+
+
+def body_rows(text: str, header: Header, has_no_header: bool) -> Iterator[tuple[int, list[str], str | None]]:
+    """Each row's number, its cells, and any reason not to trust them. Empty rows and repeated headers are left out."""
+    for number, cells in islice(read_rows(text, header.separator), header.number - has_no_header, None):
+        if cells is None:
+            yield number, [], f"Row {number} has a quotation mark that is stray or never closed."
+        elif any(cell.strip() for cell in cells[len(header.names) :]):
+            yield number, cells, f"Row {number} has more cells than the header. Put its text in quotes."
+        elif any(cell.strip() for cell in cells) and (has_no_header or written_names(cells) != header.written):
+            yield number, cells, None
 
 
 def looks_like_a_table(text: str) -> bool:
