@@ -36,7 +36,20 @@ from .serving.turns import DEFAULT_PLACES
 from .serving.warming import AppExaminer
 from .serving.work import INSTANT, TURNS, http_turn, in_background
 from .serving.zero_gpu import Lent, is_zero_gpu, lent_scorer
-from .tabs import about, benchmarks, changes, classroom, compare, course, detect, explore, family, probes, same_author
+from .tabs import (
+    about,
+    benchmarks,
+    changes,
+    classroom,
+    compare,
+    corpus,
+    course,
+    detect,
+    explore,
+    family,
+    probes,
+    same_author,
+)
 from .widgets.workspace import Workspace
 
 FILE_SECONDS_VARIABLE = "LUSR_FILE_SECONDS"
@@ -84,6 +97,8 @@ def build_app(
         with gr.Tab("Course") as tab:
             workspace.ownership.panel.render()
             course.CourseTab(tab, examiner, workspace)
+        with gr.Tab("Corpus"):
+            corpus.CorpusTab(examiner, workspace)
         with gr.Tab("Compare"), gr.Tabs():
             with gr.Tab("Known texts"):
                 compare.build_tab(examiner, workspace)

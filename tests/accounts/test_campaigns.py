@@ -59,7 +59,7 @@ def test_a_platform_s_footer_links_no_one_but_a_form_letter_does():
 
 
 def test_posts_without_an_account_and_an_empty_corpus_give_no_campaign():
-    assert campaigns(*[(None, MESSAGE)] * 3).accounts == campaigns().accounts == 0
+    assert campaigns(*[(None, MESSAGE), ("[deleted]", MESSAGE)] * 3).accounts == campaigns().accounts == 0
 
 
 def test_the_texts_without_room_are_counted(monkeypatch):

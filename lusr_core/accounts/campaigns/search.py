@@ -13,6 +13,7 @@ from ...text.screening import reason_not_english
 from ...text.windows import count_words, first_words
 from ...writers.baseline import HABITS_FILE, WRITER_BASELINE
 from ...writers.letter_habits import LetterHabits
+from ..posts import account_of
 from .habits import habit_links
 from .passages import PassageSearch
 from .results import FEWEST_ACCOUNTS, FEWEST_WORDS, Campaign, Campaigns, Link
@@ -35,13 +36,14 @@ def find_campaigns(texts: Texts) -> Campaigns:
     posts: dict[str, dict[str, None]] = defaultdict(dict)
     with progress.part(0, 0.45):
         for post in progress.steps(prepare(texts), len(texts) if isinstance(texts, Sized) else 0):
-            if not post.author or post.document.reason or post.document.text.lstrip().startswith(_REPOST):
+            account = account_of(post.author)
+            if not account or post.document.reason or post.document.text.lstrip().startswith(_REPOST):
                 continue
             if words >= MOST_WORDS:
                 unread += 1
-            elif (text := post.own.text) not in posts[post.author]:
-                posts[post.author][text] = None
-                passages.add(post.author, text)
+            elif (text := post.own.text) not in posts[account]:
+                posts[account][text] = None
+                passages.add(account, text)
                 words += count_words(text)
     joined = {account: first_words(" ".join(own), _WORDS_OF_AN_ACCOUNT) for account, own in posts.items()}
     comparable = {
