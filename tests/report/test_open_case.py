@@ -5,6 +5,8 @@ import csv
 from lusr_core import Examiner
 from lusr_core.report.examination import examination_html
 from pages.widgets.case import Case
+from pages.widgets.case_drafts import Drafts
+from pages.widgets.workspace import Desk
 from tests.synthetic import ESSAY, prose, write_json_lines
 
 
@@ -24,10 +26,11 @@ def test_a_set_is_named_neither_to_a_student_nor_while_names_are_hidden(shipped_
     examiner = Examiner(shipped_detector)
     sets = {"Aiko Tanaka": examiner.matcher.build_support("Aiko Tanaka", [ESSAY])}
     judged = examiner.examine(ESSAY, changes=False)
-    plain, hidden = Case(judged), Case(judged, hides_names=True)
+    drafts = Drafts.on_desk(Desk(), judged)
+    plain, hidden = Case(judged, drafts), Case(judged, drafts, hides_names=True)
     for case in (plain, hidden):
         case.use(sets)
-        case.complete(examiner)
+        case.complete(examiner, None)
     assert "Aiko" in examination_html(plain.examination) and not plain.examination.not_done
     assert "Aiko" not in examination_html(plain.examination, for_the_writer=True) + examination_html(hidden.examination)
     plain.use({"Aiko Tanaka": examiner.matcher.build_support("Aiko Tanaka", [prose("human", 0)])})
