@@ -49,7 +49,7 @@ class Corpus:
     """What the job itself writes, resolved. In an input folder, they are no part of the corpus."""
     author_column: str | None = None
     streams_json: bool = True
-    """If not, JSON Lines are read whole and within the limits, which gives their rows the file's hash."""
+    """If not, JSON Lines and CSV files are read whole and within the limits, which gives their rows the file's hash."""
     other_columns: Sequence[str] = ()
     """Those that a streamed row keeps as its `fields`."""
     piped: Sequence[Document] | None = field(default=None, repr=False)

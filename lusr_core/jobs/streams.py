@@ -1,6 +1,7 @@
-"""JSON Lines and Parquet, read a row at a time. The limits on a file's size and rows do not apply."""
+"""JSON Lines, Parquet and large CSV files, read a row at a time. The limits on size and rows do not apply."""
 
 import codecs
+import csv
 import gzip
 import io
 import json
@@ -8,17 +9,20 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import count, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..documents import Document, limits
 from ..documents.columns import chosen_columns, field_name, text_fields
 from ..documents.decoding import decode
+from ..documents.headers import Header, find_header
 from ..documents.json_lines import looks_like_json_lines
 from ..documents.reader import STANDARD_INPUT
 from ..documents.records import is_of_the_writer, record_document
+from ..documents.tables import without_tags
 from ..errors import InputError
 from ..extras import require
 
@@ -26,6 +30,7 @@ from ..extras import require
 MAX_LINE_BYTES = 12 * limits.MAX_CHARACTERS
 
 _JSON_NAME = re.compile(r"(?:^[^.]*|\.jsonl?|\.ndjson)(?:\.gz)?$", re.IGNORECASE)
+_TABLE_NAME = re.compile(r"\.[ct]sv(?:\.gz)?$", re.IGNORECASE)
 _OPEN_OBJECT = re.compile(r'\{ *"[^"\r\n]*" *:[^\r\n]*')
 _HEAD_BYTES = 2**16
 _PARQUET_ROWS = 64
@@ -38,7 +43,7 @@ class Columns(NamedTuple):
     others: Sequence[str] = ()
 
 
-def stream_file(path: str, columns: Columns, with_json: bool = True) -> Iterator[Document] | None:
+def stream_file(path: str, columns: Columns, with_text: bool = True) -> Iterator[Document] | None:
     """The file's rows, or None if it is for the ordinary readers."""
     name = path.encode(errors="replace").decode()
     try:
@@ -48,8 +53,10 @@ def stream_file(path: str, columns: Columns, with_json: bool = True) -> Iterator
     suffix = Path(path).suffix.lower()
     if path != STANDARD_INPUT and (suffix == ".parquet" or head.startswith(b"PAR1\x15")):
         rows = _or_no_rows(_parquet(path, name, columns), name)
-    elif with_json and _JSON_NAME.search(Path(path).name) and _has_an_object_a_line(head):
+    elif with_text and _JSON_NAME.search(Path(path).name) and _has_an_object_a_line(head):
         rows = _json_lines(path, name, columns)
+    elif with_text and _TABLE_NAME.search(path) and (header := _header_of_a_large_table(path, head, columns)):
+        rows = _table(path, name, header, columns)
     else:
         return None
     return rows if path == STANDARD_INPUT else (replace(row, file=name) for row in rows)
@@ -130,6 +137,55 @@ def _row_document(row: Mapping[str, Any], place: str, columns: Columns) -> Docum
         return Document(found.id, author=found.author, reason=reason)
     kept = {name: record[name] for name in map(field_name, columns.others) if name in record}
     return Document(found.id, found.text, found.author, found.reason, kept, found.author_id)
+
+
+def _header_of_a_large_table(path: str, head: bytes, columns: Columns) -> Header | None:
+    """None for a table that the ordinary reader takes, since that mends more kinds of damage, and for UTF-16."""
+    header = None if b"\0" in head else find_header(head.decode("utf-8-sig", "replace"), columns.text)
+    if not header or Path(path).stat().st_size > limits.MAX_FILE_BYTES:
+        return header
+    with suppress(*_DAMAGE):
+        return header if any(islice(_cells(path, header), limits.MAX_ROWS, None)) else None
+    return None
+
+
+def _cells(path: str, header: Header) -> Iterator[tuple[int, list[str] | None]]:
+    """The numbered rows under the header, in Latin-1. None for one that is malformed."""
+    lines = ((line or b'"" ').decode("latin-1") for line in _lines(path))
+    reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
+    for number in count(1):
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            cells = None
+        if number > header.number and (cells is None or any(cells)):
+            yield number, cells
+
+
+def _table(path: str, name: str, header: Header, columns: Columns) -> Iterator[Document]:
+    try:
+        columns = _named(header.names, columns)
+        _wanted_columns(header.names, columns)
+        for number, cells in _cells(path, header):
+            if cells is None or any(cells[len(header.names) :]):
+                yield Document(
+                    f"{name}:{number}", reason=f"Row {number} has a stray quotation mark, or too many cells."
+                )
+            else:
+                row = dict(zip(header.names, map(_decoded, cells), strict=False))
+                yield without_tags(_row_document(row, f"{name}:{number}", columns))
+    except (InputError, *_DAMAGE) as error:
+        yield Document(name, reason=str(error))
+
+
+def _decoded(cell: str) -> str:
+    """What is not UTF-8 is most often what Excel saves on Windows."""
+    try:
+        return cell.encode("latin-1").decode()
+    except UnicodeDecodeError:
+        return cell.encode("latin-1").decode("cp1252", "replace")
 
 
 def _parquet(path: str, name: str, columns: Columns) -> Iterator[Document]:
