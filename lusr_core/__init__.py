@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .accounts.analysis import CorpusAnalyser
     from .changes.detector import StyleChangeDetector
     from .changes.results import StyleChanges
     from .detect.calibration import Calibration
@@ -28,6 +29,7 @@ os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 __all__ = [
     "Calibration",
+    "CorpusAnalyser",
     "Detection",
     "Document",
     "Examination",
@@ -50,6 +52,7 @@ __all__ = [
 # Imported on first use, so that `lusr --help` does not wait for torch.
 _MODULES = {
     "Calibration": ".detect.calibration",
+    "CorpusAnalyser": ".accounts.analysis",
     "Detection": ".detect.results",
     "Document": ".documents",
     "Examination": ".examination",

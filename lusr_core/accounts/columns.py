@@ -11,6 +11,7 @@ from .posts import Post
 
 _NAMES_A_DATE = re.compile(r"date|time|created|posted|published|day|month|when")
 _MOSTLY = 0.8
+_MOST_VALUES = 2000
 
 
 def cells_of(posts: Sequence[Post], column: str) -> list[str]:
@@ -28,7 +29,14 @@ def dates_of(posts: Sequence[Post], column: str) -> list[date | None]:
 
 
 def labels_of(posts: Sequence[Post], column: str) -> list[str]:
-    """The cells, or their months if they are dates. Bare numbers may be postcodes or ids, so the name must agree."""
+    labels = _cells_or_months(posts, column)
+    if (values := len(set(labels))) > _MOST_VALUES:
+        raise InputError(f"The column '{column}' has {values:,} values. Split by one with {_MOST_VALUES:,} at most.")
+    return labels
+
+
+def _cells_or_months(posts: Sequence[Post], column: str) -> list[str]:
+    """Bare numbers may be postcodes or ids, so they are dates only if the column's name says so."""
     cells = cells_of(posts, column)
     filled = list(filter(None, cells))
     if not _NAMES_A_DATE.search(field_name(column)) and all(re.fullmatch(r"[\d.,]+", cell) for cell in filled):

@@ -11,10 +11,11 @@ from scipy.special import ndtri
 
 from .calibration import PostScale
 
+FULL_WORDS = 8
+"""Shorter posts are mostly stock phrases, whoever wrote them, so they count for less."""
+
 # No single post, which may be a quotation or an advertisement, can outweigh many others.
 _HIGHEST = 4.0
-# Shorter posts are mostly stock phrases, whoever wrote them, so they count for less.
-_FULL_WORDS = 8
 _SMALLEST_PART, _SMALLEST_REST = 3, 2
 # A part is the best of many, so it must score this much more than the whole.
 _PART_PENALTY = 0.4
@@ -42,8 +43,8 @@ class Pooled:
 def pool(heights: np.ndarray, words: np.ndarray, scale: PostScale) -> Pooled:
     """Of an account's distinct posts, in the order in which they were written."""
     information, count = scale.information_of(words), len(words)
-    heights = np.minimum(heights, _HIGHEST) * np.minimum(1, words / _FULL_WORDS)
-    weighted = heights * np.sqrt(information * (1 + information))
+    heights, trust = np.minimum(heights, _HIGHEST), np.minimum(1, words / FULL_WORDS) ** 2
+    weighted, information = trust * heights * np.sqrt(information * (1 + information)), trust * information
     total = float(information.sum())
     whole = float(_standardised(weighted.sum(), total))
     if count < _SMALLEST_PART + _SMALLEST_REST:

@@ -7,13 +7,13 @@ with a prior from how the calibration's sources differ. The interval is the shar
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import ndtr, softmax
 
 from ..progress import pause, steps
-from .calibration import AccountCalibration, Fit
+from .calibration import AccountCalibration, Fit, Populations
 from .columns import labels_of
 from .posts import Post, account_of, repeat_groups, usable_reference
 from .results import Share
@@ -24,7 +24,9 @@ _WORD_EDGES = (12, 30, 80)
 _PRIOR_LEVELS, _PRIOR_SHARES = (0.15, 0.4, 0.6, 0.85, 0.96), (0, 0.05, 0.2, 0.6, 1)
 # A generator that the detector has never met scores lower than those in the calibration, and less predictably.
 _UNKNOWN_LEAN, _UNKNOWN_DOUBT = 0.85, 0.2
-_HUMAN_SKEW, _MACHINE_SKEW = 0.12, 0.2
+# A model leans further in a genre in which people do.
+_OF_THE_GENRE = 0.5
+_HUMAN_SKEW, _MACHINE_SKEW = 0.12, 0.3
 _OUTLIERS = 0.004
 # Real curves are not quite of this shape, so no corpus is trusted as more than this many independent texts.
 _MOST_TEXTS = 2000
@@ -32,8 +34,14 @@ _MOST_TEXTS = 2000
 _LARGEST_CLUSTER = 30
 # How far a reference's writers may lean from the corpus's.
 _DRIFT = 0.06
-_PARTICLES, _STAGES, _MOVES = 1000, 12, 3
+_PARTICLES, _STAGES, _MOVES = 800, 10, 3
 _SHARE, _HUMAN, _MACHINE, _REFERENCE, _UNKNOWNS = 0, slice(1, 4), slice(4, 7), 7, 8
+
+
+class _Curves(NamedTuple):
+    lean: np.ndarray
+    spread: np.ndarray
+    skew: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -55,9 +63,9 @@ class _Histogram:
         worth = 1 / (((copies**2).sum() + in_company) / len(posts) ** 2 + 1 / _MOST_TEXTS)
         return cls(counts * worth / len(posts), np.array([loadings[mask].mean() for mask in masks]))
 
-    def chances(self, lean: np.ndarray, spread: np.ndarray, skew: np.ndarray) -> np.ndarray:
+    def chances(self, curves: _Curves) -> np.ndarray:
         """Curves x bands x heights, for Jones and Pewsey's sinh-arcsinh curves. The skew hardly moves a mean."""
-        lean, spread, skew = (each[:, None, None] for each in (lean, spread, skew))
+        lean, spread, skew = (each[:, None, None] for each in curves)
         edges = (_HEIGHT_EDGES - lean * self.loadings[:, None]) / spread + 1.35 * np.sinh(skew)
         below = ndtr(edges * np.cosh(skew) - np.hypot(1, edges) * np.sinh(skew))
         return np.diff(below, prepend=0, append=1)
@@ -97,26 +105,31 @@ def _posterior(corpus: _Histogram, reference: _Histogram | None, fit: Fit) -> np
         return np.interp(ndtr(draws[:, _SHARE]), _PRIOR_LEVELS, _PRIOR_SHARES)
 
     def log_likelihood(draws: np.ndarray) -> np.ndarray:
-        human, share = _human_curves(fit, *draws[:, _HUMAN].T), shares(draws)[:, None, None]
-        machine = _machine_curves(fit, *draws[:, _MACHINE].T)
-        total = corpus.log_likelihood((1 - share) * corpus.chances(*human) + share * corpus.chances(*machine))
+        human, share = _human_curves(fit.human, draws[:, _HUMAN]), shares(draws)[:, None, None]
+        machine = _machine_curves(fit.machine, draws[:, _MACHINE], human)
+        total = corpus.log_likelihood((1 - share) * corpus.chances(human) + share * corpus.chances(machine))
         if reference:
-            total += reference.log_likelihood(reference.chances(human[0] + _DRIFT * draws[:, _REFERENCE], *human[1:]))
+            drifted = human._replace(lean=human.lean + _DRIFT * draws[:, _REFERENCE])
+            total += reference.log_likelihood(reference.chances(drifted))
         return total
 
     return shares(_tempered_draws(log_likelihood))
 
 
-def _human_curves(fit: Fit, lean: np.ndarray, spread: np.ndarray, skew: np.ndarray) -> tuple[np.ndarray, ...]:
-    """The lean has heavy tails: now and then a kind of writing, such as sales copy, lies far from all the others."""
-    lean = fit.human.lean[0] + fit.human.lean[1] * 2 * np.sinh(lean / 2)
-    return lean, np.exp(fit.human.log_spread[0] + fit.human.log_spread[1] * spread), _HUMAN_SKEW * skew
+def _human_curves(sources: Populations, draws: np.ndarray) -> _Curves:
+    """With heavy tails: now and then a kind of writing, such as sales copy, lies far from all the others."""
+    lean, spread, skew = 2 * np.sinh(draws.T / 2)
+    return _Curves(sources.lean[0] + sources.lean[1] * lean, _spreads(sources, spread), _HUMAN_SKEW * skew)
 
 
-def _machine_curves(fit: Fit, lean: np.ndarray, spread: np.ndarray, skew: np.ndarray) -> tuple[np.ndarray, ...]:
-    usual, doubt = fit.machine.lean
-    lean = _UNKNOWN_LEAN * usual * np.exp(np.hypot(doubt / usual, _UNKNOWN_DOUBT) * lean)
-    return lean, np.exp(fit.machine.log_spread[0] + fit.machine.log_spread[1] * spread), _MACHINE_SKEW * skew
+def _machine_curves(sources: Populations, draws: np.ndarray, human: _Curves) -> _Curves:
+    (lean, spread, skew), (usual, doubt) = draws.T, sources.lean
+    own = _UNKNOWN_LEAN * usual * np.exp(np.hypot(doubt / usual, _UNKNOWN_DOUBT) * lean)
+    return _Curves(own + _OF_THE_GENRE * human.lean, _spreads(sources, spread), _MACHINE_SKEW * skew)
+
+
+def _spreads(sources: Populations, draws: np.ndarray) -> np.ndarray:
+    return np.exp(sources.log_spread[0] + sources.log_spread[1] * draws)
 
 
 def _tempered_draws(log_likelihood: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:

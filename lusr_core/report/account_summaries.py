@@ -39,7 +39,9 @@ def share_summary(share: Share) -> str:
         f"An estimated {share.share:.1%} of {counted(share.texts, 'text')} is generated "
         f"(95% interval: {share.low:.1%} to {share.high:.1%})."
     ]
-    if not share.low:
+    if share.high - share.low > 0.5:
+        notes.append("These texts say too little: quote the interval, and not the estimate.")
+    elif not share.low:
         notes.append("It may be none at all.")
     if share.reference_texts:
         notes.append(f"This takes the {share.reference_texts:,} reference texts to be human, and of the same kind.")

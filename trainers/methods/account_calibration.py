@@ -19,7 +19,7 @@ from lusr_core.accounts.calibration import (
     PostScale,
     Tails,
 )
-from lusr_core.accounts.pooling import pool
+from lusr_core.accounts.pooling import FULL_WORDS, pool
 from lusr_core.accounts.posts import Post, repeat_groups
 from lusr_core.calibration.conformal import check_enough
 from lusr_core.datasets.rows import grouped
@@ -125,12 +125,12 @@ def _fit_scale(people: Sequence[_Measured]) -> PostScale:
 
 
 def _fit_tails(people: Sequence[_Measured], scale: PostScale) -> Tails:
-    """Each writer gives an account of each size that their posts allow."""
+    """Each writer gives an account of each size that their posts allow. The tiniest score low by design."""
     pooled = [
         pool(scale.heights(each.values[:size], each.words[:size]), each.words[:size], scale)
         for each in people
         for size in _SIZES
-        if size <= len(each.words)
+        if size <= len(each.words) and each.words.max() >= FULL_WORDS
     ]
     scores, information = np.array([(each.score, each.information) for each in pooled]).T
     quantiles = _local_quantiles(scores, 1 - np.array(RATES[:-1]), information, INFORMATION, 0.5)
