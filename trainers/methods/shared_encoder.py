@@ -24,6 +24,7 @@ from .shared_network import BatchReading, SharedNetwork
 
 # On single windows, too few people pass 1% for a steady threshold.
 _TRANSFER_FALSE_ALARMS = 0.02
+_FITTING_WINDOWS = 96
 
 
 class SharedEncoder:
@@ -52,7 +53,8 @@ class SharedEncoder:
 
     def initialise(self) -> None:
         self.model.eval()
-        self.network.place(self._batch(*self._samplers, "centres", self.recipe.training.centre_windows))
+        starts = range(0, self.recipe.training.centre_windows, _FITTING_WINDOWS)
+        self.network.place([self._batch(*self._samplers, f"centres {start}", _FITTING_WINDOWS) for start in starts])
 
     def loss(self, model: torch.nn.Module, key: tuple[int, int]) -> torch.Tensor:
         return self._total(model(self._batches.take(batch_number(key, self.recipe.training, self.accelerator))))

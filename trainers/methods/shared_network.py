@@ -21,6 +21,7 @@ from .style_network import StyleNetwork
 
 # The pairs come on top of a batch that is half human already, and from fewer genres.
 _PAIRED_WEIGHT = 0.3
+_FITTING_RATE, _FITTING_PASSES = 1e-3, 5
 
 
 @dataclass(frozen=True)
@@ -71,29 +72,45 @@ class SharedNetwork(StyleNetwork):
             return normalize(projected, dim=1) if self.is_sphere else projected
 
     def losses(self, batch: WindowBatch, reading: BatchReading) -> dict[str, torch.Tensor]:
-        device, points = self.offset.device, self.points(reading.sentences)
-        classes, windows = (torch.tensor(each, device=device) for each in (batch.classes, batch.windows))
-        weights = reading.sizes * torch.where(windows < batch.paired, _PAIRED_WEIGHT, 1)
+        device = self.offset.device
         with torch.autocast(device.type, enabled=False):
-            if self.is_sphere:
-                terms = sphere_losses(points, self.centres, weights, classes, windows, self.settings.temperature)
-            detection = terms[0] + terms[1] if self.is_sphere else family_loss(points, weights, classes)
             style, places = normalize(self.projection(reading.windows), dim=1), torch.arange(len(batch.rows))
             writers = torch.where(places < batch.paired, places // 2, places).to(device)
             return {
-                "detection": detection,
+                "detection": self._detection_loss(batch, reading),
                 "writers": supervised_contrastive_loss(style, writers, self.temperature),
                 "generators": self.generator_loss(style, batch.generators),
             }
 
-    @torch.no_grad()
-    def place(self, batch: WindowBatch) -> None:
-        """Standardise both heads on the weights as they came. The centres then stay fixed, as in the paper."""
-        reading, classes = self.read(batch), torch.tensor(batch.classes, device=self.offset.device)
-        self.standardise(reading.windows, torch.tensor([name is not None for name in batch.generators]))
-        self.sentence_offset.copy_(reading.sentences.mean(dim=0))
-        self.sentence_scale.copy_(reading.sentences.std(dim=0).clamp_min(1e-4))
-        points = self.points(reading.sentences)
+    def _detection_loss(self, batch: WindowBatch, reading: BatchReading) -> torch.Tensor:
+        device, points = self.offset.device, self.points(reading.sentences)
+        classes, windows = (torch.tensor(each, device=device) for each in (batch.classes, batch.windows))
+        weights = reading.sizes * torch.where(windows < batch.paired, _PAIRED_WEIGHT, 1)
+        if not self.is_sphere:
+            return family_loss(points, weights, classes)
+        distance, contrast = sphere_losses(points, self.centres, weights, classes, windows, self.settings.temperature)
+        return distance + contrast
+
+    def place(self, batches: list[WindowBatch]) -> None:
+        """Fit the heads to the weights as they came: a random head's gradients would spoil what inversion taught."""
+        with torch.no_grad():
+            readings = [self.read(batch) for batch in batches]
+            self._standardise_heads(batches, readings)
+        optimiser = torch.optim.AdamW(self.project.parameters(), _FITTING_RATE)
+        for batch, reading in _FITTING_PASSES * list(zip(batches, readings, strict=True)):
+            self._detection_loss(batch, reading).backward()
+            optimiser.step()
+            optimiser.zero_grad()
+
+    def _standardise_heads(self, batches: list[WindowBatch], readings: list[BatchReading]) -> None:
+        """The centres then stay fixed, as in the paper."""
+        is_machine = torch.tensor([name is not None for batch in batches for name in batch.generators])
+        self.standardise(torch.cat([reading.windows for reading in readings]), is_machine)
+        sentences = torch.cat([reading.sentences for reading in readings])
+        self.sentence_offset.copy_(sentences.mean(dim=0))
+        self.sentence_scale.copy_(sentences.std(dim=0).clamp_min(1e-4))
+        points = self.points(sentences)
+        classes = torch.tensor([number for batch in batches for number in batch.classes], device=points.device)
         for place in range(len(FAMILIES) * self.is_sphere):
             own = classes == place + 1
             self.centres[place] = normalize(points[own if own.any() else classes > 0].mean(dim=0), dim=0)
