@@ -3,6 +3,7 @@
 import html
 import inspect
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
@@ -28,7 +29,7 @@ INSTANT: dict[str, Any] = {**PRIVATE, "show_progress": "hidden"}
 # Gradio starts these at once, and `TURNS` holds them back.
 IN_TURN: dict[str, Any] = {"concurrency_limit": None}
 
-_POLL_SECONDS = 0.2
+_POLL_SECONDS, _REDRAW_SECONDS = 0.2, 0.5
 
 TURNS = Turns()
 """One for the process, as its cores are."""
@@ -58,10 +59,16 @@ class Job:
         return report
 
     def _showing(self, progress: gr.Progress, describe: Callable[[float], str]) -> Listener:
+        due = 0.0
+
         def show(share: float) -> None:
+            nonlocal due
             if self.cancelled:
                 raise Cancelled
-            progress(share, describe(share))
+            description = describe(share)
+            if time.monotonic() >= due:  # a browser that redraws for each short text is too busy to take a Cancel
+                due = time.monotonic() + _REDRAW_SECONDS
+                progress(share, description)
 
         return show
 
