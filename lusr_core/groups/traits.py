@@ -55,5 +55,5 @@ def shared_habits(members: Sequence[str], others: Sequence[str]) -> tuple[str, .
     for name, pattern in NAMED_HABITS.items() if others else ():
         own, other = (mean(bool(re.search(pattern, text)) for text in texts) for texts in (members, others))
         if abs(own - other) >= _HABIT_GAP:
-            found.append(f"{share(own)} of them use {name}, against {share(other)} of the other texts.")
+            found.append(f"{share(own)} of them use {name}, against {share(other)} of the others.")
     return tuple(found)

@@ -79,4 +79,4 @@ def test_accounts_with_one_set_of_habits_are_linked_whatever_their_subjects(monk
     (found,) = campaigns(*((str(n), text) for n, text in enumerate(texts))).campaigns
     assert found.accounts == tuple(map(str, hand))
     assert len(found.links) == 4 and all(link.likeness > 2.6 for link in found.links)
-    assert "100% of them use exclamation marks, against 0% of the other texts." in found.habits
+    assert "100% of them use exclamation marks, against 0% of the others." in found.habits

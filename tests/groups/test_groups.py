@@ -62,7 +62,7 @@ def test_a_group_s_traits_are_those_that_the_others_lack():
     members = [f"Of course {name}; we delve deeper." for name in ("Al", "Bo", "Cy")]
     others = ["Of course not.", "Of course it is."]
     assert shared_phrases(members, others) == ("we delve deeper",)
-    assert shared_habits(members, others) == ("100% of them use semicolons, against 0% of the other texts.",)
+    assert shared_habits(members, others) == ("100% of them use semicolons, against 0% of the others.",)
 
 
 def test_the_command_gives_a_row_for_every_text_in_order(lusr, tmp_path):

@@ -7,6 +7,7 @@ from itertools import islice
 from scipy.cluster.hierarchy import DisjointSet
 
 from ... import progress
+from ...groups.linkage import SMALLEST_GROUP
 from ...groups.traits import shared_habits, shared_phrases
 from ...prepared import Texts, prepare
 from ...text.screening import reason_not_english
@@ -68,13 +69,15 @@ def _joined(links: Sequence[Link], texts: Mapping[str, str]) -> tuple[Campaign, 
         grouped[accounts[link.account]].append(link)
     outsiders = [text for account, text in texts.items() if accounts.subset_size(account) == 1]
     others = outsiders[:: len(outsiders) // _OTHERS_READ + 1]
-    campaigns = []
-    for number, root in enumerate(sorted(grouped, key=accounts.subset_size, reverse=True), start=1):
+    campaigns: list[Campaign] = []
+    for root in sorted(grouped, key=accounts.subset_size, reverse=True):
         progress.pause()
         members = tuple(sorted(accounts.subset(root)))
         own = [texts[account] for account in islice(members, _MEMBERS_READ)]
         # Where passages make the links, they are the phrases, and the accounts' other posts may be anyone's.
         writes_alike = any(link.likeness for link in grouped[root])
-        traits = (shared_phrases(own, others), shared_habits(own, others)) if writes_alike else ((), ())
-        campaigns.append(Campaign(number, members, tuple(grouped[root]), *traits))
+        phrases, ways = (shared_phrases(own, others), shared_habits(own, others)) if writes_alike else ((), ())
+        # Three strangers are now and then alike in habits, so the smallest group needs words in common too.
+        if len(members) > SMALLEST_GROUP or phrases or any(link.passages for link in grouped[root]):
+            campaigns.append(Campaign(len(campaigns) + 1, members, tuple(grouped[root]), phrases, ways))
     return tuple(campaigns)
