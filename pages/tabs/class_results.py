@@ -15,6 +15,7 @@ from lusr_core.report.templates import render
 from lusr_core.writers.baseline import Standing
 
 from ..serving.work import INSTANT, Values
+from ..widgets.case_drafts import Drafts
 from ..widgets.case_view import CaseView
 from ..widgets.download import NOTHING_HELD, File, download_button
 from ..widgets.freshness import returns_to
@@ -23,6 +24,7 @@ from ..widgets.policy import ALLOWS_POLISHING
 from ..widgets.results_table import table_block, table_html
 from ..widgets.scrolling import reveal
 from ..widgets.workspace import Workspace
+from .class_drafts import drafts_by_row, with_comparisons
 from .class_visit import Visit
 
 _FILTERS: dict[str, Callable[[Entry], object]] = {
@@ -39,13 +41,13 @@ class ClassResultsView:
         self, examiner: Examiner, workspace: Workspace, visit: gr.State, ticked: Any, policy: gr.Radio
     ) -> None:
         hide = workspace.hide_names
-        self._visit, self._hide, self._policy = visit, hide, policy
+        self._visit, self._hide, self._policy, self._desk = visit, hide, policy, workspace.desk
         self._overview = gr.HTML(render("class_welcome.html"))
         with gr.Column(visible=False) as self._listing:
             self._choice = gr.Radio(list(_FILTERS), value="All", label="Show", container=False)
             self._table = table_block()
         with gr.Row(visible=False) as self._downloads:
-            download_button("Download all reports", self._all_reports, [visit, hide])
+            download_button("Download all reports", self._all_reports, [visit, hide, workspace.desk])
             download_button("Download CSV", self._csv, [visit, hide])
         self._case = CaseView(examiner, workspace, with_report=False)
         self.inputs = {visit, hide, *self._case.inputs}
@@ -112,8 +114,11 @@ class ClassResultsView:
         results, hides_names = visit.shown, bool(visit.hides_names)
         if not results or not (entry := _entry(results, visit.opened)):
             return self._case.show(values, None)
-        examination = entry.labelled
-        return self._case.show(values, examination, results.calibration, wrapper(hides_names), hides_names)
+        drafts = self._drafts(values, hides_names)[entry.number]
+        return self._case.show(values, entry.labelled, results.calibration, wrapper(hides_names), hides_names, drafts)
+
+    def _drafts(self, values: Values, hides_names: bool) -> dict[int, Drafts]:
+        return drafts_by_row(values[self._desk], values[self._visit].results, hides_names)
 
     def _results(self, values: Values) -> ClassResults:
         if results := values[self._visit].results_as(values[self._hide]):
@@ -121,7 +126,8 @@ class ClassResultsView:
         raise InputError(NOTHING_HELD)
 
     def _all_reports(self, values: Values) -> File:
-        return "lusr-reports.zip", partial(class_files.write_report_zip, self._results(values))
+        results = with_comparisons(self._results(values), self._drafts(values, values[self._hide]))
+        return "lusr-reports.zip", partial(class_files.write_report_zip, results)
 
     def _csv(self, values: Values) -> File:
         return "lusr-class.csv", partial(class_files.write_class_table, self._results(values))

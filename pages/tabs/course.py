@@ -224,7 +224,7 @@ class CourseTab:
     def _open(self, values: Values, view: CourseView, submission: int) -> Updates:
         opened, named = view.submission(submission), wrapper(view.hides_names)
         return (
-            self._case.show(values, view.examination(opened), None, named, view.hides_names)
+            self._case.show(values, view.examination(opened), None, named, view.hides_names, view.drafts(opened))
             | self._form.show(Opened(view.key, submission, view.hides_names, opened.decision))
             | self._corrections.show(view.course, opened, view.hides_names)
             | {

@@ -84,28 +84,26 @@ class Drafts:
 class DraftsPanel:
     def __init__(self) -> None:
         with gr.Accordion("Compare with a draft", open=False, visible=False, elem_classes="add-drafts") as self._fold:
-            self._files = gr.File(
-                label="Drafts, oldest first", file_count="multiple", allow_reordering=True, height=150
-            )
+            self.files = gr.File(label="Drafts, oldest first", file_count="multiple", allow_reordering=True, height=150)
             self.pasted = gr.Textbox(label="Or paste a draft", lines=3, max_lines=8)
             with gr.Row():
                 self.start = gr.Button("Compare", variant="primary", size="md")
                 self.cancel = gr.Button("Cancel", variant="stop", size="md", visible=False)
                 self.remove = gr.Button("Remove the added drafts", size="md", visible=False)
-        self.inputs = {self._files, self.pasted}
-        self.outputs = [self._fold, self._files, self.pasted, self.remove]
+        self.inputs = {self.files, self.pasted}
+        self.outputs = [self._fold, self.files, self.pasted, self.remove]
 
     def read(self, values: Values, on_file: Listener) -> list[Document]:
         pasted = [Document("Pasted draft", values[self.pasted])] if (values[self.pasted] or "").strip() else []
-        documents = read_uploads(values[self._files], on_file=on_file)
-        if len(documents) > len(values[self._files] or ()):
+        documents = read_uploads(values[self.files], on_file=on_file)
+        if len(documents) > len(values[self.files] or ()):
             raise InputError("A zip or a table holds several texts. Add each draft as a file of its own.")
         return [*documents, *pasted]
 
     def shown(self, drafts: Drafts | None, empties: bool) -> dict[Any, Any]:
         """The boxes would show names, so no draft is taken while those are hidden."""
         is_offered = bool(drafts and not drafts.mask and not drafts.final.document.document.reason)
-        return ({self._files: None, self.pasted: ""} if empties else {}) | {
+        return ({self.files: None, self.pasted: ""} if empties else {}) | {
             self._fold: gr.update(visible=is_offered),
             self.remove: gr.update(visible=bool(drafts and drafts.read())),
         }

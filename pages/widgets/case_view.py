@@ -1,6 +1,7 @@
 """The open document: one view of it for Detect, Class and Course."""
 
 import hashlib
+import html
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,6 +26,7 @@ from .case import Case
 from .case_drafts import Drafts, DraftsPanel
 from .download import NOTHING_HELD, File, download_button
 from .freshness import returns_to
+from .inputs import delete_uploads
 from .scrolling import reveal
 from .workspace import Workspace
 
@@ -59,6 +61,7 @@ class CaseView:
 
     def __init__(self, examiner: Examiner, workspace: Workspace, with_report: bool = True) -> None:
         self._examiner, self._workspace = examiner, workspace
+        self._deletes_uploads = not with_report  # Detect's own box may hold the same file
         self._opened = gr.State(_Opened())
         self._key = gr.Textbox(visible="hidden", container=False)
         self._page = gr.HTML(elem_classes="case")
@@ -77,17 +80,12 @@ class CaseView:
     def _wire_drafts(self) -> None:
         panel, job, shown = self._panel, gr.State(Job()), [self._key, self._page, *self._panel.outputs]
 
-        def compare(values: Values, progress: gr.Progress = gr.Progress()) -> dict[Any, Any]:
-            """The drafts are held only once they have been compared, so a bad file or a Cancel changes nothing."""
-            case, work = self._case(values), values[job]
-            held, new = case.drafts.read(), panel.read(values, work.reading(progress))
-            if not new and not case.drafts.exist:
-                raise InputError("Add a draft first: upload its file, or paste its text.")
-            drafts = with_drafts(held, new)
-            with work.doing(progress, "Comparing"):
-                case.drafts.compare(self._examiner, self._calibration(values, case), drafts)
-            case.drafts.write(drafts)
-            case.follow_drafts()
+        def compare(values: Values, progress: gr.Progress = gr.Progress()) -> Any:
+            try:
+                self._add_drafts(values, values[job], progress)
+            except LusrError as error:  # as an error, it would cover the box in which to try again
+                gr.Warning(html.escape(str(error), quote=False))
+                return gr.skip()
             return self._with_panel(values[self._opened], empties=values[self._key] == values[self._opened].key)
 
         @shown_errors()
@@ -100,6 +98,19 @@ class CaseView:
         event = {"inputs": {*self.inputs, *panel.inputs, job}, "outputs": shown, "show_progress_on": [panel.pasted]}
         reveal(wire_job(panel.start, panel.cancel, job, compare, **event), ".drafts")
         self._complete_on(panel.remove.click(remove, self.inputs, shown, **INSTANT).success)
+
+    def _add_drafts(self, values: Values, work: Job, progress: gr.Progress) -> None:
+        """They are held only once they have been compared, so a bad file or a Cancel changes nothing."""
+        case, new = self._case(values), self._panel.read(values, work.reading(progress))
+        if not new and not case.drafts.exist:
+            raise InputError("Add a draft first: upload its file, or paste its text.")
+        drafts = with_drafts(case.drafts.read(), new)
+        with work.doing(progress, "Comparing"):
+            case.drafts.compare(self._examiner, self._calibration(values, case), drafts)
+        case.drafts.write(drafts)
+        case.follow_drafts()
+        if self._deletes_uploads:
+            delete_uploads(values[self._panel.files] or [])
 
     def _build_report(self) -> None:
         with gr.Accordion("Give the report a title and notes", open=False):

@@ -8,6 +8,7 @@ import gradio as gr
 
 from lusr_core.courses.checking import CourseCheck, CourseResults
 from lusr_core.courses.course import Course, checked_name, tidy
+from lusr_core.courses.drafts import keep_held_drafts
 from lusr_core.courses.filing import Filing
 from lusr_core.courses.holdings import Holdings
 from lusr_core.courses.shelf import courses_folder
@@ -40,7 +41,7 @@ class CoursePanel:
             with gr.Row(visible=False) as self._answers:
                 self.confirm = gr.Button("Yes, keep", variant="primary", size="md", min_width=100)
                 decline = gr.Button("No", size="md", min_width=60)
-        self.inputs = {self.course, self.assignment, workspace.browser_key}
+        self.inputs = {self.course, self.assignment, workspace.browser_key, workspace.desk}
         self.outputs = [self._status, self._answers]
         menus = [self.course, self.assignment]
         gr.on([fold.expand, self.course.focus], self._courses, self.inputs, self.course, **INSTANT)
@@ -84,6 +85,7 @@ class CoursePanel:
             results.filing.assignment,
         )
         added = counted(course.keep(assignment, results), "new submission")
+        keep_held_drafts(course, assignment, values[self._workspace.desk].drafts_of)
         notes = [f"Kept {assignment} in {course.name}, with {added}."]
         if any(e.name == assignment and e.allows_polishing != results.allows_polishing for e in course.assignments()):
             notes.append("It keeps the policy on polishing that it had. The Course tab can change that.")
