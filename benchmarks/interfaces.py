@@ -4,6 +4,7 @@ Usage: python benchmarks/interfaces.py CORPUS... [--essays 300] [--slow-essays 3
 
 A name is a row's, such as "lusr examine", "/v1/score" or "Class", or any part of it. Each route and each tab gets a
 new server, whose start counts towards the one essay. The processor seconds and the memory are the server's.
+A comparison of drafts takes one text's versions, so it has a benchmark of its own.
 """
 
 import argparse
@@ -42,12 +43,16 @@ COMMANDS = {
     "changes": [],
     "overlap": [],
     "cluster": [],
+    "accounts": ["--author-column", "account"],
+    "share": [],
     "embed": ["--out", "out.npy"],
 }
 ROUTES: dict[str, dict[str, str]] = {
     "score": {},
     "examine": {},
     "changes": {},
+    "accounts": {"author_column": "account"},
+    "share": {},
     "match": {"support": json.dumps({"known": [KNOWN.read_text(encoding="utf-8")]})},
 }
 _ESSAYS_AN_AUTHOR = 5

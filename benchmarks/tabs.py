@@ -15,6 +15,7 @@ from run import BROWSERS
 TABS: dict[str, tuple[list[str], str, str | None]] = {
     "Detect": (["Detect"], "Or upload files", "Check text"),
     "Class": (["Class"], "The class's zip", None),
+    "Corpus": (["Corpus"], "A table of texts", "Analyse corpus"),
     "Known texts": (["Compare", "Known texts"], "Or upload files", "Compare texts"),
     "Which model?": (["Compare", "Which model?"], "Or upload files", "Find the nearest family"),
     "Same author?": (["Compare", "Same author?"], "Or upload files", "Weigh the evidence"),

@@ -2,7 +2,7 @@
 # Train, calibrate and measure the default detector. Usage: trainers/cpu/sentences.sh DATA_FOLDER [STEP...]
 # The steps are ngrams, tagger, tagger-second, fusion and measure. The taggers take most of the time.
 set -euo pipefail
-data=$(realpath "${1:?Give the folder that holds detect/, recent/ and hybrid/}")
+data=$(realpath "${1:?Give the folder that holds detect/, recent/, wide/, hybrid/ and authors/}")
 shift
 cd "$(dirname "$0")/../.."
 PATH=$PWD/.venv/bin:$PATH
@@ -27,8 +27,9 @@ for step in ${*:-ngrams tagger tagger-second fusion measure}; do
         fusion)
             lusr train trainers/cpu/fusion.toml --data "$data" --out runs/fusion
             rm -rf assets/weights/sentences
-            cp -r runs/fusion/weights assets/weights/sentences ;;
-        measure) measure; measure --fast ;;
+            cp -r runs/fusion/weights assets/weights/sentences
+            trainers/cpu/accounts.sh "$data" fit ;;
+        measure) measure; measure --fast; trainers/cpu/accounts.sh "$data" measure ;;
         *) echo "There is no step $step." >&2 && exit 2 ;;
     esac
 done
