@@ -85,8 +85,9 @@ def read_apart(kind: str, data: bytes) -> Reading:
         worker.stop()
     if "reason" in reply:
         raise InputError(reply["reason"])
-    blocks = {name: [Block(BlockKind(kind), text, page) for kind, text, page in reply[name]] for name in BLOCK_FIELDS}
-    return Reading(**reply | blocks | {"facts": reply["facts"] and FileFacts(**reply["facts"])})
+    reply |= {name: [Block(BlockKind(kind), text, page) for kind, text, page in reply[name]] for name in BLOCK_FIELDS}
+    reply["facts"] = reply["facts"] and FileFacts(**reply["facts"])
+    return Reading(**reply)
 
 
 def as_web_page(document: Document, typed: str) -> Document:

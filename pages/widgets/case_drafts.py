@@ -44,7 +44,8 @@ class Drafts:
         cls, desk: Desk, final: Examination, earlier: Sequence[Document] = (), mask: NameMask | None = None
     ) -> Self:
         """For a document outside a course."""
-        read, write = (partial(use, final.document.document) for use in (desk.drafts_of, desk.hold_drafts))
+        document = final.document.document
+        read, write = partial(desk.drafts_of, document), partial(desk.hold_drafts, document)
         return cls(final, read, write, earlier, mask, desk.comparisons)
 
     @property

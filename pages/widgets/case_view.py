@@ -95,7 +95,8 @@ class CaseView:
             case.follow_drafts()
             return self._with_panel(values[self._opened], empties=False)
 
-        event = {"inputs": {*self.inputs, *panel.inputs, job}, "outputs": shown, "show_progress_on": [panel.pasted]}
+        inputs = {*self.inputs, *panel.inputs, job}
+        event: dict[str, Any] = {"inputs": inputs, "outputs": shown, "show_progress_on": [panel.pasted]}
         reveal(wire_job(panel.start, panel.cancel, job, compare, **event), ".drafts")
         self._complete_on(panel.remove.click(remove, self.inputs, shown, **INSTANT).success)
 

@@ -43,7 +43,7 @@ def draft_pairs(corpus: Path, groups: int) -> Iterator[DraftPair]:
     has_one_prompt = source == "argrewrite_edits"
     families = list(grouped(read_rows([corpus], _Text), lambda row: row.group).values())
     draw.shuffle(families)
-    chosen = []
+    chosen: list[tuple[str, list[Passage], dict[str, list[Passage]]]] = []
     for rows in families:
         if len(chosen) < groups and (versions := _versions(rows, draw)):
             chosen.append((str(rows[0].group), *versions))
@@ -107,7 +107,7 @@ def _units(draft: list[Passage], edit: list[Passage]) -> list[tuple[Passage, Pas
         ratios = (len(" ".join(one)) / len(" ".join(other)) for one, other in zip(first, second, strict=True))
         return len(first) == len(second) and all(0.6 < ratio < 1.67 for ratio in ratios)
 
-    units = []
+    units: list[tuple[Passage, Passage]] = []
     for old, new in zip(draft, edit, strict=True) if agree(draft, edit) else [(_flat(draft), _flat(edit))]:
         before, after = [[each] for each in old], [[each] for each in new]
         units += zip(before, after, strict=True) if agree(before, after) else [(old, new)]
