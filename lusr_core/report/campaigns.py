@@ -20,8 +20,14 @@ def campaigns_summary(found: Campaigns) -> str:
 
 def link_rows(found: Campaigns) -> list[Row]:
     return [
-        {"Campaign": campaign.number, "Account": link.account, "Linked to": link.other, "Evidence": _evidence(link)}
-        | dict(zip(("Passage", "The other's passage"), link.passages or ("", ""), strict=True))
+        {
+            "Campaign": campaign.number,
+            "Account": link.account,
+            "Linked to": link.other,
+            "Evidence": _evidence(link),
+            "Passage": link.passages[0] if link.passages else "",
+            "The other's passage": link.passages[1] if link.passages else "",
+        }
         for campaign in found.campaigns
         for link in campaign.links
     ]

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from ..accounts.results import Account, Share
 from ..accounts.study import CorpusStudy, days_of
@@ -61,7 +62,7 @@ def account_html(study: CorpusStudy, account: Account, highest: int | None = Non
     """With its texts in the order of their dates, or with only the `highest` in score."""
     marked, repeats = set(account.marked_places), set(account.repeat_places)
     days = days_of(study.dates.iloc[list(account.places)])
-    posts = [
+    posts: list[dict[str, Any]] = [
         {"post": study.posts[place], "text": study.documents[place].text, "day": day, "is_marked": place in marked}
         | {"is_repeat": place in repeats}
         for place, day in zip(account.places, days, strict=True)
