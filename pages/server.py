@@ -71,6 +71,7 @@ _THEME = gr.themes.Base(
 ).set(
     button_primary_background_fill="*primary_600",
     input_border_width="1px",
+    checkbox_border_color_dark="*neutral_400",
     block_info_text_color="*neutral_500",
     block_title_text_weight="600",
 )
