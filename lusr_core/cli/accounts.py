@@ -120,7 +120,7 @@ def share(
     from ..accounts.share import estimate_shares
     from ..jobs.post_scores import PostScoring
     from ..jobs.source import Corpus
-    from ..report.account_summaries import share_rows, share_summary
+    from ..report.account_summaries import SHARE_LIMIT, share_rows, share_summary
 
     task = PostScoring(model, device, fast, [by] if by else [])
     scorer = _Scorer.of(task, choose_engine(engine, ray_address, workers, [*inputs, *(reference or ())]))
@@ -134,7 +134,7 @@ def share(
         return
     for page in pages_of(share_rows(shares, by)):
         print_table(page)
-    warn("Low and High bound a 95% interval." if by else share_summary(shares[0]))
+    warn(f"Low and High bound a 95% interval. {SHARE_LIMIT}" if by else share_summary(shares[0]))
 
 
 @dataclass(frozen=True)

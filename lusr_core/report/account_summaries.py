@@ -12,6 +12,7 @@ ACCOUNT_ADVICE = (
     "A flag is not proof: some people write this way, above all in sales copy, and many use a model to translate or "
     "polish their own words. Read an account's texts before you act on it."
 )
+SHARE_LIMIT = "Generated text that the detector cannot tell from human writing, as in terse summaries, is not counted."
 
 
 def accounts_summary(found: Accounts) -> str:
@@ -43,6 +44,7 @@ def share_summary(share: Share) -> str:
         notes.append("These texts say too little: quote the interval, and not the estimate.")
     elif not share.low:
         notes.append("It may be none at all.")
+    notes.append(SHARE_LIMIT)
     if share.reference_texts:
         notes.append(f"This takes the {share.reference_texts:,} reference texts to be human, and of the same kind.")
     else:
