@@ -55,8 +55,10 @@ def test_a_title_and_notes_stay_with_their_document(page, tmp_path):
     other = report(page, tmp_path)
     assert "<h1>birch.txt</h1>" in other and "Acme" not in other
     notes.fill("For Birch alone")
+    page.get_by_label("Text to check").fill(prose("human", 0))
     press(page, "Check text")
     open_tab(page, "About", "Detect")
+    expect(page.locator("#detect-results .block.status")).to_contain_text("3 texts")
     expect(page.get_by_role("button", name="Check text")).to_be_enabled()
     open_row(page, "acme.txt")
     expect(title).to_have_value("Acme's case")
