@@ -7,18 +7,25 @@ from typing import get_type_hints
 import pytest
 
 from lusr_core.cli.main import app
+from lusr_core.locations import ASSETS
 from tests.failures import contents
 from tests.synthetic import prose, recipe_text, rows, write_json_lines
 
 READ = {"--calibration", "--data", "--earlier", "--generators", "--machine", "--recipe", "--reference", "--train"}
-READ |= {"--validation"}
+READ |= {"--authors", "--minor", "--people", "--validation"}
+# Its files are named by the weights' hash.
+READ |= {"--cache"}
 
+POSTS = [{"author": "Ann", "text": prose("human", 0)}]
 RATE = "--false-alarm-rate 0.25"
 WRITTEN = {
     "score {texts} --model {weights} --report out": "out/class.csv",
     "score {texts} --model {weights} --out out.jsonl --restart": "out.jsonl",
     "score {texts} --model {weights} --out out.parquet --restart": "out.parquet",
     "examine {texts} --model {weights} --report out": "out/documents.csv",
+    "drafts {essay} {essay} --model {weights} --report out": "out/documents.csv",
+    "accounts {posts} --fast --no-campaigns --scores out.jsonl": "out.jsonl",
+    "share {posts} --fast --scores out.jsonl": "out.jsonl",
     "match --support known={texts} --model {weights} --save-support out": "out/known.support.json",
     "changes {texts} --model {change} --pan --out out": "out/solution-human-0.json",
     "embed {texts} --model {weights} --out out.npy": "out.npy",
@@ -70,8 +77,9 @@ def test_someone_else_s_file_is_refused_before_any_work(lusr, tmp_path, monkeypa
     Path(file).parent.mkdir(parents=True, exist_ok=True)
     Path(file).write_text('{"mine": true}')
     write_json_lines(tmp_path / "texts.jsonl", rows(1))
+    write_json_lines(tmp_path / "posts.jsonl", POSTS)
     before = contents(tmp_path)
-    run = lusr(*line.format_map(Absent(texts="texts.jsonl", copy="copy")).split())
+    run = lusr(*line.format_map(Absent(texts="texts.jsonl", posts="posts.jsonl", copy="copy")).split())
     if "holds other files" not in run.err:
         assert Path(file).name in run.err
     assert (run.code, "absent" in run.err, contents(tmp_path)) == (1, False, before)
@@ -84,6 +92,8 @@ def given(tmp_path_factory, corpus, tiny_backbone, tiny_weights, tiny_change_wei
     marked = [{"text": f"We met, as number {n} did." if n % 2 else f"Did number {n} go?"} for n in range(80)]
     return {
         "texts": write_json_lines(folder / "texts.jsonl", rows(4)),
+        "posts": write_json_lines(folder / "posts.jsonl", POSTS),
+        "essay": ASSETS / "examples/essay.txt",
         "labelled": write_json_lines(
             folder / "labelled.jsonl",
             [{"text": prose(label, n), "label": label} for n in range(100, 160) for label in ("human", "machine")],
