@@ -44,6 +44,7 @@ def test_a_teacher_s_drafts_follow_a_submission_into_the_course(page, tmp_path):
     open_panel(page, "Drafts", "Pools")
     drop_class(page, {"ashal_1_901_a.txt": FINAL, "libo_2_902_a.txt": " ".join(DRAFT[::-1]).replace("town", "city")})
     cells(page, "File").get_by_text("ashal").click()
+    expect(page.locator("#class .verdict")).to_contain_text("ashal")  # opening a row empties the box
     paste_draft(page, " ".join([*DRAFT, "Ashal wrote this."]))
     press(page, "Compare")
     expect(card(page)).to_contain_text("Ashal wrote this.")
