@@ -8,10 +8,9 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..errors import CalibrationError
+from ..models.weight_folders import ACCOUNTS_FILE
 from ..storage import StoredModel
 from .posts import Post
-
-ACCOUNTS_FILE = "accounts.json"
 
 WORDS = (3, 8, 20, 40, 100, 250)
 LEVELS = (-2.5, -2, -1, 0, 1, 2, 2.5, 8)

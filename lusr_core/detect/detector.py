@@ -16,7 +16,7 @@ from ..locations import SENTENCE_WEIGHTS
 from ..models.config import Precision
 from ..models.hub import locate
 from ..models.publishing import Publishable
-from ..models.weight_folders import ZERO_SHOT_PARTS, weight_folder
+from ..models.weight_folders import ACCOUNTS_FILE, ZERO_SHOT_PARTS, weight_folder
 from ..prepared import PreparedDocument, Text, Texts, prepare
 from ..progress import part, steps
 from ..results import NO_VALID_SCORE
@@ -79,6 +79,7 @@ class ZeroShotDetector(Publishable):
         elif signal is None or encoder is not None or head is not None:
             raise InputError("A detector takes either `signal=`, or both an encoder and a head.")
         self.signal, self.calibration = signal, calibration
+        self._for_accounts: bytes | None = None  # that calibration is only carried, so that saving keeps it
 
     @classmethod
     def from_pretrained(
@@ -102,7 +103,10 @@ class ZeroShotDetector(Publishable):
         folder = locate(SENTENCE_WEIGHTS if name_or_folder is None else name_or_folder)
         folder = fast_folder(folder) if fast else folder
         references = load_calibration(Calibration, folder, calibration)
-        return cls(signal=load_signal(folder, device, precision), calibration=references)
+        detector = cls(signal=load_signal(folder, device, precision), calibration=references)
+        if (folder / ACCOUNTS_FILE).is_file():
+            detector._for_accounts = (folder / ACCOUNTS_FILE).read_bytes()
+        return detector
 
     @classmethod
     def from_encoder(cls, encoder: "StyleEncoder", human: Texts, machine: Texts) -> Self:
@@ -117,6 +121,8 @@ class ZeroShotDetector(Publishable):
             self._of_signal("save_pretrained")(new)
             if self.calibration:
                 self.calibration.save(new / CALIBRATION_FILE)
+            if self._for_accounts:
+                (new / ACCOUNTS_FILE).write_bytes(self._for_accounts)
 
     @property
     def weights_hash(self) -> str:

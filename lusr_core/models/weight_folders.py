@@ -11,6 +11,7 @@ def _with_tensors(*stems: str) -> tuple[str, ...]:
     return tuple(f"{stem}.{ending}" for stem in stems for ending in ("json", "safetensors"))
 
 
+ACCOUNTS_FILE = "accounts.json"
 ENCODER_PARTS = ("encoder.json", "adapter.safetensors", "whitening.safetensors", "backbone/*")
 REFERENCE_PARTS = _with_tensors("reference")
 FEW_SHOT_PARTS = (*ENCODER_PARTS, *REFERENCE_PARTS, "declining.json")
@@ -19,7 +20,7 @@ ZERO_SHOT_PARTS = (
     *ENCODER_PARTS,
     *_with_tensors("evidence", "head", "ngrams", "tagger"),
     "fusion.json",
-    "accounts.json",
+    ACCOUNTS_FILE,
     "calibration.json",
     "fast/**/*",
 )

@@ -29,8 +29,9 @@ def fit_accounts(
 ) -> None:
     """Calibrate `lusr accounts` and `lusr share` for a detector, in its own folder."""
     from lusr_core.accounts.analysis import weights_folder
-    from lusr_core.accounts.calibration import ACCOUNTS_FILE, AccountCalibration
+    from lusr_core.accounts.calibration import AccountCalibration
     from lusr_core.detect.loading import load_signal
+    from lusr_core.models.weight_folders import ACCOUNTS_FILE
 
     from ..data.posts import read_known_writers, read_writers
     from ..evaluation.post_cache import cached_posts
