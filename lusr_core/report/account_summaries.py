@@ -79,12 +79,16 @@ def account_rows(accounts: Iterable[Account]) -> list[Row]:
 
 
 def share_rows(shares: Iterable[Share], by: str | None) -> list[Row]:
+    def percentage(value: float | None) -> str | None:
+        return None if value is None else f"{value:.1%}"
+
     return [
-        ({"Value": each.value or "(none)"} if by else {})
-        | {"Texts": each.texts}
-        | {
-            name: None if value is None else f"{value:.1%}"
-            for name, value in (("Generated", each.share), ("Low", each.low), ("High", each.high))
+        {
+            **({"Value": each.value or "(none)"} if by else {}),
+            "Texts": each.texts,
+            "Generated": percentage(each.share),
+            "Low": percentage(each.low),
+            "High": percentage(each.high),
         }
         for each in shares
     ]
