@@ -11,7 +11,7 @@ WORKDIR /home/lusr
 RUN lusr score /tmp/lusr/assets/examples/essay.txt \
     && lusr changes /tmp/lusr/assets/examples/two-voices.txt \
     && lusr embed /tmp/lusr/assets/examples/query.txt --out /tmp/example.npy \
-    && python -c "from lusr_core.explore.map_reference import SEMANTIC_MODEL; from lusr_core.models.hub import locate; locate(SEMANTIC_MODEL)"
+    && python -c "from lusr_core.models.hub import MEANING_MODEL, locate; locate(MEANING_MODEL)"
 
 # Without the limit, each of the server's threads keeps a heap of its own.
 ENV MALLOC_ARENA_MAX=2 PYTHONUNBUFFERED=1

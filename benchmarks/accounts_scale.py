@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 from made_up import made_up_text
+from memory import peak_bytes
 
 from lusr_core.documents.limits import MEGABYTE
 
@@ -32,7 +33,7 @@ def measure(texts: int, folder: Path, options: list[str]) -> tuple[float, float]
     if status or rows != accounts:
         sys.exit(f"The command failed, or gave {rows:,} rows for {accounts:,} accounts.")
     seconds = usage.ru_utime + usage.ru_stime
-    megabytes = usage.ru_maxrss / (MEGABYTE if sys.platform == "darwin" else 1024)
+    megabytes = peak_bytes(usage) / MEGABYTE
     print(f"{texts:,} texts: {seconds:.1f} s of CPU, {megabytes:.0f} MB", flush=True)
     return seconds, megabytes
 

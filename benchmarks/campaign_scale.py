@@ -14,10 +14,13 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
+from memory import peak_bytes
+
 from lusr_core.accounts.campaigns.search import find_campaigns
 from lusr_core.cli.output import print_table
 from lusr_core.datasets.rows import corpus_files, json_lines
 from lusr_core.documents import Document
+from lusr_core.documents.limits import MEGABYTE
 from trainers.evaluation.planted_campaigns import MEMBERS, POST_WORDS, Account, by_models, with_a_message
 
 POSTS = 5
@@ -42,7 +45,7 @@ def measure(data: Path, posts: int) -> dict[str, object]:
     return {
         "Posts": sum(map(len, accounts)),
         "Processor seconds": round(seconds),
-        "Peak MB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
+        "Peak MB": peak_bytes(resource.getrusage(resource.RUSAGE_SELF)) // MEGABYTE,
         "Planted accounts in a group": f"{grouped[True]} of {MEMBERS * len(planted)}",
         "Others in a group": f"{grouped[False] / found.accounts:.1%}",
     }

@@ -17,6 +17,8 @@ import time
 from itertools import combinations
 from pathlib import Path
 
+from memory import peak_bytes
+
 from lusr_core.datasets.corpus import read_corpus
 
 COPIED_WORDS, CLASS_SIZE = 100, 300
@@ -70,7 +72,7 @@ def main() -> int:
         command = [sys.executable, "-m", "lusr_core", "overlap", "--json", str(file)]
         printed = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
         seconds = time.perf_counter() - start
-    gigabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    gigabytes = peak_bytes(resource.getrusage(resource.RUSAGE_CHILDREN)) / 1e9
     rows = map(json.loads, printed.splitlines())
     found = {frozenset((row["id"], match["id"])): match for row in rows for match in row["matches"]}
 

@@ -16,6 +16,7 @@ from pathlib import Path
 import pyarrow.json
 import pyarrow.parquet
 from made_up import made_up_text
+from memory import peak_bytes
 
 from lusr_core.documents.limits import MEGABYTE
 
@@ -42,7 +43,7 @@ def score(name: str, *arguments: str | Path) -> tuple[float, float]:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{name} failed.")
-    seconds, megabytes = time.perf_counter() - start, usage.ru_maxrss / (MEGABYTE if sys.platform == "darwin" else 1024)
+    seconds, megabytes = time.perf_counter() - start, peak_bytes(usage) / MEGABYTE
     print(f"{name}: {seconds:.1f} s ({usage.ru_utime + usage.ru_stime:.1f} s of CPU), {megabytes:.0f} MB", flush=True)
     return seconds, megabytes
 

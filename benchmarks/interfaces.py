@@ -23,6 +23,7 @@ from pathlib import Path
 import httpx
 import psutil
 import speed
+from memory import peak_bytes
 from running_app import running_app
 from tabs import TABS, visiting
 
@@ -81,7 +82,7 @@ def by_command(name: str, tables: list[Path]) -> Iterator[Cost]:
                 _, status, usage = os.wait4(process.pid, 0)
             if status:
                 sys.exit(f"lusr {name} failed. {Path(log.name).read_text()[-500:]}")
-        yield Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, speed.peak_gigabytes(usage))
+        yield Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak_bytes(usage) / 1e9)
 
 
 def by_route(name: str, tables: list[Path]) -> Iterator[Cost]:

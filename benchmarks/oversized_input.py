@@ -14,6 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pypdfium2
+from memory import peak_bytes
 
 from lusr_core.documents.limits import MAX_NESTING, MAX_PAGES, MAX_ROWS, MEGABYTE
 
@@ -68,7 +69,7 @@ def is_refused_in_time(path: Path) -> bool:
         usage = os.wait4(process.pid, 0)[2]
     seconds = time.perf_counter() - start
     # The peak is in bytes on macOS and in kibibytes on Linux.
-    gigabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    gigabytes = peak_bytes(usage) / 1e9
     reason = json.loads(printed.splitlines()[-1])["reason"] or ""
     print(f"{path.name:11} {seconds:4.1f} s {gigabytes:5.2f} GB  {reason}")
     return "more than" in reason and seconds < MAX_SECONDS and gigabytes < MAX_GIGABYTES

@@ -10,7 +10,6 @@ import argparse
 import json
 import os
 import random
-import resource
 import subprocess
 import sys
 import tempfile
@@ -21,6 +20,7 @@ from functools import cache
 from pathlib import Path
 
 from arithmetic import operations, peak_rates
+from memory import peak_bytes
 
 from lusr_core import LusrError, ZeroShotDetector
 from lusr_core.cli.output import print_table, warn
@@ -108,11 +108,7 @@ def run(contender: Contender, texts: Texts) -> Run:
         if status or sum(score is not None for _, score in rows) != len(texts):
             log.seek(0)
             raise LusrError(f"`{' '.join(contender.command)}` did not score every text. {log.read()[-1000:]}")
-    return Run(texts, rows[0][0], rows[-1][0], seconds, usage.ru_utime + usage.ru_stime, peak_gigabytes(usage))
-
-
-def peak_gigabytes(usage: resource.struct_rusage) -> float:
-    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9  # bytes there, kibibytes on Linux
+    return Run(texts, rows[0][0], rows[-1][0], seconds, usage.ru_utime + usage.ru_stime, peak_bytes(usage) / 1e9)
 
 
 def workloads(texts: Texts, essays: int, scaling: bool) -> dict[str, Texts]:

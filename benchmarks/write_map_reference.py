@@ -12,12 +12,12 @@ from lusr_core.datasets.corpus import corpus_name, read_corpus, sample_corpus
 from lusr_core.explore.map_reference import (
     MAP_REFERENCE,
     SEMANTIC,
-    SEMANTIC_MODEL,
     STYLE,
     MapRecord,
     MapReference,
     ReferencePoint,
 )
+from lusr_core.models.hub import MEANING_MODEL
 from lusr_core.text.screening import reason_not_scored
 from lusr_core.text.windows import opening
 from trainers.baselines.embedders import SentenceEmbedder
@@ -40,7 +40,7 @@ def main(corpus: Path) -> None:
     style, texts = StyleEncoder.from_pretrained(), [text for _, text in chosen]
     record = MapRecord(
         style_weights_hash=style.weights_hash,
-        semantic_model=SEMANTIC_MODEL,
+        semantic_model=MEANING_MODEL,
         corpus=corpus_name([corpus]),
         max_words=MAX_WORDS,
         points=[
@@ -48,7 +48,7 @@ def main(corpus: Path) -> None:
             for row, _ in chosen
         ],
     )
-    vectors = {STYLE: style.encode(texts), SEMANTIC: SentenceEmbedder(SEMANTIC_MODEL, style.device).encode(texts)}
+    vectors = {STYLE: style.encode(texts), SEMANTIC: SentenceEmbedder(MEANING_MODEL, style.device).encode(texts)}
     MapReference(record, vectors).save(MAP_REFERENCE)
 
 

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..models.compiled import MeaningEncoder
+from ..models.compiled import MeaningEncoder, unit
 from ..models.onnx.network import on_every_core
 from ..models.onnx.runtime import layer_output
 from ..text.function_words import FUNCTION_WORDS
-
-MEANING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,3 @@ class MeaningReader:
         (states,) = self._network.run(encoded.ids, [self._output])
         is_content = [token.lstrip("#").isalnum() and token not in FUNCTION_WORDS for token in encoded.tokens]
         return Meaning(unit(states.mean(axis=0)), encoded.ids, unit(states), np.array(is_content))
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)

@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from ..locations import ASSETS
+from ..models.compiled import unit
 from ..storage import StoredModel
-from .meaning import Meaning, unit
+from .meaning import Meaning
 
 REWORDING_FILE = ASSETS / "drafts" / "rewording.json"
 

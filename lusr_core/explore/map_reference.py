@@ -13,7 +13,6 @@ from ..models.arrays import read_arrays, write_arrays
 from ..storage import StoredModel
 
 MAP_REFERENCE = ASSETS / "explore"
-SEMANTIC_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 STYLE, SEMANTIC = "style", "semantic"
 
 _RECORD_FILE, _VECTORS_FILE = "reference.json", "reference.safetensors"

@@ -51,7 +51,7 @@ class CompiledEncoder:
     def _finished(self, pooled: np.ndarray) -> np.ndarray:
         """einsum keeps BLAS from starting threads beside ours."""
         own = self._stored.whitening
-        return _unit(np.einsum("ni,ij->nj", pooled - own["mean"], own["matrix"]) if own else pooled)
+        return unit(np.einsum("ni,ij->nj", pooled - own["mean"], own["matrix"]) if own else pooled)
 
     def _is_close(self, exact: np.ndarray, rounded: np.ndarray) -> bool:
         return bool((self._finished(exact) * self._finished(rounded)).sum(axis=1).mean() >= _LEAST_COSINE)
@@ -71,7 +71,7 @@ class MeaningEncoder:
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         network = self.network
-        return _unit(_document_means(lambda window: _unit(network.pool(window)), texts, network.checkpoint.dimensions))
+        return unit(_document_means(lambda window: unit(network.pool(window)), texts, network.checkpoint.dimensions))
 
 
 def _document_means(
@@ -86,5 +86,5 @@ def _document_means(
     return np.array(means, np.float32).reshape(-1, dimensions)
 
 
-def _unit(vectors: np.ndarray) -> np.ndarray:
+def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)

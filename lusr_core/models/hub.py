@@ -8,6 +8,9 @@ from ..errors import WeightsError
 from ..storage.staging import finish_killed_swap
 from .config import ENCODER_FILE
 
+MEANING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+"""For drafts and for the map by meaning, so that one download serves both."""
+
 _WANTED = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
 _UNWANTED = ["onnx/*", "openvino/*", "original/*", "consolidated*"]  # the same weights in other forms
 _OWN_CONFIGS = (ENCODER_FILE, "fusion.json", "ngrams.json")  # LUSR's own models have no tokenizer beside them
@@ -16,7 +19,7 @@ _COMMITS = {
     "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
     "distilbert/distilroberta-base": "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
     "ibm-granite/granite-embedding-30m-english": "9b5b096411652ec1189c68fcfb90d0a82c5b45af",
-    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    MEANING_MODEL: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 }
 
 

@@ -20,10 +20,11 @@ from sklearn.preprocessing import StandardScaler
 from lusr_core.cli.output import print_table
 from lusr_core.datasets.rows import grouped
 from lusr_core.drafts.kept import kept_from
-from lusr_core.drafts.meaning import MEANING_MODEL, Meaning, MeaningReader
+from lusr_core.drafts.meaning import Meaning, MeaningReader
 from lusr_core.drafts.results import Kind
 from lusr_core.drafts.reworded import REWORDING_FILE, RewordingModel, evidence
 from lusr_core.drafts.tracing import DraftTracer
+from lusr_core.models.hub import MEANING_MODEL
 from lusr_core.prepared import PreparedDocument
 from lusr_core.text.windows import count_words
 
